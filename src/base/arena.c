@@ -1,0 +1,101 @@
+#include "base/arena.h"
+
+#include "base/context.h"
+
+struct arena_chunk {
+    arena_chunk *previous;
+    size_t capacity;
+    _Alignas(ARENA_ALIGNMENT) char bytes[];
+};
+
+/* Below malloc's threshold for mapping fresh pages, so that one compilation reuses the warm
+ * memory of the one before. */
+enum {
+    CHUNK_BYTES = 60 * 1024
+};
+
+static void free_chunks(context *ctx, arena_chunk *chunk)
+{
+    while (chunk) {
+        arena_chunk *previous = chunk->previous;
+        ASAN_UNPOISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
+        context_release(ctx, chunk, sizeof(arena_chunk) + chunk->capacity);
+        chunk = previous;
+    }
+}
+
+void arena_free(arena *memory)
+{
+    free_chunks(memory->owner, memory->chunks);
+    free_chunks(memory->owner, memory->spare);
+    *memory = (arena){.owner = memory->owner};
+}
+
+/* Takes the first spare chunk that is large enough, and frees those before it: searching them
+ * again for each large request would be quadratic. */
+static arena_chunk *take_spare(arena *memory, size_t capacity)
+{
+    while (memory->spare) {
+        arena_chunk *chunk = memory->spare;
+        memory->spare = chunk->previous;
+        if (chunk->capacity >= capacity)
+            return chunk;
+        chunk->previous = NULL;
+        free_chunks(memory->owner, chunk);
+    }
+    return NULL;
+}
+
+void arena_grow(arena *memory, size_t size)
+{
+    if (size > SIZE_MAX / 2)
+        context_out_of_memory(memory->owner);
+
+    size_t capacity = MAX(size + ARENA_ALIGNMENT + ARENA_RED_ZONE, (size_t)CHUNK_BYTES);
+    arena_chunk *chunk = take_spare(memory, capacity);
+    if (!chunk) {
+        chunk = context_acquire(memory->owner, sizeof(arena_chunk) + capacity);
+        chunk->capacity = capacity;
+    }
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
+    chunk->previous = memory->chunks;
+    memory->chunks = chunk;
+    memory->next = chunk->bytes;
+    memory->remaining = chunk->capacity;
+}
+
+void *arena_copy(arena *memory, const void *bytes, size_t size)
+{
+    void *copy = arena_alloc(memory, size);
+    if (size > 0)
+        memcpy(copy, bytes, size);
+    return copy;
+}
+
+char *arena_string(arena *memory, const char *characters, size_t length)
+{
+    char *copy = arena_alloc(memory, length + 1);
+    if (length > 0)
+        memcpy(copy, characters, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+arena_mark arena_save(const arena *memory)
+{
+    return (arena_mark){memory->next, memory->remaining, memory->chunks};
+}
+
+void arena_restore(arena *memory, arena_mark mark)
+{
+    while (memory->chunks != mark.chunks) {
+        arena_chunk *chunk = memory->chunks;
+        memory->chunks = chunk->previous;
+        chunk->previous = memory->spare;
+        memory->spare = chunk;
+        ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
+    }
+    memory->next = mark.next;
+    memory->remaining = mark.remaining;
+    ASAN_POISON_MEMORY_REGION(mark.next, mark.remaining);
+}

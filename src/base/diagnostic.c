@@ -1,0 +1,107 @@
+#include "base/diagnostic.h"
+
+#include "base/context.h"
+
+/* Minified shaders are one long line: show this many bytes on each side of the caret. */
+enum {
+    EXCERPT_REACH = 100
+};
+
+static void render_excerpt(buffer *out, const source_place *place)
+{
+    const char *line_end = place->line_text + place->line_bytes;
+    const char *caret = MIN(place->file->bytes + place->offset, line_end);
+    const char *first = caret - MIN(caret - place->line_text, EXCERPT_REACH);
+    const char *last = caret + MIN(line_end - caret, EXCERPT_REACH);
+    while (first < caret && is_utf8_continuation(*first))
+        first++;
+    while (last > caret && is_utf8_continuation(*last))
+        last--;
+
+    buffer_puts(out, first > place->line_text ? "..." : "");
+    for (const char *at = first; at < last; at++) {
+        /* A control character in a shader must not drive the user's terminal. */
+        bool is_control = ((uint8_t)*at < ' ' && *at != '\t') || *at == 0x7f;
+        buffer_append(out, is_control ? "?" : at, 1);
+    }
+    buffer_puts(out, last < line_end ? "...\n" : "\n");
+
+    buffer_puts(out, first > place->line_text ? "   " : "");
+    for (const char *at = first; at < caret; at++) {
+        if (!is_utf8_continuation(*at))
+            buffer_puts(out, *at == '\t' ? "\t" : " ");
+    }
+    buffer_puts(out, "^\n");
+}
+
+static const char *render(context *ctx, const diagnostic *entry)
+{
+    static const char *const severity_names[] = {"error", "warning", "note"};
+    const source_place *place = &entry->place;
+    buffer out = {.memory = &ctx->memory};
+
+    if (place->line > 0)
+        buffer_printf(&out, "%s:%u:%u: ", place->file->path, place->line, place->column);
+    else if (place->file)
+        buffer_printf(&out, "%s: ", place->file->path);
+    buffer_printf(&out, "%s: %s\n", severity_names[entry->level], entry->message);
+    if (place->line > 0)
+        render_excerpt(&out, place);
+    return buffer_string(&out);
+}
+
+static void add(context *ctx, severity level, source_loc loc, const char *message)
+{
+    diagnostic entry = {.level = level, .place = source_locate(ctx, loc), .message = message};
+    entry.rendered = render(ctx, &entry);
+    VEC_PUSH(&ctx->memory, &ctx->diagnostics, entry);
+}
+
+void report_at(context *ctx, severity level, source_loc loc, const char *format, va_list arguments)
+{
+    if (level == SEVERITY_ERROR && ctx->error_count++ == ctx->limits.messages) {
+        add(ctx, SEVERITY_ERROR, NO_LOC, "too many errors; stopping here");
+        context_abandon(ctx);
+    }
+    if (level != SEVERITY_NOTE)
+        ctx->is_muted = level == SEVERITY_WARNING && ++ctx->warning_count > ctx->limits.messages;
+    if (ctx->is_muted)
+        return;
+
+    buffer message = {.memory = &ctx->memory};
+    buffer_vprintf(&message, format, arguments);
+    add(ctx, level, loc, buffer_string(&message));
+}
+
+void error_at(context *ctx, source_loc loc, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_at(ctx, SEVERITY_ERROR, loc, format, arguments);
+    va_end(arguments);
+}
+
+void warning_at(context *ctx, source_loc loc, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_at(ctx, SEVERITY_WARNING, loc, format, arguments);
+    va_end(arguments);
+}
+
+void note_at(context *ctx, source_loc loc, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_at(ctx, SEVERITY_NOTE, loc, format, arguments);
+    va_end(arguments);
+}
+
+void fail_at(context *ctx, source_loc loc, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_at(ctx, SEVERITY_ERROR, loc, format, arguments);
+    va_end(arguments);
+    context_abandon(ctx);
+}

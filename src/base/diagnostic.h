@@ -1,0 +1,31 @@
+/* Errors and warnings. They are collected as data; the library never prints. */
+#ifndef SHALE_BASE_DIAGNOSTIC_H
+#define SHALE_BASE_DIAGNOSTIC_H
+
+#include "base/buffer.h"
+#include "base/source.h"
+
+typedef enum severity {
+    SEVERITY_ERROR,
+    SEVERITY_WARNING,
+    SEVERITY_NOTE, /* adds to the error or warning before it */
+} severity;
+
+typedef struct diagnostic {
+    severity level;
+    source_place place;
+    const char *message;
+    const char *rendered; /* "file:line:column: error: message", the source line and a caret */
+} diagnostic;
+
+/* Work goes on after an error, so that one run reports several, up to the context's limit. */
+void error_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+void warning_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+void note_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+void report_at(context *ctx, severity level, source_loc loc, const char *format, va_list arguments)
+    PRINTF_LIKE(4, 0);
+
+/* Reports an error and abandons the compilation. */
+_Noreturn void fail_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+
+#endif
