@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.20)
+project(shale VERSION 0.1.0 DESCRIPTION "A small, fast shader compiler" LANGUAGES C)
+
+option(SHALE_TESTS "Build the tests" OFF)
+option(SHALE_WERROR "Treat warnings as errors" OFF)
+option(SHALE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(SHALE_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Reference data for tests")
+
+include(cmake/Flags.cmake)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+
+function(shale_sources variable)
+  list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.c")
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+# The compiler itself, which needs only libc and libm.
+shale_sources(compiler_sources base ir front link pass target api)
+add_library(shale_compiler STATIC ${compiler_sources})
+target_include_directories(shale_compiler PUBLIC src include)
+target_link_libraries(shale_compiler PUBLIC m)
+
+# The interpreter, the simulators and what drives them.
+shale_sources(run_sources run)
+add_library(shale_run STATIC ${run_sources})
+target_link_libraries(shale_run PUBLIC shale_compiler PkgConfig::JANSSON PkgConfig::PNG)
+
+shale_sources(cli_sources cli)
+add_executable(shale ${cli_sources})
+target_compile_definitions(shale PRIVATE SHALE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(shale PRIVATE shale_run Threads::Threads)
+
+if(SHALE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,41 @@
+/* The pipeline: sources in, a target's output out. Call it inside context_run(). */
+#ifndef SHALE_API_PIPELINE_H
+#define SHALE_API_PIPELINE_H
+
+#include "front/glsl/glsl.h"
+#include "target/target.h"
+
+typedef enum language {
+    LANGUAGE_GLSL,
+    LANGUAGE_IR,
+} language;
+
+typedef struct pipeline_input {
+    const char *path;
+    const char *bytes;
+    size_t size;
+    uint32_t first_line; /* above 1 for a section of a larger file */
+    language language;
+    ir_stage stage; /* of GLSL; the other languages name their own */
+} pipeline_input;
+
+typedef struct pipeline_job {
+    VEC(pipeline_input) inputs;
+    glsl_options glsl;
+    bool is_separable; /* the stages have unseen neighbours, so no varying may be dropped */
+    target_options options;
+} pipeline_job;
+
+/* Null if there is none of that name. */
+const target *find_target(const char *name);
+
+/* Checks each input on its own, and reports what is wrong with it. */
+void pipeline_check(context *ctx, const pipeline_job *job);
+
+/* The stages as the front ends make them, with their interfaces matched. */
+program *pipeline_link(context *ctx, const pipeline_job *job);
+
+/* Optimises and emits a program, and changes its IR on the way. */
+target_output *pipeline_emit(program *linked, const pipeline_job *job);
+
+#endif

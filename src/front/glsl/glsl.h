@@ -1,0 +1,32 @@
+/* The GLSL front end: source text in, IR out. */
+#ifndef SHALE_FRONT_GLSL_GLSL_H
+#define SHALE_FRONT_GLSL_GLSL_H
+
+#include "ir/shader.h"
+
+/* Finds an #include, and adds it with source_add_text(). Returns null if there is none. */
+typedef const source_file *glsl_includer(void *data, context *ctx, const char *name, bool is_system,
+                                         const source_file *includer);
+
+typedef struct glsl_options {
+    uint32_t default_version; /* of a shader with no #version; 0 is 110 */
+    bool default_is_es;
+    bool is_vulkan;
+    const char *const *defines; /* "NAME" or "NAME=VALUE" */
+    uint32_t define_count;
+    glsl_includer *include; /* may be null */
+    void *include_data;
+} glsl_options;
+
+/* One shader, parsed and checked. */
+typedef struct glsl_unit glsl_unit;
+
+/* Reports all the errors that it finds, and returns null if there were any. */
+glsl_unit *glsl_parse(context *ctx, const source_file *file, ir_stage stage,
+                      const glsl_options *options);
+
+/* Links the units of one stage, and makes IR of main() and what it calls. Every input, output and
+ * uniform that was declared is there; of the built-in ones, those that are used or redeclared. */
+ir_shader *glsl_lower(context *ctx, glsl_unit *const *units, uint32_t count, bool folds);
+
+#endif

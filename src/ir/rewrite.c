@@ -1,0 +1,36 @@
+#include "ir/rewrite.h"
+
+bool ir_rewrite_function(ir_function *function, ir_rewriter *rewrite, void *data)
+{
+    bool changed = false;
+    ir_builder b = ir_build_at_end(function);
+    IR_FOR_EACH(instr, function) {
+        ir_resolve_sources(instr);
+        b.cursor = instr;
+        b.loc = instr->loc;
+        b.flags = instr->flags;
+        changed |= rewrite(&b, instr, data);
+    }
+    ir_settle(function);
+    return changed;
+}
+
+bool ir_rewrite(ir_shader *shader, ir_rewriter *rewrite, void *data)
+{
+    bool changed = false;
+    for (uint32_t i = 0; i < shader->functions.count; i++)
+        changed |= ir_rewrite_function(shader->functions.items[i], rewrite, data);
+    return changed;
+}
+
+bool ir_rewrite_to(ir_builder *b, ir_instr *instr, ir_value value)
+{
+    if (!value.def)
+        return false;
+
+    /* The sweep itself will resolve the uses, since all of them lie ahead. */
+    bool was_unsettled = b->function->is_unsettled;
+    ir_replace(b->function, instr, value);
+    b->function->is_unsettled = was_unsettled;
+    return true;
+}

@@ -1,0 +1,39 @@
+/* A program: the stages that run together, and where their inputs and outputs are. */
+#ifndef SHALE_LINK_PROGRAM_H
+#define SHALE_LINK_PROGRAM_H
+
+#include "ir/shader.h"
+
+/* Where a stage finds a symbol, in slots of four lanes. Vector i of it (an element or a column) is
+ * at lane `slot * 4 + component + i * stride_lanes`. For a sampler, `slot + i` is its number. */
+typedef struct symbol_place {
+    ir_variable *variable; /* null if the stage does not have the symbol */
+    bool is_placed;        /* false if the stage never uses it */
+    uint8_t component;
+    uint32_t slot;
+    uint32_t stride_lanes;
+} symbol_place;
+
+/* What OpenGL calls a resource: a variable, or a part of one, with no structure left in it. */
+typedef struct program_symbol {
+    const char *name;      /* "lights[1].color"; an array has no final index */
+    const ir_type *type;   /* numeric or opaque, or an array of one */
+    uint32_t first_scalar; /* within its variable */
+    uint32_t first_vector;
+    const uint64_t *initializer; /* type->scalars lanes, or null */
+    symbol_place places[IR_STAGE_COUNT];
+} program_symbol;
+
+typedef VEC(program_symbol) symbol_list;
+
+typedef struct program {
+    context *ctx;
+    ir_shader *stages[IR_STAGE_COUNT]; /* null where there is none */
+
+    symbol_list uniforms; /* samplers and built-in state among them */
+    symbol_list attributes;
+    symbol_list varyings; /* placed as an output of one stage, and an input of the next */
+    symbol_list fragment_outputs;
+} program;
+
+#endif

@@ -1,0 +1,103 @@
+#include "run/shader_test.h"
+
+#include <stdio.h>
+
+static const char *end_of_line(const char *line, const char *end)
+{
+    const char *newline = memchr(line, '\n', (size_t)(end - line));
+    return newline ? newline + 1 : end;
+}
+
+/* The length of the name in a line like "[vertex shader]", or 0. A line of GLSL can begin with a
+ * bracket too, as in "[[unroll]]" or "[0] = x;". */
+static size_t header_length(const char *line, const char *line_end)
+{
+    if (line[0] != '[' || line[1] < 'a' || line[1] > 'z')
+        return 0;
+    const char *close = memchr(line, ']', (size_t)(line_end - line));
+    if (!close)
+        return 0;
+    const char *rest = close + 1 + strspn(close + 1, " \t\r");
+    return rest >= line_end || *rest == '\n' || *rest == '#' ? (size_t)(close - line - 1) : 0;
+}
+
+shader_test shader_test_split(context *ctx, const char *path, const char *bytes, size_t size)
+{
+    shader_test test = {.file = source_add_text(ctx, path, bytes, size, 1)};
+    const char *start = test.file->bytes;
+    const char *end = start + test.file->size;
+
+    uint32_t number = 1;
+    for (const char *line = start; line < end; number++) {
+        const char *next = end_of_line(line, end);
+        size_t length = header_length(line, next);
+        if (length > 0) {
+            shader_test_section section = {
+                .name = arena_string(&ctx->memory, line + 1, length),
+                .text = next,
+                .first_line = number + 1,
+                .loc = test.file->start + (source_loc)(next - start),
+            };
+            VEC_PUSH(&ctx->memory, &test.sections, section);
+        } else if (test.sections.count > 0) {
+            VEC_LAST(&test.sections).size += (size_t)(next - line);
+        }
+        line = next;
+    }
+    return test;
+}
+
+const shader_test_section *shader_test_find(const shader_test *test, const char *name)
+{
+    for (uint32_t i = 0; i < test->sections.count; i++) {
+        if (strcmp(test->sections.items[i].name, name) == 0)
+            return &test->sections.items[i];
+    }
+    return NULL;
+}
+
+static void apply_requirements(const shader_test_section *require, pipeline_job *job)
+{
+    const char *end = require->text + require->size;
+    for (const char *line = require->text; line < end; line = end_of_line(line, end)) {
+        char text[32] = {0};
+        memcpy(text, line, MIN(sizeof text - 1, (size_t)(end_of_line(line, end) - line)));
+
+        char version[4];
+        bool is_es = sscanf(text, " GLSL ES >= %1[0-9].%2[0-9]", version, version + 1) == 2;
+        if (is_es || sscanf(text, " GLSL >= %1[0-9].%2[0-9]", version, version + 1) == 2) {
+            int hundredths = version[2] ? version[2] - '0' : 0;
+            job->glsl.default_version =
+                (uint32_t)((version[0] - '0') * 100 + (version[1] - '0') * 10 + hundredths);
+            job->glsl.default_is_es = is_es;
+        }
+        if (strstr(text, "SSO ENABLED"))
+            job->is_separable = true;
+    }
+}
+
+void shader_test_add_shaders(context *ctx, const shader_test *test, pipeline_job *job)
+{
+    const shader_test_section *require = shader_test_find(test, "require");
+    if (require)
+        apply_requirements(require, job);
+
+    for (uint32_t i = 0; i < test->sections.count; i++) {
+        const shader_test_section *section = &test->sections.items[i];
+        for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+            size_t length = strlen(ir_stage_name(stage));
+            if (strncmp(section->name, ir_stage_name(stage), length) != 0 ||
+                strcmp(section->name + length, " shader") != 0)
+                continue;
+            pipeline_input input = {
+                .path = test->file->path,
+                .bytes = section->text,
+                .size = section->size,
+                .first_line = section->first_line,
+                .language = LANGUAGE_GLSL,
+                .stage = stage,
+            };
+            VEC_PUSH(&ctx->memory, &job->inputs, input);
+        }
+    }
+}
