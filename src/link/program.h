@@ -5,11 +5,14 @@
 #include "ir/shader.h"
 
 /* Where a stage finds a symbol, in slots of four lanes. Vector i of it (an element or a column) is
- * at lane `slot * 4 + component + i * stride_lanes`. For a sampler, `slot + i` is its number. */
+ * at lane `slot * 4 + component + i * stride_lanes`. For a sampler, `slot + i` is its unit.
+ * Only a varying can lack lanes. */
 typedef struct symbol_place {
     ir_variable *variable; /* null if the stage does not have the symbol */
     bool is_placed;        /* false if the stage never uses it */
     uint8_t component;
+    uint8_t lane_mask;     /* the lanes of each vector that are there, side by side */
+    uint32_t vector_count; /* those that are there: the unused end of an array has no place */
     uint32_t slot;
     uint32_t stride_lanes;
 } symbol_place;
@@ -20,6 +23,7 @@ typedef struct program_symbol {
     const ir_type *type;   /* numeric or opaque, or an array of one */
     uint32_t first_scalar; /* within its variable */
     uint32_t first_vector;
+    uint32_t sampler_number;     /* of its first element, among all samplers: see draw_key */
     const uint64_t *initializer; /* type->scalars lanes, or null */
     symbol_place places[IR_STAGE_COUNT];
 } program_symbol;

@@ -1,0 +1,18 @@
+/* Linking: stages into a program. */
+#ifndef SHALE_LINK_LINK_H
+#define SHALE_LINK_LINK_H
+
+#include "link/program.h"
+
+/* Checks the stages, as the front ends made them, against each other, and lists their symbols.
+ * Abandons the compilation after reporting all that does not match. */
+void link_interfaces(program *linked);
+
+/* Lists the symbols afresh, after a lowering has added variables. Samplers keep their numbers. */
+void link_list_symbols(program *linked);
+
+/* Drops what one normalised stage writes and the next never reads, and moves constant and repeated
+ * values into the reader. Variables stay declared. True if it changed either stage. */
+bool link_optimize_varyings(program *linked, ir_stage producer, ir_stage consumer);
+
+#endif

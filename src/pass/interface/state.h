@@ -1,0 +1,18 @@
+/* The uniforms that lowerings add to a shader. Whoever draws fills them, by these names. */
+#ifndef SHALE_PASS_INTERFACE_STATE_H
+#define SHALE_PASS_INTERFACE_STATE_H
+
+/* Two vec3: a window position is xyz / w * scale + offset. */
+#define STATE_VIEWPORT_SCALE "gl_ViewportScale"
+#define STATE_VIEWPORT_OFFSET "gl_ViewportOffset"
+
+/* A float: the height of the framebuffer, in pixels. */
+#define STATE_WINDOW_HEIGHT "gl_WindowHeight"
+
+/* Each a vec4[8] of user clip planes. The first is OpenGL's own, in eye space, and meets
+ * gl_ClipVertex. The second is in clip space, and meets gl_Position where there is no clip vertex.
+ */
+#define STATE_EYE_CLIP_PLANES "gl_ClipPlane"
+#define STATE_CLIP_SPACE_PLANES "gl_ClipSpacePlane"
+
+#endif
