@@ -1,0 +1,118 @@
+#include "run/framebuffer.h"
+
+#include <math.h>
+
+static void fill(const texture *image, texel value)
+{
+    const texture_level *level = &image->levels[0];
+    texel rounded = texel_round(image->format, value);
+    for (size_t i = 0, count = level_texel_count(level); i < count; i++)
+        level->texels[i] = rounded;
+}
+
+static texture *new_target(arena *memory, const framebuffer *owner, const texel_format *format,
+                           texel value)
+{
+    texture *image = texture_new(memory, IR_DIM_2D, false, format);
+    texture_add_level(memory, image, owner->width, owner->height, 1);
+    fill(image, value);
+    return image;
+}
+
+framebuffer framebuffer_new(arena *memory, uint32_t width, uint32_t height, bool has_depth)
+{
+    framebuffer target = {.width = width, .height = height};
+    target.colors[0] = new_target(memory, &target, &texel_rgba8, (texel){0});
+    if (has_depth)
+        target.depth = new_target(memory, &target, &texel_depth32, (texel){{1}});
+    return target;
+}
+
+void framebuffer_clear_color(const framebuffer *target, const float color[4])
+{
+    for (unsigned i = 0; i < COLOR_TARGETS; i++) {
+        if (target->colors[i])
+            fill(target->colors[i], (texel){{color[0], color[1], color[2], color[3]}});
+    }
+}
+
+void framebuffer_clear_depth(const framebuffer *target, float depth)
+{
+    if (target->depth)
+        fill(target->depth, (texel){{depth}});
+}
+
+/* A target without layers ignores the layer. */
+static texel *target_texel(const texture *image, const int32_t pixel[3])
+{
+    const texture_level *level = &image->levels[0];
+    return level_texel(level, pixel[0], pixel[1], level->size[2] > 1 ? pixel[2] : 0);
+}
+
+void framebuffer_merge(const framebuffer *target, depth_test test, const int32_t pixel[3], float z,
+                       const fragment_result *fragment)
+{
+    if (fragment->is_discarded)
+        return;
+
+    texel *depth = test.is_enabled && target->depth ? target_texel(target->depth, pixel) : NULL;
+    if (depth) {
+        float incoming = saturate(fragment->has_depth ? fragment->depth : z);
+        if (!compare_passes(test.function, incoming, depth->f[0]))
+            return;
+        depth->f[0] = incoming;
+    }
+
+    for (unsigned mask = fragment->color_mask; mask; mask &= mask - 1) {
+        const texture *image = target->colors[lowest_bit(mask)];
+        texel *color = image ? target_texel(image, pixel) : NULL;
+        if (color)
+            *color = texel_round(image->format, fragment->colors[lowest_bit(mask)]);
+    }
+}
+
+static bool is_within_tolerance(const probe *wanted, const texel *observed)
+{
+    for (unsigned i = 0; i < wanted->channels; i++) {
+        if (!(fabsf(observed->f[i] - wanted->expected[i]) <= wanted->tolerance[i]))
+            return false;
+    }
+    return true;
+}
+
+static void put_channels(buffer *out, const float *values, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        buffer_puts(out, i == 0 ? "(" : ", ");
+        buffer_put_float(out, rint(values[i] * 1e4) / 1e4, 32);
+    }
+    buffer_putc(out, ')');
+}
+
+bool framebuffer_probe(const framebuffer *target, const probe *wanted, buffer *reason)
+{
+    const texture *image = wanted->is_depth ? target->depth : target->colors[0];
+    const pixel_rect *rect = &wanted->rect;
+    pixel_rect whole = {0, 0, (int32_t)target->width, (int32_t)target->height};
+    pixel_rect inside = rect_intersection(*rect, whole);
+    if (!image || inside.width != rect->width || inside.height != rect->height) {
+        buffer_printf(reason, "the probe at (%d, %d) reaches outside the %ux%u %s buffer", rect->x,
+                      rect->y, target->width, target->height,
+                      wanted->is_depth ? "depth" : "colour");
+        return false;
+    }
+
+    for (int32_t y = rect->y; y < rect->y + rect->height; y++) {
+        for (int32_t x = rect->x; x < rect->x + rect->width; x++) {
+            const texel *observed = level_texel(&image->levels[0], x, y, 0);
+            if (is_within_tolerance(wanted, observed))
+                continue;
+            buffer_printf(reason, "at pixel (%d, %d), expected ", x, y);
+            put_channels(reason, wanted->expected, wanted->channels);
+            buffer_puts(reason, " but observed ");
+            put_channels(reason, observed->f, wanted->channels);
+            return false;
+        }
+    }
+    return true;
+}
