@@ -8,7 +8,7 @@
  * Abandons the compilation after reporting all that does not match. */
 void link_interfaces(program *linked);
 
-/* Lists the symbols afresh, after a lowering has added variables. Samplers keep their numbers. */
+/* Brings the symbols up to date, after a lowering has added uniforms or varyings. */
 void link_list_symbols(program *linked);
 
 /* Drops what one normalised stage writes and the next never reads, and moves constant and repeated
