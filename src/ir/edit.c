@@ -15,7 +15,6 @@ ir_instr *ir_new_instr(ir_function *function, ir_op op, uint32_t source_count)
         .id = function->id_count++,
         .op = (uint8_t)op,
     };
-    instr->io = (ir_io){0}; /* the widest payload */
     return instr;
 }
 
@@ -53,6 +52,20 @@ void ir_remove(ir_function *function, ir_instr *instr)
     instr->op = OP_removed;
 }
 
+void ir_remove_range(ir_function *function, ir_instr *first, const ir_instr *stop)
+{
+    for (ir_instr *instr = first; instr != stop; instr = instr->next)
+        ir_remove(function, instr);
+}
+
+void ir_remove_markers(ir_function *function, ir_construct *construct)
+{
+    ir_remove(function, construct->begin);
+    if (construct->middle)
+        ir_remove(function, construct->middle);
+    ir_remove(function, construct->end);
+}
+
 void ir_replace(ir_function *function, ir_instr *instr, ir_value value)
 {
     assert(value.lanes == instr->lanes);
@@ -88,6 +101,16 @@ void ir_compact_join(ir_join *join)
     join->phis.count = phi_count;
     for (uint32_t e = 0; e < edge_count; e++)
         join->edges.items[e]->source_count = phi_count;
+}
+
+void ir_collapse_join(ir_function *function, const ir_instr *edge)
+{
+    ir_join *join = ir_edge_join(edge);
+    for (uint32_t i = 0; i < join->phis.count; i++) {
+        if (join->phis.items[i]->op == OP_phi)
+            ir_replace(function, join->phis.items[i], edge->sources[i]);
+    }
+    ir_compact_join(join);
 }
 
 void ir_settle(ir_function *function)

@@ -163,6 +163,9 @@ struct ir_instr {
     uint8_t lanes;
     uint8_t flags;
     union {
+        struct {
+            uint64_t words[3];
+        } payload; /* all of it, to clear or copy */
         const uint64_t *bits;
         ir_ref ref;
         struct {
@@ -178,9 +181,32 @@ struct ir_instr {
     };
 };
 
+_Static_assert(sizeof(ir_io) <= sizeof(((ir_instr *)0)->payload), "the widest payload must fit");
+
 static inline bool ir_has(const ir_instr *instr, unsigned properties)
 {
     return ir_op_has((ir_op)instr->op, properties);
+}
+
+/* Whether it is a function of its sources, as a load is when nothing can write its variable. */
+static inline bool ir_is_pure(const ir_instr *instr)
+{
+    if (instr->op != OP_load)
+        return ir_has(instr, IR_OP_PURE);
+    return (BIT(instr->sources[0].def->ref.mode) & IR_READ_ONLY_MODES) != 0;
+}
+
+/* Whether it is the last of an arm, a loop's body or a function. */
+static inline bool ir_ends_region(const ir_instr *instr)
+{
+    return instr->op == OP_else || instr->op == OP_end_if || instr->op == OP_end_loop ||
+           instr->op == OP_end;
+}
+
+/* The next instruction of the same region: for an if or a loop, what follows all of it. */
+static inline ir_instr *ir_step_over(const ir_instr *instr)
+{
+    return instr->op == OP_if || instr->op == OP_loop ? instr->construct->end->next : instr->next;
 }
 
 static inline unsigned ir_lane_mask(unsigned lanes)
@@ -252,6 +278,14 @@ static inline uint64_t ir_constant_bits(ir_value value, unsigned lane)
 static inline double ir_constant_float(ir_value value, unsigned lane)
 {
     return ir_decode_float(ir_kind_of(value), ir_constant_bits(value, lane));
+}
+
+/* Of a condition, which may be a bool or a float. */
+static inline bool ir_constant_is_true(ir_value value, unsigned lane)
+{
+    if (ir_kind_of(value) == IR_B1)
+        return ir_constant_bits(value, lane) != 0;
+    return ir_constant_float(value, lane) != 0;
 }
 
 /* What a value is now, if its definition has been replaced. */

@@ -174,6 +174,12 @@ void ir_move_before(ir_instr *position, ir_instr *first, ir_instr *last);
  * can step on from it. A marker is dropped only with the rest of its construct. */
 void ir_remove(ir_function *function, ir_instr *instr);
 
+/* Drops the instructions from `first` up to but not including `stop`: whole constructs only. */
+void ir_remove_range(ir_function *function, ir_instr *first, const ir_instr *stop);
+
+/* Drops the markers of a construct, and leaves its contents. Its phis and jumps must be gone. */
+void ir_remove_markers(ir_function *function, ir_construct *construct);
+
 /* Drops an instruction or phi, and makes its uses read `value`, which has as many lanes. There are
  * no use lists: each use changes when ir_resolve_sources() or ir_settle() comes by. */
 void ir_replace(ir_function *function, ir_instr *instr, ir_value value);
@@ -187,6 +193,9 @@ void ir_compact_join(ir_join *join);
 
 /* A new phi, for which every edge carries undef until ir_set_edge_value(). */
 ir_instr *ir_add_phi(ir_function *function, ir_join *join, ir_kind kind, unsigned lanes);
+
+/* Replaces all phis of the join that `edge` leads to by the values that it carries. */
+void ir_collapse_join(ir_function *function, const ir_instr *edge);
 
 /* Makes an EDGE instruction, whose construct is set, lead to its join, carrying undefs. */
 void ir_connect_edge(ir_function *function, ir_instr *edge);

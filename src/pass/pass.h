@@ -40,6 +40,10 @@ static inline bool run_pass(ir_shader *shader, pass_id pass)
 bool run_private_pass(ir_shader *shader, const char *name,
                       bool (*pass)(ir_shader *shader, pass_args args), pass_args args);
 
+/* The body of a pass that takes one function at a time. */
+bool for_each_function(ir_shader *shader, bool (*pass)(ir_function *function, pass_args args),
+                       pass_args args);
+
 /* PASS_COUNT if no pass has that name. */
 pass_id find_pass(const char *name, size_t length);
 const char *pass_name(pass_id pass);

@@ -19,7 +19,7 @@ void normalize_shader(ir_shader *shader);
 void optimize_shader(ir_shader *shader, const optimize_style *style);
 
 /* One quick round of simplification and dead code removal, to follow a lowering. Its rules never
- * bring in an opcode that the shader does not already use, other than vec, fneg and fabs. */
+ * bring in an opcode that the shader does not already use, other than fneg. */
 void tidy_shader(ir_shader *shader, const optimize_style *style);
 
 #endif

@@ -1,0 +1,11 @@
+/* What a function's effects need: which lanes of each value, and which ifs and loops. */
+#ifndef SHALE_PASS_OPTIMIZE_DEMAND_H
+#define SHALE_PASS_OPTIMIZE_DEMAND_H
+
+#include "ir/shader.h"
+
+/* A mask of lanes for each id, in scratch memory. Something that has no lanes has 1 if it is
+ * needed; for a construct, that is said of its first marker. */
+uint8_t *find_demand(ir_function *function);
+
+#endif
