@@ -10,6 +10,9 @@ enum {
 
 void ir_print(const ir_shader *shader, buffer *out);
 
+/* The same, with comments that show blocks, dominators, loop depths and live ranges. */
+void ir_print_analyzed(ir_shader *shader, buffer *out);
+
 /* Appends the line that ir_print() gives an instruction, without its indent and newline. The
  * shader need not be valid. This takes as long as printing all of it. */
 void ir_print_instr(const ir_shader *shader, const ir_instr *instr, buffer *out);

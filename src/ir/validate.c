@@ -3,6 +3,7 @@
  * ends. */
 #include "ir/validate.h"
 
+#include "ir/analysis.h"
 #include "ir/text.h"
 
 typedef struct open_construct {
@@ -260,7 +261,7 @@ static void check_instr(validator *v, const ir_instr *instr)
         bring_into_scope(v, instr);
 }
 
-static void check_function(validator *v, const ir_function *function)
+static void check_function(validator *v, ir_function *function)
 {
     if (function->shader != v->shader)
         reject(v, function->loc, function->name, "belongs to another shader");
@@ -278,6 +279,10 @@ static void check_function(validator *v, const ir_function *function)
         check_instr(v, instr);
     if (v->open.count > 0)
         reject_instr(v, VEC_LAST(&v->open).construct->begin, "has no end");
+
+    const char *stale = ir_find_stale_analysis(function);
+    if (stale)
+        reject(v, function->loc, stale, "was declared kept, and is out of date");
 
     close_scope(v, 0);
     for (uint32_t i = 0; i < function->locals.count; i++)

@@ -3,6 +3,7 @@
  * it must bear broken IR: what is not defined prints as `?`. */
 #include "base/names.h"
 #include "base/number.h"
+#include "ir/analysis.h"
 #include "ir/text.h"
 #include "ir/text/spelling.h"
 
@@ -20,6 +21,7 @@ typedef struct printer {
     VEC(const ir_type *) structs; /* each after those that it contains */
     VEC(const ir_type *) pointer_targets;
     uint32_t depth;
+    bool shows_analyses;
 
     const ir_instr *wanted; /* by ir_print_instr() */
     uint32_t wanted_start;
@@ -436,7 +438,29 @@ static void put_instr(printer *p, const ir_instr *instr)
         put_phis(p, ir_join_after(instr));
 }
 
-static void put_line(printer *p, const ir_instr *instr)
+static void put_analyses(printer *p, ir_function *function, const ir_instr *instr)
+{
+    const ir_liveness *live = ir_get_liveness(function);
+    ir_live_range range = live->ranges[instr->id];
+    buffer_printf(p->out, "  # %u: %u live lanes", range.start, live->live_lanes[range.start]);
+    if (range.end > range.start)
+        buffer_printf(p->out, ", lives to %u", range.end);
+    if (!ir_has(instr, IR_OP_CONTROL))
+        return;
+
+    uint32_t block = ir_block_after(ir_get_order(function), instr);
+    uint32_t dominator = ir_get_dominance(function)[block].parent;
+    const ir_loop_forest *forest = ir_get_loops(function);
+    buffer_printf(p->out, "; block %u", block);
+    if (dominator == IR_NO_BLOCK)
+        put(p, ", unreachable");
+    else
+        buffer_printf(p->out, ", under block %u", dominator);
+    if (forest->innermost[block] != IR_NO_LOOP)
+        buffer_printf(p->out, ", loop depth %u", forest->loops[forest->innermost[block]].depth);
+}
+
+static void put_line(printer *p, ir_function *function, const ir_instr *instr)
 {
     ir_op op = instr->op;
     bool is_idle_else = op == OP_else && instr->next->op == OP_end_if && instr->source_count == 0;
@@ -456,10 +480,12 @@ static void put_line(printer *p, const ir_instr *instr)
         p->wanted_start = start;
         p->wanted_end = p->out->bytes.count;
     }
+    if (p->shows_analyses)
+        put_analyses(p, function, instr);
     put(p, "\n");
 }
 
-static void put_function(printer *p, const ir_function *function)
+static void put_function(printer *p, ir_function *function)
 {
     p->value_count = 0;
     p->depth = 1;
@@ -476,7 +502,7 @@ static void put_function(printer *p, const ir_function *function)
 
     put_variables(p, &function->locals, "    ");
     IR_FOR_EACH(instr, function)
-        put_line(p, instr);
+        put_line(p, function, instr);
     put(p, "end\n");
 }
 
@@ -509,13 +535,23 @@ static void put_shader(printer *p, const ir_shader *shader)
 }
 
 /* Scratch memory is freed, unless the output has been growing in it. */
-void ir_print(const ir_shader *shader, buffer *out)
+static void print_whole(const ir_shader *shader, buffer *out, bool shows_analyses)
 {
-    printer p = {.out = out, .memory = &shader->ctx->scratch};
+    printer p = {.out = out, .memory = &shader->ctx->scratch, .shows_analyses = shows_analyses};
     arena_mark mark = arena_save(p.memory);
     put_shader(&p, shader);
     if (out->memory != p.memory)
         arena_restore(p.memory, mark);
+}
+
+void ir_print(const ir_shader *shader, buffer *out)
+{
+    print_whole(shader, out, false);
+}
+
+void ir_print_analyzed(ir_shader *shader, buffer *out)
+{
+    print_whole(shader, out, true);
 }
 
 void ir_print_instr(const ir_shader *shader, const ir_instr *instr, buffer *out)
