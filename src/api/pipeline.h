@@ -29,10 +29,16 @@ typedef struct pipeline_job {
 /* Null if there is none of that name. */
 const target *find_target(const char *name);
 
+/* The targets in turn, and then null. */
+const target *target_at(size_t index);
+
 /* Checks each input on its own, and reports what is wrong with it. */
 void pipeline_check(context *ctx, const pipeline_job *job);
 
-/* The stages as the front ends make them, with their interfaces matched. */
+/* The stages as the front ends make them. */
+program *pipeline_read(context *ctx, const pipeline_job *job);
+
+/* The same, with their interfaces matched. */
 program *pipeline_link(context *ctx, const pipeline_job *job);
 
 /* Optimises and emits a program, and changes its IR on the way. */

@@ -105,3 +105,13 @@ void fail_at(context *ctx, source_loc loc, const char *format, ...)
     va_end(arguments);
     context_abandon(ctx);
 }
+
+void fail_in_file(context *ctx, const char *path, const char *format, ...)
+{
+    source_loc loc = source_add_binary(ctx, path, "", 0)->start;
+    va_list arguments;
+    va_start(arguments, format);
+    report_at(ctx, SEVERITY_ERROR, loc, format, arguments);
+    va_end(arguments);
+    context_abandon(ctx);
+}

@@ -28,4 +28,8 @@ void report_at(context *ctx, severity level, source_loc loc, const char *format,
 /* Reports an error and abandons the compilation. */
 _Noreturn void fail_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* The same, for a fault of a whole file, which need not have been read. */
+_Noreturn void fail_in_file(context *ctx, const char *path, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
 #endif

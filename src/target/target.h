@@ -50,6 +50,7 @@ typedef struct target_output {
 struct target {
     const char *name;
     bool takes_raw_ir; /* at -O0, calls and variables stay as the front end made them */
+    bool is_text;      /* it has no binary, and -o writes its listing */
     optimize_style styles[IR_STAGE_COUNT];
 
     /* Refuses what the target can never do, and applies the key, before any optimisation: these

@@ -1,0 +1,24 @@
+/* The list of targets. Declared in pipeline.h. */
+#include "api/pipeline.h"
+#include "target/ir/ir_target.h"
+#include "target/mali/mali.h"
+
+static const target *const targets[] = {
+    &mali_400_target,
+    &mali_450_target,
+    &ir_target,
+};
+
+const target *target_at(size_t index)
+{
+    return index < COUNT_OF(targets) ? targets[index] : NULL;
+}
+
+const target *find_target(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        if (strcmp(targets[i]->name, name) == 0)
+            return targets[i];
+    }
+    return NULL;
+}
