@@ -34,6 +34,7 @@ typedef struct draw_key {
     bool is_flat_shaded;
     bool clamps_vertex_color;
     bool clamps_fragment_color;
+    bool flips_y; /* the hardware's y runs against OpenGL's, as it may when drawing to a texture */
     struct {
         uint8_t compare;      /* compare_function */
         uint8_t depth_mode;   /* depth_mode */

@@ -15,4 +15,7 @@
 #define STATE_EYE_CLIP_PLANES "gl_ClipPlane"
 #define STATE_CLIP_SPACE_PLANES "gl_ClipSpacePlane"
 
+/* A vec3[32]: the width, height and depth of the first level of the texture at each unit. */
+#define STATE_TEXTURE_SIZES "gl_TextureSize"
+
 #endif
