@@ -9,11 +9,8 @@
 
 #include "run/assemble.h"
 #include "run/framebuffer.h"
+#include "run/resources.h"
 #include "target/target.h"
-
-enum {
-    TEXTURE_UNITS = 64,
-};
 
 /* Vertex v has the symbol's scalars at `lanes + v * stride`, as bits of the symbol's own type. */
 typedef struct attribute_feed {
