@@ -127,12 +127,28 @@ static ir_value earlier_value(sweep *state, ir_instr *instr)
     return ir_result(earlier);
 }
 
-static void merge_equal_edges(sweep *state, ir_construct *branch)
+/* What a phi of an if is, if it chooses nothing or only repeats the condition; or IR_NONE. */
+static ir_value known_choice(ir_builder *b, const ir_construct *branch, uint32_t index)
+{
+    ir_value condition = branch->begin->sources[0];
+    ir_value first = branch->middle->sources[index];
+    ir_value second = branch->end->sources[index];
+    if (ir_same_value(first, second))
+        return first;
+    if (first.lanes > 1 || ir_kind_of(first) != IR_B1 || ir_kind_of(condition) != IR_B1 ||
+        !ir_is_constant(first) || !ir_is_constant(second))
+        return IR_NONE;
+
+    ir_leave(b, branch);
+    return ir_constant_is_true(first, 0) ? condition : ir_unary(b, OP_inot, condition);
+}
+
+static void simplify_phis(sweep *state, const ir_construct *branch)
 {
     for (uint32_t i = 0; i < branch->exit.phis.count; i++) {
-        ir_instr *phi = branch->exit.phis.items[i];
-        if (ir_same_value(branch->middle->sources[i], branch->end->sources[i])) {
-            ir_replace(state->builder.function, phi, branch->end->sources[i]);
+        ir_value value = known_choice(&state->builder, branch, i);
+        if (value.def) {
+            ir_replace(state->builder.function, branch->exit.phis.items[i], value);
             state->changed = true;
         }
     }
@@ -148,7 +164,7 @@ static bool visit_control(sweep *state, ir_instr *instr)
     if (instr->op == OP_if || instr->op == OP_else || instr->op == OP_loop)
         value_table_open_scope(&state->values);
     if (instr->op == OP_end_if)
-        merge_equal_edges(state, instr->construct);
+        simplify_phis(state, instr->construct);
     return false;
 }
 
@@ -160,9 +176,6 @@ static bool visit_plain(sweep *state, ir_instr *instr)
         ir_remove(b->function, instr);
         return true;
     }
-    b->cursor = instr;
-    b->loc = instr->loc;
-    b->flags = instr->flags;
     ir_value value = simpler_value(state, instr);
     return ir_rewrite_to(b, instr, value.def ? value : earlier_value(state, instr));
 }
@@ -176,6 +189,9 @@ static bool simplify_function(ir_function *function, pass_args args)
     };
     IR_FOR_EACH(instr, function) {
         ir_instr *before = instr->previous;
+        state.builder.cursor = instr;
+        state.builder.loc = instr->loc;
+        state.builder.flags = instr->flags;
         simplify_sources(&state, instr);
         if (ir_has(instr, IR_OP_CONTROL) ? visit_control(&state, instr)
                                          : visit_plain(&state, instr)) {
