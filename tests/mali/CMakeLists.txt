@@ -3,3 +3,7 @@ set(with_data ${CMAKE_CURRENT_SOURCE_DIR}/with_data.sh)
 add_executable(mali_reencode reencode.c)
 target_link_libraries(mali_reencode PRIVATE shale_run)
 shale_test(mali/reencode slow ${with_data} baselines/lima-code.jsonl.xz $<TARGET_FILE:mali_reencode>)
+
+add_executable(mali_calibrate calibrate.c)
+target_link_libraries(mali_calibrate PRIVATE shale_run)
+shale_test(mali/calibrate slow ${with_data} mali/draws.jsonl.xz $<TARGET_FILE:mali_calibrate>)
