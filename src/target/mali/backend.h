@@ -12,8 +12,7 @@
  *   store_output   Floats, never indexed, after all other code and outside all control flow. No
  *                  lane is stored twice, but several stores may share a slot.
  *
- * An index is an integer that counts whole slots, and may be out of range. The PP gets indexed
- * uniforms and varyings. The GP gets indexed uniforms with --mali-unproven, and otherwise none.
+ * A load may have an index: an integer that counts whole slots, and may be out of range.
  *
  * GP: an output's slot is its row. The viewport transform and the point size's clamp are in the IR.
  *

@@ -96,4 +96,12 @@ typedef struct mali_program {
     uint32_t varying_count;
 } mali_program;
 
+/* One lane of a uniform of that base, as it is uploaded. */
+static inline float mali_uniform_value(ir_base base, uint64_t bits)
+{
+    if (base == IR_FLOAT)
+        return (float)ir_decode_float(IR_F32, bits);
+    return base == IR_INT ? (float)ir_decode_signed(IR_I32, bits) : (float)bits;
+}
+
 #endif
