@@ -21,6 +21,11 @@ static const uint32_t mask_bits[IR_OP_COUNT] = {
     [OP_fatan2] = EXPAND_FATAN2,
 };
 
+uint32_t expansion_of(ir_op op)
+{
+    return mask_bits[op];
+}
+
 static ir_value expand(const expander *e, ir_op op, const ir_value *sources);
 
 static ir_value apply(const expander *e, ir_op op, const ir_value *sources)

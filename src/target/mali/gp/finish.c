@@ -1,0 +1,211 @@
+/* Readies a graph for scheduling: finds the nodes that are needed, passes values between blocks in
+ * variables, and works out how long each variable must keep its register. */
+#include "target/mali/gp/graph.h"
+
+/* Nodes with an effect count as used once. A variable needs its writes. */
+static void count_uses(gp_graph *graph)
+{
+    gp_node *nodes = graph->nodes.items;
+    gp_id *stack = arena_alloc(graph->memory, array_bytes(graph->nodes.count, sizeof *stack));
+    uint32_t depth = 0;
+    for (gp_id id = 1; id < graph->nodes.count; id++) {
+        if (nodes[id].op > NODE_WRITE) {
+            nodes[id].use_count = 1;
+            stack[depth++] = id;
+        }
+    }
+    while (depth > 0) {
+        gp_id id = stack[--depth];
+        const gp_id *needed = nodes[id].sources;
+        uint32_t count = nodes[id].source_count;
+        if (nodes[id].op == NODE_VARIABLE) {
+            needed = gp_variable_of(graph, id)->writes.items;
+            count = gp_variable_of(graph, id)->writes.count;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            if (nodes[needed[i]].use_count++ == 0)
+                stack[depth++] = needed[i];
+        }
+    }
+}
+
+/* A move that negates takes the place of its source, if that can give its own negative. */
+static void absorb_negation(gp_graph *graph, gp_node *move)
+{
+    gp_node *source = &graph->nodes.items[move->sources[0]];
+    if (move->negations == 0 || source->use_count != 1 || source->block != move->block)
+        return;
+    gp_node negative = *source;
+    switch (source->op) {
+    case NODE_MUL:
+    case NODE_SIGN:
+        negative.negations ^= 1;
+        break;
+    case NODE_ADD:
+        negative.negations ^= 3;
+        break;
+    case NODE_MIN:
+    case NODE_MAX:
+        negative.op = source->op == NODE_MIN ? NODE_MAX : NODE_MIN;
+        negative.negations ^= 3;
+        break;
+    default:
+        return;
+    }
+    negative.use_count = move->use_count;
+    source->use_count = 0;
+    *move = negative;
+}
+
+/* If a join's variable only goes on to another join, its edges write the other's directly. */
+static void merge_joins(gp_graph *graph, gp_node *write)
+{
+    gp_node *source = &graph->nodes.items[write->sources[0]];
+    if (source->op != NODE_VARIABLE || source->use_count != 1)
+        return;
+    const gp_variable *inner = gp_variable_of(graph, write->sources[0]);
+    if (!inner->is_join || inner->first_block != write->block ||
+        !gp_variable_of(graph, write->place)->is_join)
+        return;
+    for (uint32_t i = 0; i < inner->writes.count; i++)
+        graph->nodes.items[inner->writes.items[i]].place = write->place;
+    source->use_count = 0;
+    write->use_count = 0;
+}
+
+/* An output is stored as soon as it is known, to spare a register. */
+static void hoist_output(const gp_graph *graph, gp_node *output)
+{
+    const gp_node *source = &graph->nodes.items[output->sources[0]];
+    if (!gp_is_leaf(source) && graph->blocks.items[source->block].always_runs)
+        output->block = source->block;
+}
+
+/* Last to first, so that outer joins are merged before those within them. */
+static void simplify_nodes(gp_graph *graph)
+{
+    for (gp_id id = graph->nodes.count; id-- > 1;) {
+        gp_node *node = &graph->nodes.items[id];
+        if (node->use_count == 0)
+            continue;
+        if (node->op == NODE_MOVE)
+            absorb_negation(graph, node);
+        else if (node->op == NODE_WRITE)
+            merge_joins(graph, node);
+        else if (node->op == NODE_OUTPUT)
+            hoist_output(graph, node);
+    }
+}
+
+static gp_id export_value(gp_graph *graph, gp_id source)
+{
+    uint32_t block = graph->nodes.items[source].block;
+    graph->loc = graph->nodes.items[source].loc;
+    gp_id variable = gp_add_variable(graph, block);
+    gp_id write = gp_add_write(graph, variable, source);
+    graph->nodes.items[write].block = block;
+    graph->nodes.items[write].use_count = 1;
+    return variable;
+}
+
+/* A value that a loop reads but does not make must last to the end of that loop. */
+static void extend_life(const gp_graph *graph, gp_variable *variable, uint32_t block)
+{
+    const gp_loop *loops = graph->loops.items;
+    for (uint32_t loop = graph->blocks.items[block].loop;
+         loop != GP_NO_LOOP && loops[loop].first_block > variable->first_block;
+         loop = loops[loop].parent)
+        block = loops[loop].exit_block;
+    variable->last_block = MAX(variable->last_block, block);
+}
+
+static void connect_blocks(gp_graph *graph)
+{
+    uint32_t count = graph->nodes.count;
+    gp_id *exports = ARENA_ARRAY(graph->memory, gp_id, count);
+    for (gp_id id = 1; id < count; id++) {
+        gp_node node = graph->nodes.items[id];
+        if (node.use_count == 0)
+            continue;
+        if (node.op == NODE_WRITE && gp_variable_of(graph, node.place)->is_loop_carried)
+            extend_life(graph, gp_variable_of(graph, node.place), node.block);
+
+        for (unsigned i = 0; i < node.source_count; i++) {
+            gp_id source = node.sources[i];
+            const gp_node *maker = &graph->nodes.items[source];
+            if (!gp_is_leaf(maker) && maker->block != node.block) {
+                if (!exports[source])
+                    exports[source] = export_value(graph, source);
+                source = exports[source];
+                graph->nodes.items[id].sources[i] = source;
+                graph->nodes.items[source].use_count++;
+            }
+            if (graph->nodes.items[source].op == NODE_VARIABLE)
+                extend_life(graph, gp_variable_of(graph, source), node.block);
+        }
+    }
+}
+
+static bool is_listed(const gp_node *node)
+{
+    return node->use_count > 0 && !gp_is_leaf(node) && node->op != NODE_BRANCH;
+}
+
+static void list_nodes(gp_graph *graph)
+{
+    const gp_node *nodes = graph->nodes.items;
+    gp_block *blocks = graph->blocks.items;
+    for (gp_id id = 1; id < graph->nodes.count; id++)
+        blocks[nodes[id].block].node_count += is_listed(&nodes[id]);
+
+    gp_id *next = arena_alloc(graph->memory, array_bytes(graph->nodes.count, sizeof *next));
+    for (uint32_t i = 0; i < graph->blocks.count; i++) {
+        blocks[i].nodes = next;
+        next += blocks[i].node_count;
+        blocks[i].node_count = 0;
+    }
+    for (gp_id id = 1; id < graph->nodes.count; id++) {
+        gp_block *block = &blocks[nodes[id].block];
+        if (is_listed(&nodes[id]))
+            block->nodes[block->node_count++] = id;
+    }
+}
+
+static bool always_jumps(const gp_graph *graph, const gp_block *block)
+{
+    const gp_node *condition = &graph->nodes.items[graph->nodes.items[block->branch].sources[0]];
+    return condition->op == NODE_CONSTANT && condition->place != 0;
+}
+
+/* Sends each branch to the first block from its target on that has work to do, and drops those that
+ * lead there anyway. */
+static void thread_jumps(gp_graph *graph)
+{
+    uint32_t count = graph->blocks.count;
+    uint32_t *arrivals = ARENA_ARRAY(graph->memory, uint32_t, count);
+    arrivals[count - 1] = count - 1;
+    for (uint32_t i = count - 1; i-- > 0;) {
+        gp_block *block = &graph->blocks.items[i];
+        bool leaps = block->branch && block->target > i;
+        if (leaps)
+            block->target = arrivals[block->target];
+        if (leaps && block->target == arrivals[i + 1] && always_jumps(graph, block))
+            block->branch = 0;
+
+        arrivals[i] = i;
+        if (block->node_count == 0 && !block->branch)
+            arrivals[i] = arrivals[i + 1];
+        else if (block->node_count == 0 && leaps && always_jumps(graph, block))
+            arrivals[i] = block->target;
+    }
+}
+
+void gp_finish_graph(gp_graph *graph)
+{
+    count_uses(graph);
+    simplify_nodes(graph);
+    if (graph->blocks.count > 1)
+        connect_blocks(graph);
+    list_nodes(graph);
+    thread_jumps(graph);
+}
