@@ -126,12 +126,12 @@ static uint64_t parse_value(context *ctx, source_loc loc, char *text)
 static void set_argument(context *ctx, source_loc loc, step *pending, char *word)
 {
     static const char keys[] = "mask limit clip_planes two_sided flat_shaded clamp_vertex_color "
-                               "clamp_fragment_color compare depth_mode ";
+                               "clamp_fragment_color flips_y compare depth_mode ";
     char *equals = strchr(word, '=');
     uint64_t value = parse_value(ctx, loc, equals + 1);
     draw_key *key = &pending->key;
     bool *switches[] = {&key->is_two_sided, &key->is_flat_shaded, &key->clamps_vertex_color,
-                        &key->clamps_fragment_color};
+                        &key->clamps_fragment_color, &key->flips_y};
     ir_word name = {word, (uint32_t)(equals - word)};
     uint32_t index = ir_find_word(keys, name);
     if (index == WORD_ABSENT || !pending->name)
