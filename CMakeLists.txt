@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(shale VERSION 0.1.0 DESCRIPTION "A small, fast shader compiler" LANGUAGES C)
 
 option(SHALE_TESTS "Build the tests" OFF)
+option(SHALE_BENCH "Build the benchmark" OFF)
 option(SHALE_WERROR "Treat warnings as errors" OFF)
 option(SHALE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(SHALE_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Reference data for tests")
@@ -24,6 +25,7 @@ shale_sources(compiler_sources base ir front link pass target api)
 add_library(shale_compiler STATIC ${compiler_sources})
 target_include_directories(shale_compiler PUBLIC src include)
 target_link_libraries(shale_compiler PUBLIC m)
+set_property(SOURCE src/api/job.c PROPERTY COMPILE_DEFINITIONS SHALE_VERSION="${PROJECT_VERSION}")
 
 # The interpreter, the simulators and what drives them.
 shale_sources(run_sources run)
@@ -32,10 +34,12 @@ target_link_libraries(shale_run PUBLIC shale_compiler PkgConfig::JANSSON PkgConf
 
 shale_sources(cli_sources cli)
 add_executable(shale ${cli_sources})
-target_compile_definitions(shale PRIVATE SHALE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shale PRIVATE shale_run Threads::Threads)
 
 if(SHALE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(SHALE_BENCH)
+  add_subdirectory(bench)
 endif()

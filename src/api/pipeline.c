@@ -4,7 +4,7 @@
 #include "ir/validate.h"
 #include "link/link.h"
 
-static const source_file *add_source(context *ctx, const pipeline_input *input)
+const source_file *pipeline_source(context *ctx, const pipeline_input *input)
 {
     return source_add_text(ctx, input->path, input->bytes, input->size, MAX(input->first_line, 1));
 }
@@ -13,7 +13,7 @@ void pipeline_check(context *ctx, const pipeline_job *job)
 {
     for (uint32_t i = 0; i < job->inputs.count; i++) {
         const pipeline_input *input = &job->inputs.items[i];
-        const source_file *file = add_source(ctx, input);
+        const source_file *file = pipeline_source(ctx, input);
         if (input->language == LANGUAGE_GLSL)
             glsl_parse(ctx, file, input->stage, &job->glsl);
         else
@@ -39,7 +39,7 @@ program *pipeline_read(context *ctx, const pipeline_job *job)
     VEC(glsl_unit *) units[IR_STAGE_COUNT] = {0};
     for (uint32_t i = 0; i < job->inputs.count; i++) {
         const pipeline_input *input = &job->inputs.items[i];
-        const source_file *file = add_source(ctx, input);
+        const source_file *file = pipeline_source(ctx, input);
         if (input->language == LANGUAGE_GLSL)
             VEC_PUSH(&ctx->memory, &units[input->stage],
                      glsl_parse(ctx, file, input->stage, &job->glsl));
@@ -104,7 +104,6 @@ target_output *pipeline_emit(program *linked, const pipeline_job *job)
 {
     const target_options *options = &job->options;
     const target *machine = options->target;
-    arena *memory = &linked->ctx->memory;
     dump_stages(linked, options, "from the front end");
 
     bool stays_raw = machine->takes_raw_ir && !options->optimizes;
@@ -119,10 +118,7 @@ target_output *pipeline_emit(program *linked, const pipeline_job *job)
         dump_stages(linked, options, "optimised");
     }
 
-    target_output *output = ARENA_NEW(memory, target_output);
-    output->binary.memory = memory;
-    output->listing.memory = memory;
-    output->reflection = options->wants_reflection ? fact_new_record(memory) : NULL;
+    target_output *output = add_target_output(linked->ctx, options, NULL);
     machine->emit(linked, options, output);
     context_abandon_if_failed(linked->ctx);
     return output;

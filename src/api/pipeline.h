@@ -32,6 +32,9 @@ const target *find_target(const char *name);
 /* The targets in turn, and then null. */
 const target *target_at(size_t index);
 
+/* Adds an input to the sources of the compilation. */
+const source_file *pipeline_source(context *ctx, const pipeline_input *input);
+
 /* Checks each input on its own, and reports what is wrong with it. */
 void pipeline_check(context *ctx, const pipeline_job *job);
 

@@ -12,9 +12,27 @@ static const context_limits default_limits = {
     .messages = 50,
 };
 
+static void *allocate_from_heap(void *user, size_t size)
+{
+    (void)user;
+    return malloc(size);
+}
+
+static void release_to_heap(void *user, void *block, size_t size)
+{
+    (void)user;
+    (void)size;
+    free(block);
+}
+
 void context_init(context *ctx)
 {
-    *ctx = (context){.memory.owner = ctx, .scratch.owner = ctx, .limits = default_limits};
+    *ctx = (context){
+        .memory.owner = ctx,
+        .scratch.owner = ctx,
+        .limits = default_limits,
+        .allocator = {allocate_from_heap, release_to_heap, NULL},
+    };
 }
 
 void context_free(context *ctx)
@@ -52,7 +70,9 @@ void context_out_of_memory(context *ctx)
 
 void *context_acquire(context *ctx, size_t size)
 {
-    void *block = size <= ctx->limits.memory_bytes - ctx->acquired_bytes ? malloc(size) : NULL;
+    size_t limit = ctx->limits.memory_bytes;
+    bool is_allowed = size <= limit && ctx->acquired_bytes <= limit - size;
+    void *block = is_allowed ? ctx->allocator.allocate(ctx->allocator.user, size) : NULL;
     if (!block)
         context_out_of_memory(ctx);
     ctx->acquired_bytes += size;
@@ -62,5 +82,5 @@ void *context_acquire(context *ctx, size_t size)
 void context_release(context *ctx, void *block, size_t size)
 {
     ctx->acquired_bytes -= size;
-    free(block);
+    ctx->allocator.release(ctx->allocator.user, block, size);
 }

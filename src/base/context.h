@@ -20,10 +20,17 @@ typedef struct context_limits {
     uint32_t messages;     /* errors, and apart from them warnings */
 } context_limits;
 
+typedef struct context_allocator {
+    void *(*allocate)(void *user, size_t size);
+    void (*release)(void *user, void *block, size_t size);
+    void *user;
+} context_allocator;
+
 struct context {
     arena memory;  /* lasts as long as the context */
     arena scratch; /* a stack: save a mark, and restore it when done */
     context_limits limits;
+    context_allocator allocator; /* may be changed before the first allocation */
     size_t acquired_bytes;
 
     VEC(source_file *) sources;

@@ -2,6 +2,6 @@
 
 int main(void)
 {
-    puts("shale " SHALE_VERSION);
+    puts("shale");
     return 0;
 }

@@ -9,6 +9,12 @@ const char *ir_stage_name(ir_stage stage)
     return names[stage];
 }
 
+const char *ir_stage_extension(ir_stage stage)
+{
+    static const char names[IR_STAGE_COUNT][5] = {"vert", "tesc", "tese", "geom", "frag", "comp"};
+    return names[stage];
+}
+
 ir_shader *ir_new_shader(context *ctx, ir_stage stage)
 {
     ir_shader *shader = ARENA_NEW(&ctx->memory, ir_shader);

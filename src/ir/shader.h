@@ -136,6 +136,9 @@ struct ir_shader {
 /* "vertex", "tessellation control". */
 const char *ir_stage_name(ir_stage stage);
 
+/* "vert", "tesc". */
+const char *ir_stage_extension(ir_stage stage);
+
 ir_shader *ir_new_shader(context *ctx, ir_stage stage);
 
 /* Names are not copied. */

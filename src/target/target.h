@@ -13,20 +13,35 @@ enum {
     DUMP_NODES = 1 << 2,
     DUMP_SCHEDULE = 1 << 3,
     DUMP_ALLOCATION = 1 << 4,
+    DUMP_LLVM = 1 << 5,
 };
 
 typedef struct target target;
 
 typedef struct target_options {
     const target *target;
+    const char *variant; /* what follows the colon in "amd:polaris10"; otherwise null */
     draw_key key;
     bool optimizes;
     bool wants_listing;
     bool wants_reflection;
+    bool keeps_debug_info;
     bool mali_unproven;
+    struct spirv_options *spirv; /* these are null until one of that target's options is set */
+    struct amd_options *amd;
     unsigned dumps;
     buffer *dump; /* where they go */
 } target_options;
+
+/* An option of one target. It is a flag of the command, and a name for shale_set_option(). */
+typedef struct target_option {
+    const char *name;  /* null ends a list */
+    const char *value; /* its placeholder in the help; null if it takes none */
+    const char *help;
+
+    /* A bad value ends in fail_at(). The value lasts as long as the context. */
+    void (*apply)(context *ctx, target_options *options, const char *value);
+} target_option;
 
 typedef struct stage_statistics {
     ir_stage stage;
@@ -37,6 +52,11 @@ typedef struct stage_statistics {
     uint32_t loops;
     uint32_t spills;
     uint32_t fills;
+
+    uint32_t sgprs; /* of AMD code, which has at least one wave */
+    uint32_t vgprs;
+    uint32_t scratch_bytes;
+    uint32_t waves;
 } stage_statistics;
 
 typedef struct target_output {
@@ -45,10 +65,20 @@ typedef struct target_output {
     fact *reflection; /* a record, if wanted */
     VEC(stage_statistics) statistics;
     const void *details; /* the target's own record of code and facts, for its simulator */
+
+    /* Where a format needs several files, each has a label such as "vert", and they form a list.
+     * See add_target_output(). */
+    const char *label;
+    struct target_output *next;
 } target_output;
 
 struct target {
     const char *name;
+    const target_option *options; /* may be null */
+
+    /* For a target that is named "name:VARIANT": ends in fail_at() for a variant that it lacks. */
+    void (*check_variant)(context *ctx, const char *variant);
+
     bool takes_raw_ir; /* at -O0, calls and variables stay as the front end made them */
     bool is_text;      /* it has no binary, and -o writes its listing */
     optimize_style styles[IR_STAGE_COUNT];
@@ -63,5 +93,8 @@ struct target {
     /* Lists a binary, or returns false if it is not one of this target's. May be null. */
     bool (*disassemble)(context *ctx, const source_file *binary, buffer *listing);
 };
+
+/* An empty output, after `last` unless that is null. */
+target_output *add_target_output(context *ctx, const target_options *options, target_output *last);
 
 #endif

@@ -1,6 +1,6 @@
 /* The sections of a .shader_test file, the format of piglit and shader-db. */
-#ifndef SHALE_RUN_SHADER_TEST_H
-#define SHALE_RUN_SHADER_TEST_H
+#ifndef SHALE_API_SHADER_TEST_H
+#define SHALE_API_SHADER_TEST_H
 
 #include "api/pipeline.h"
 

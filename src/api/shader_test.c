@@ -1,4 +1,4 @@
-#include "run/shader_test.h"
+#include "api/shader_test.h"
 
 #include <stdio.h>
 

@@ -1,0 +1,46 @@
+# A front for CMake. Only demo, test, conformance, bench and lint install what they lack.
+MAKEFLAGS += --no-print-directory
+JOBS ?= $(shell nproc)
+BUILD = cmake --build
+
+.PHONY: all demo test test-sanitized conformance bench lint format clean
+
+all:
+	@cmake -S . -B build -DCMAKE_BUILD_TYPE=Release --log-level=WARNING
+	@$(BUILD) build -j $(JOBS) --target shale
+
+demo:
+	@scripts/install-packages build
+	@$(MAKE) all
+	build/shale examples/scene.shader_test
+	build/shale run examples/scene.shader_test --target mali-400 --png build/demo.png
+	@echo "The picture is build/demo.png"
+
+test:
+	@scripts/install-packages build test
+	@cmake -S . -B build-checked -DCMAKE_BUILD_TYPE=Checked -DSHALE_TESTS=ON -DSHALE_WERROR=ON
+	@$(BUILD) build-checked -j $(JOBS)
+	ctest --test-dir build-checked -j $(JOBS) --output-on-failure
+
+test-sanitized:
+	@scripts/install-packages build test
+	@cmake -S . -B build-sanitized -DCMAKE_BUILD_TYPE=Checked -DSHALE_TESTS=ON -DSHALE_SANITIZE=ON
+	@$(BUILD) build-sanitized -j $(JOBS)
+	ctest --test-dir build-sanitized -j $(JOBS) --output-on-failure -LE slow
+
+bench:
+	@scripts/install-packages build bench
+	@cmake -S . -B build -DCMAKE_BUILD_TYPE=Release -DSHALE_BENCH=ON --log-level=WARNING
+	@$(BUILD) build -j $(JOBS) --target bench
+
+lint:
+	@scripts/install-packages build test bench lint
+	@cmake -S . -B build-lint -DCMAKE_BUILD_TYPE=Checked -DSHALE_TESTS=ON -DSHALE_BENCH=ON
+	git ls-files '*.c' '*.h' | xargs clang-format --dry-run -Werror
+	git ls-files '*.c' | xargs -n 4 -P $(JOBS) clang-tidy --quiet -p build-lint
+
+format:
+	git ls-files '*.c' '*.h' | xargs clang-format -i
+
+clean:
+	rm -rf build build-*/

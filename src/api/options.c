@@ -1,0 +1,214 @@
+#include "api/options.h"
+
+#include "base/words.h"
+
+typedef struct setting {
+    shale_job *job;
+    const char *name;
+    const char *value;
+} setting;
+
+static void set_target(shale_job *job, const char *value)
+{
+    context *ctx = &job->ctx;
+    text_part rest = whole_word(value);
+    text_part name = take_word(&rest, ':');
+    const target *found = find_target(arena_string(&ctx->memory, name.start, name.length));
+    if (!found || (rest.start && !found->check_variant)) {
+        buffer names = {.memory = &ctx->memory};
+        for (size_t i = 0; target_at(i); i++)
+            buffer_printf(&names, "%s%s%s", i > 0 ? ", " : "", target_at(i)->name,
+                          target_at(i)->check_variant ? ":CHIP" : "");
+        fail_at(ctx, NO_LOC, "unknown target '%s'; there are %s", value, buffer_string(&names));
+    }
+    job->pipeline.options.target = found;
+    job->pipeline.options.variant = rest.start;
+    if (found->check_variant)
+        found->check_variant(ctx, rest.start ? rest.start : "");
+}
+
+static void set_optimize(shale_job *job, const char *value)
+{
+    job->pipeline.options.optimizes =
+        choose_word(&job->ctx, "level", whole_word(value), "0 1") == 1;
+}
+
+static void add_define(shale_job *job, const char *value)
+{
+    VEC_PUSH(&job->ctx.memory, &job->defines, value);
+}
+
+static void set_es(shale_job *job, const char *value)
+{
+    (void)value;
+    job->pipeline.glsl.default_version = 100;
+    job->pipeline.glsl.default_is_es = true;
+}
+
+static void set_stage(shale_job *job, const char *value)
+{
+    job->stage =
+        choose_word(&job->ctx, "stage", whole_word(value), "vert tesc tese geom frag comp auto");
+}
+
+static void add_dumps(shale_job *job, const char *value)
+{
+    for (text_part rest = whole_word(value); rest.start;) {
+        unsigned index = choose_word(&job->ctx, "dump", take_word(&rest, ','),
+                                     "all ir lowered nodes schedule allocation llvm");
+        job->pipeline.options.dumps |= index == 0 ? ~0U : BIT(index - 1);
+    }
+}
+
+_Noreturn static void refuse_pass(context *ctx, text_part name)
+{
+    buffer names = {.memory = &ctx->memory};
+    for (pass_id pass = 0; pass < PASS_COUNT; pass++)
+        buffer_printf(&names, ", %s", pass_name(pass));
+    fail_at(ctx, NO_LOC, "unknown pass '%.*s'; there are normalize, optimize%s", (int)name.length,
+            name.start, buffer_string(&names));
+}
+
+/* One number serves as both the mask and the limit. Without it, a pass does all that it can. */
+static pass_step parse_step(context *ctx, text_part text)
+{
+    text_part name = take_word(&text, '=');
+    if (word_is(name, "normalize"))
+        return (pass_step){.kind = STEP_NORMALIZE};
+    if (word_is(name, "optimize"))
+        return (pass_step){.kind = STEP_OPTIMIZE};
+
+    pass_id pass = find_pass(name.start, name.length);
+    if (pass == PASS_COUNT)
+        refuse_pass(ctx, name);
+
+    pass_args args = {.mask = pass == PASS_simplify ? 0 : UINT64_MAX, .limit = 256};
+    if (text.start) {
+        args.mask = word_number(ctx, "pass's argument", text, UINT64_MAX);
+        args.limit = (uint32_t)MIN(args.mask, UINT32_MAX);
+    }
+    return (pass_step){STEP_PASS, pass, args};
+}
+
+static void add_passes(shale_job *job, const char *value)
+{
+    job->runs_steps = true;
+    for (text_part rest = whole_word(value); rest.length > 0;)
+        VEC_PUSH(&job->ctx.memory, &job->steps, parse_step(&job->ctx, take_word(&rest, ',')));
+}
+
+static void set_limit(shale_job *job, const char *value)
+{
+    context *ctx = &job->ctx;
+    context_limits *limits = &ctx->limits;
+    uint32_t *const fields[] = {&limits->source_bytes, &limits->nesting,      &limits->macro_tokens,
+                                &limits->type_scalars, &limits->instructions, &limits->messages};
+    text_part rest = whole_word(value);
+    unsigned index =
+        choose_word(ctx, "limit", take_word(&rest, '='),
+                    "source nesting macro-tokens type-size instructions messages memory");
+    if (index == COUNT_OF(fields))
+        limits->memory_bytes = (size_t)word_number(ctx, "limit", rest, SIZE_MAX);
+    else
+        *fields[index] = (uint32_t)word_number(ctx, "limit", rest, INT32_MAX);
+}
+
+static void set_clip_planes(shale_job *job, const char *value)
+{
+    job->pipeline.options.key.clip_planes =
+        (uint8_t)word_number(&job->ctx, "mask of clip planes", whole_word(value), UINT8_MAX);
+}
+
+static void set_shadow(shale_job *job, const char *value)
+{
+    context *ctx = &job->ctx;
+    draw_key *key = &job->pipeline.options.key;
+    text_part rest = whole_word(value);
+    uint64_t sampler = word_number(ctx, "sampler", take_word(&rest, '='), KEY_SAMPLERS - 1);
+    key->samplers[sampler].compare =
+        (uint8_t)choose_word(ctx, "comparison", take_word(&rest, ','),
+                             "lequal gequal less greater equal notequal always never");
+    if (rest.start)
+        key->samplers[sampler].depth_mode =
+            (uint8_t)choose_word(ctx, "depth mode", rest, "luminance intensity alpha red");
+}
+
+#define FLAG(member) NULL, offsetof(shale_job, member)
+
+const job_option job_options[] = {
+    {"target", "T", "what to compile for", set_target, 0},
+    {"optimize", "0|1", "whether to optimise; -O0 and -O say the same", set_optimize, 0},
+    {"define", "NAME[=VALUE]", "define a macro; -D says the same", add_define, 0},
+    {"es", NULL, "take a shader with no #version as GLSL ES 1.00", set_es, 0},
+    {"vulkan", NULL, "read GLSL by Vulkan's rules", FLAG(pipeline.glsl.is_vulkan)},
+    {"stage", "vert|frag|...", "read sources as GLSL of this stage", set_stage, 0},
+    {"separate", NULL, "compile each stage on its own; -c says the same", FLAG(compiles_apart)},
+    {"link", NULL, "check that the sources link too", FLAG(links)},
+    {"listing", NULL, "make the listing", FLAG(pipeline.options.wants_listing)},
+    {"reflection", NULL, "make the reflection", FLAG(pipeline.options.wants_reflection)},
+    {"debug-info", NULL, "keep names and lines; -g says the same",
+     FLAG(pipeline.options.keeps_debug_info)},
+    {"dump", "WHAT,...", "ir, lowered, nodes, schedule, allocation, llvm or all", add_dumps, 0},
+    {"passes", "A,B=N,...", "run only these passes, or normalize or optimize", add_passes, 0},
+    {"limit", "NAME=N", "change a limit on the input", set_limit, 0},
+    {"clip-planes", "MASK", "the user clip planes that are on", set_clip_planes, 0},
+    {"two-sided", NULL, "back faces take the back colours",
+     FLAG(pipeline.options.key.is_two_sided)},
+    {"flat-shade", NULL, "the shade model is flat", FLAG(pipeline.options.key.is_flat_shaded)},
+    {"clamp-vertex-color", NULL, "clamp the colours that vertices give",
+     FLAG(pipeline.options.key.clamps_vertex_color)},
+    {"clamp-fragment-color", NULL, "clamp the colours that fragments give",
+     FLAG(pipeline.options.key.clamps_fragment_color)},
+    {"flip-y", NULL, "the hardware's y runs against OpenGL's", FLAG(pipeline.options.key.flips_y)},
+    {"shadow", "N=FUNC[,MODE]", "the comparison and depth mode of sampler N", set_shadow, 0},
+    {"mali-unproven", NULL, "allow Mali features that no shipping compiler uses",
+     FLAG(pipeline.options.mali_unproven)},
+    {0},
+};
+
+/* The value as the job's own, once it is known to be there just when one is wanted. */
+static const char *take_value(context *ctx, const setting *given, const char *placeholder)
+{
+    if (placeholder && !given->value)
+        fail_at(ctx, NO_LOC, "the option '%s' needs a value: %s", given->name, placeholder);
+    if (!placeholder && given->value)
+        fail_at(ctx, NO_LOC, "the option '%s' takes no value", given->name);
+    return placeholder ? arena_string(&ctx->memory, given->value, strlen(given->value)) : NULL;
+}
+
+static bool apply_target_option(context *ctx, const setting *given, const target *owner)
+{
+    for (const target_option *option = owner->options; option && option->name; option++) {
+        if (strcmp(option->name, given->name) == 0) {
+            option->apply(ctx, &given->job->pipeline.options,
+                          take_value(ctx, given, option->value));
+            return true;
+        }
+    }
+    return false;
+}
+
+static void apply_option(context *ctx, void *data)
+{
+    const setting *given = data;
+    for (const job_option *option = job_options; option->name; option++) {
+        if (strcmp(option->name, given->name) != 0)
+            continue;
+        const char *value = take_value(ctx, given, option->value);
+        if (option->apply)
+            option->apply(given->job, value);
+        else
+            *(bool *)((char *)given->job + option->flag_offset) = true;
+        return;
+    }
+    for (size_t i = 0; target_at(i); i++) {
+        if (apply_target_option(ctx, given, target_at(i)))
+            return;
+    }
+    fail_at(ctx, NO_LOC, "unknown option '%s'", given->name);
+}
+
+shale_status shale_set_option(shale_job *job, const char *name, const char *value)
+{
+    return job_run(job, SHALE_BAD_USAGE, apply_option, &(setting){job, name, value});
+}

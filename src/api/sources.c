@@ -1,0 +1,133 @@
+#include "api/sources.h"
+
+#include "api/job.h"
+#include "api/shader_test.h"
+
+typedef struct addition {
+    shale_job *job;
+    pipeline_input input;
+} addition;
+
+static const struct {
+    const char *extension;
+    language language;
+} other_languages[] = {
+    {"ir", LANGUAGE_IR},
+};
+
+/* Not strcasecmp(), which follows the locale. */
+bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    if (!dot || strlen(dot + 1) != strlen(extension))
+        return false;
+    for (size_t i = 0; extension[i] != '\0'; i++) {
+        char given = dot[1 + i];
+        if ((given >= 'A' && given <= 'Z' ? given - 'A' + 'a' : given) != extension[i])
+            return false;
+    }
+    return true;
+}
+
+static bool identify(pipeline_input *input)
+{
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        if (has_extension(input->path, ir_stage_extension(stage))) {
+            input->stage = stage;
+            return true;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(other_languages); i++) {
+        if (has_extension(input->path, other_languages[i].extension)) {
+            input->language = other_languages[i].language;
+            return true;
+        }
+    }
+    return false;
+}
+
+_Noreturn static void refuse_extension(context *ctx, const char *path)
+{
+    static const char *const unsupported_stages[] = {"mesh",  "task",  "rgen",  "rint",
+                                                     "rahit", "rchit", "rmiss", "rcall"};
+    for (size_t i = 0; i < COUNT_OF(unsupported_stages); i++) {
+        if (has_extension(path, unsupported_stages[i]))
+            fail_in_file(ctx, path, "mesh and ray tracing shaders are not supported");
+    }
+    if (has_extension(path, "hlsl"))
+        fail_in_file(ctx, path, "HLSL is not supported; compile it to SPIR-V first");
+
+    buffer known = {.memory = &ctx->memory};
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++)
+        buffer_printf(&known, ".%s, ", ir_stage_extension(stage));
+    for (size_t i = 0; i < COUNT_OF(other_languages); i++)
+        buffer_printf(&known, ".%s, ", other_languages[i].extension);
+    fail_in_file(ctx, path, "unknown extension; use %sor .shader_test, or name the stage",
+                 buffer_string(&known));
+}
+
+static void add_shader_test(context *ctx, pipeline_job *pipeline, const pipeline_input *file)
+{
+    uint32_t count_before = pipeline->inputs.count;
+    shader_test test = shader_test_split(ctx, file->path, file->bytes, file->size);
+    shader_test_add_shaders(ctx, &test, pipeline);
+    if (pipeline->inputs.count == count_before)
+        fail_at(ctx, test.file->start, "the file has no section such as [vertex shader]");
+}
+
+static void add_source(context *ctx, void *data)
+{
+    addition *added = data;
+    pipeline_job *pipeline = &added->job->pipeline;
+    pipeline_input input = added->input;
+
+    bool has_stage = input.stage != IR_STAGE_COUNT;
+    bool is_test = !has_stage && has_extension(input.path, "shader_test");
+    if (!has_stage && !is_test && !identify(&input))
+        refuse_extension(ctx, input.path);
+    if (input.size == 0)
+        fail_in_file(ctx, input.path, "the file is empty");
+    if (input.size > ctx->limits.source_bytes)
+        fail_in_file(ctx, input.path, "the file is larger than the limit of %u bytes of source",
+                     ctx->limits.source_bytes);
+
+    if (is_test) {
+        add_shader_test(ctx, pipeline, &input);
+        return;
+    }
+    input.path = arena_string(&ctx->memory, input.path, strlen(input.path));
+    input.bytes = arena_copy(&ctx->memory, input.bytes, input.size);
+    VEC_PUSH(&ctx->memory, &pipeline->inputs, input);
+}
+
+shale_status shale_add_source(shale_job *job, const char *path, const void *bytes, size_t size)
+{
+    pipeline_input input = {
+        .path = path,
+        .bytes = bytes,
+        .size = size,
+        .language = LANGUAGE_GLSL,
+        .stage = job ? job->stage : IR_STAGE_COUNT,
+    };
+    return job_run(job, SHALE_BAD_INPUT, add_source, &(addition){job, input});
+}
+
+static const source_file *find_include(void *data, context *ctx, const char *name, bool is_system,
+                                       const source_file *includer)
+{
+    const shale_job *job = data;
+    shale_include found = {0};
+    if (!job->includer(job->includer_user, name, is_system, includer->path, &found))
+        return NULL;
+    return source_add_text(ctx, found.path ? found.path : name, found.bytes, found.size, 1);
+}
+
+void shale_set_includer(shale_job *job, shale_includer *includer, void *user)
+{
+    if (!job)
+        return;
+    job->includer = includer;
+    job->includer_user = user;
+    job->pipeline.glsl.include = includer ? find_include : NULL;
+    job->pipeline.glsl.include_data = job;
+}
