@@ -440,7 +440,8 @@ static ir_instr *read_plain(body *f, ir_op op, definition def)
         return emit_deref(f, sources);
     if (def.name && def.kind == IR_NO_VALUE)
         infer_result(op, sources, &def);
-    if (def.kind == IR_REF && (op != OP_cast || !def.ref.type))
+    bool states_ref = op == OP_cast || op == OP_deref_bytes;
+    if (def.kind == IR_REF && (!states_ref || !def.ref.type))
         fail_at(f->ctx, f->b.loc, "'%s' cannot give a reference", ir_ops[op].name);
 
     for (uint32_t i = 0; ir_op_has(op, IR_OP_LANEWISE) && i < sources.count; i++)
@@ -448,8 +449,9 @@ static ir_instr *read_plain(body *f, ir_op op, definition def)
     ir_instr *instr = ir_emit(&f->b, op, def.kind, def.lanes, sources.items, sources.count);
 
     const ir_type *type = referred_type(sources);
-    if (op == OP_cast) {
+    if (states_ref) {
         instr->ref = def.ref;
+        instr->ref.variable = type ? sources.items[0].def->ref.variable : NULL;
     } else if (op == OP_store && sources.count == 2 && type && ir_type_is_value(type)) {
         instr->sources[1] = widen_constant(instr->sources[1], type->lanes);
         instr->immediate = ir_lane_mask(type->lanes);

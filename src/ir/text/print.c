@@ -152,7 +152,7 @@ static void declare_function(printer *p, const ir_function *function)
     }
     declare_variables(p, &function->locals);
     IR_FOR_EACH(instr, function) {
-        if (instr->op == OP_cast)
+        if (instr->op == OP_cast || instr->op == OP_deref_bytes)
             declare_type(p, instr->ref.type);
     }
 }
@@ -296,7 +296,7 @@ static void put_definition(printer *p, const ir_instr *instr)
 
     put(p, ": ");
     put_kind(p, instr->kind, instr->lanes);
-    if (instr->kind == IR_REF && (instr->op == OP_cast || instr->op == OP_parameter)) {
+    if (instr->kind == IR_REF && ir_ops[instr->op].payload == IR_PAYLOAD_REF) {
         put_flags(p, ir_mode_words, BIT(instr->ref.mode));
         put(p, " ");
         put_type(p, instr->ref.type);

@@ -229,9 +229,57 @@ static void execute_load_system(const interpreter *self, const ir_instr *instr)
     }
 }
 
+/* An access through deref_bytes, whose reference has an offset in the place of a scalar. */
+static void access_bytes(const interpreter *self, const ir_instr *instr, uint32_t invocation)
+{
+    uint64_t reference = read_lane(self, instr->sources[0], 0, invocation);
+    byte_range range = range_of(variable_of(self, reference), reference);
+    const ir_type *type = instr->sources[0].def->ref.type;
+    scalar_place place = {(uint32_t)reference, ir_base_kind(type->base)};
+    if (instr->op == OP_array_length) {
+        uint64_t rest = range.size - MIN(place.offset, range.size);
+        result_row(self, instr, 0)[invocation] =
+            type->length > 0 ? type->length : rest / MAX(type->stride_bytes, 1);
+        return;
+    }
+
+    for (unsigned lane = 0; lane < type->lanes; lane++) {
+        uint64_t old = read_block_scalar(range, place);
+        bool writes =
+            instr->op == OP_atomic || (instr->op == OP_store && instr->immediate & BIT(lane));
+        if (writes && self->states[invocation] == INVOCATION_LIVE) {
+            uint64_t bits = read_lane(self, instr->sources[1], lane, invocation);
+            if (instr->op == OP_atomic)
+                bits = apply_atomic(
+                    instr->immediate, place.kind, old, bits,
+                    read_lane(self, instr->sources[instr->source_count - 1], 0, invocation));
+            write_block_scalar(range, place, bits);
+        }
+        if (instr->op != OP_store)
+            result_row(self, instr, lane)[invocation] = old;
+        place.offset += ir_kind_bits(place.kind) / 8;
+    }
+}
+
+static void execute_deref_bytes(const interpreter *self, const ir_instr *instr)
+{
+    FOR_EACH_ACTIVE(self, invocation)
+    result_row(self, instr, 0)[invocation] = read_lane(self, instr->sources[0], 0, invocation) +
+                                             read_lane(self, instr->sources[1], 0, invocation);
+}
+
 bool execute_memory(const interpreter *self, const ir_instr *instr)
 {
+    if (instr->source_count > 0 && instr->sources[0].def->op == OP_deref_bytes) {
+        FOR_EACH_ACTIVE(self, invocation)
+        access_bytes(self, instr, invocation);
+        return true;
+    }
+
     switch (instr->op) {
+    case OP_deref_bytes:
+        execute_deref_bytes(self, instr);
+        return true;
     case OP_deref:
         execute_deref(self, instr);
         return true;
