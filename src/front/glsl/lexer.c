@@ -1,0 +1,290 @@
+/* Text into lexemes. Sources hold no NUL and end in several, so no loop tests a length. */
+#include "front/glsl/preprocessor.h"
+
+/* What a character can start. A punctuator that never grows is its own token kind. */
+enum {
+    CLASS_STRAY = 0,
+    CLASS_OPERATOR = 248,
+    CLASS_END,
+    CLASS_BLANK,
+    CLASS_NEWLINE,
+    CLASS_SLASH,
+    CLASS_DIGIT,
+    CLASS_LETTER,
+};
+
+#define FOUR(first, class)                                                                         \
+    [first] = (class), [(first) + 1] = (class), [(first) + 2] = (class), [(first) + 3] = (class)
+#define TEN(first, class)                                                                          \
+    FOUR(first, class), FOUR((first) + 4, class), [(first) + 8] = (class), [(first) + 9] = (class)
+#define ALPHABET(first)                                                                            \
+    TEN(first, CLASS_LETTER), TEN((first) + 10, CLASS_LETTER), FOUR((first) + 20, CLASS_LETTER),   \
+        [(first) + 24] = CLASS_LETTER, [(first) + 25] = CLASS_LETTER
+
+/* clang-format off */
+static const uint8_t classes[256] = {
+    ALPHABET('a'), ALPHABET('A'), ['_'] = CLASS_LETTER, TEN('0', CLASS_DIGIT),
+    [' '] = CLASS_BLANK, ['\t'] = CLASS_BLANK, ['\v'] = CLASS_BLANK, ['\f'] = CLASS_BLANK,
+    ['\n'] = CLASS_NEWLINE, ['\r'] = CLASS_NEWLINE, ['\0'] = CLASS_END, ['/'] = CLASS_SLASH,
+    ['('] = TOKEN_LEFT_PAREN, [')'] = TOKEN_RIGHT_PAREN,
+    ['['] = TOKEN_LEFT_BRACKET, [']'] = TOKEN_RIGHT_BRACKET,
+    ['{'] = TOKEN_LEFT_BRACE, ['}'] = TOKEN_RIGHT_BRACE,
+    [','] = TOKEN_COMMA, [':'] = TOKEN_COLON, [';'] = TOKEN_SEMICOLON,
+    ['?'] = TOKEN_QUESTION, ['~'] = TOKEN_TILDE, ['.'] = TOKEN_DOT,
+    ['+'] = CLASS_OPERATOR, ['-'] = CLASS_OPERATOR, ['*'] = CLASS_OPERATOR,
+    ['%'] = CLASS_OPERATOR, ['&'] = CLASS_OPERATOR, ['|'] = CLASS_OPERATOR,
+    ['^'] = CLASS_OPERATOR, ['<'] = CLASS_OPERATOR, ['>'] = CLASS_OPERATOR,
+    ['='] = CLASS_OPERATOR, ['!'] = CLASS_OPERATOR, ['#'] = CLASS_OPERATOR,
+};
+
+/* An operator's kind alone, before '=', doubled, and doubled before '='. */
+static const struct {
+    uint8_t alone, assigning, doubled, doubled_assigning;
+} operators[128] = {
+    ['+'] = {TOKEN_PLUS, TOKEN_PLUS_ASSIGN, TOKEN_INCREMENT, 0},
+    ['-'] = {TOKEN_MINUS, TOKEN_MINUS_ASSIGN, TOKEN_DECREMENT, 0},
+    ['*'] = {TOKEN_STAR, TOKEN_STAR_ASSIGN, 0, 0},
+    ['/'] = {TOKEN_SLASH, TOKEN_SLASH_ASSIGN, 0, 0},
+    ['%'] = {TOKEN_PERCENT, TOKEN_PERCENT_ASSIGN, 0, 0},
+    ['&'] = {TOKEN_AMPERSAND, TOKEN_AMPERSAND_ASSIGN, TOKEN_AND, 0},
+    ['|'] = {TOKEN_BAR, TOKEN_BAR_ASSIGN, TOKEN_OR, 0},
+    ['^'] = {TOKEN_CARET, TOKEN_CARET_ASSIGN, TOKEN_XOR, 0},
+    ['<'] = {TOKEN_LESS, TOKEN_LESS_EQUAL, TOKEN_SHIFT_LEFT, TOKEN_SHIFT_LEFT_ASSIGN},
+    ['>'] = {TOKEN_GREATER, TOKEN_GREATER_EQUAL, TOKEN_SHIFT_RIGHT, TOKEN_SHIFT_RIGHT_ASSIGN},
+    ['='] = {TOKEN_ASSIGN, TOKEN_EQUAL, 0, 0},
+    ['!'] = {TOKEN_BANG, TOKEN_NOT_EQUAL, 0, 0},
+    ['#'] = {LEXEME_HASH, 0, LEXEME_PASTE, 0},
+};
+/* clang-format on */
+
+static inline unsigned class_of(char character)
+{
+    return classes[(uint8_t)character];
+}
+
+/* The bytes in a backslash and the line break after it, or 0. */
+static size_t continuation_length(const char *at)
+{
+    if (at[0] != '\\' || class_of(at[1]) != CLASS_NEWLINE)
+        return 0;
+    return at[1] == '\r' && at[2] == '\n' ? 3 : 2;
+}
+
+/* Removes continuations once, so that nothing else knows of them. Blanks make up for the lost bytes
+ * at the next white space, which keeps every later lexeme at its offset in the source. */
+static const char *join_lines(arena *memory, const source_file *file)
+{
+    const char *from = strchr(file->bytes, '\\');
+    if (!from)
+        return file->bytes;
+
+    char *text = arena_copy(memory, file->bytes, file->size + SOURCE_PADDING);
+    for (; from; from = strchr(from, '\\')) {
+        char *to = text + (from - file->bytes);
+        while (class_of(*from) < CLASS_END || class_of(*from) > CLASS_NEWLINE) {
+            size_t skipped = continuation_length(from);
+            from += skipped;
+            if (skipped == 0)
+                *to++ = *from++;
+        }
+        memset(to, ' ', (size_t)((from - file->bytes) - (to - text)));
+    }
+    return text;
+}
+
+void pp_open(glsl_preprocessor *pp, const source_file *file)
+{
+    const char *text = join_lines(pp->memory, file);
+    pp->input = (pp_input){
+        .file = file, .text = text, .at = text, .outer_conditions = pp->conditions.count};
+}
+
+static const char *input_end(const glsl_preprocessor *pp)
+{
+    return pp->input.text + pp->input.file->size;
+}
+
+static const char *skip_comment(glsl_preprocessor *pp, const char *start)
+{
+    if (start[1] == '/')
+        return start + strcspn(start, "\r\n");
+
+    const char *end = input_end(pp);
+    for (const char *at = start + 3; at < end; at++) {
+        at = memchr(at, '/', (size_t)(end - at));
+        if (!at)
+            break;
+        if (at[-1] == '*')
+            return at + 1;
+    }
+    fail_at(pp->ctx, pp_loc(pp, start), "this comment is never closed");
+}
+
+static inline bool starts_comment(const char *at)
+{
+    return at[0] == '/' && (at[1] == '/' || at[1] == '*');
+}
+
+/* As in C, a number takes in all the letters and dots that touch it, and is checked later. */
+static const char *scan_number(const char *start)
+{
+    bool is_hexadecimal = start[0] == '0' && (start[1] | 0x20) == 'x';
+    const char *at = start + 1;
+    for (bool has_point = *start == '.';; at++) {
+        bool signs_exponent =
+            (*at == '+' || *at == '-') && (at[-1] | 0x20) == 'e' && !is_hexadecimal;
+        if (*at == '.' && !has_point)
+            has_point = true;
+        else if (class_of(*at) < CLASS_DIGIT && !signs_exponent)
+            return at;
+    }
+}
+
+static inline const char *scan_operator(const char *at, uint8_t *kind)
+{
+    uint8_t first = (uint8_t)at[0];
+    if (at[1] == '=' && operators[first].assigning) {
+        *kind = operators[first].assigning;
+        return at + 2;
+    }
+    if (at[1] != at[0] || !operators[first].doubled) {
+        *kind = operators[first].alone;
+        return at + 1;
+    }
+    bool assigns = at[2] == '=' && operators[first].doubled_assigning;
+    *kind = assigns ? operators[first].doubled_assigning : operators[first].doubled;
+    return at + 2 + assigns;
+}
+
+/* Strings matter only to #include and #line. */
+static const char *scan_stray(const char *start, uint8_t *kind)
+{
+    const char *at = start + 1;
+    *kind = LEXEME_STRAY;
+    if (*start == '"') {
+        const char *close = at + strcspn(at, "\"\r\n");
+        if (*close == '"') {
+            *kind = LEXEME_STRING;
+            return close + 1;
+        }
+    }
+    while (is_utf8_continuation(*at))
+        at++;
+    return at;
+}
+
+/* Reads the lexeme at `start`, which is not white space, and returns its end. */
+static inline const char *scan(glsl_preprocessor *pp, const char *start, pp_lexeme *lexeme)
+{
+    unsigned class = class_of(*start);
+    const char *at = start + 1;
+    if (class == CLASS_LETTER) {
+        while (class_of(*at) >= CLASS_DIGIT)
+            at++;
+        lexeme->kind = LEXEME_NAME;
+    } else if (class == CLASS_DIGIT || (class == TOKEN_DOT && class_of(*at) == CLASS_DIGIT)) {
+        at = scan_number(start);
+        lexeme->kind = LEXEME_NUMBER;
+    } else if (class == CLASS_STRAY) {
+        at = scan_stray(start, &lexeme->kind);
+    } else if (class < CLASS_OPERATOR) {
+        lexeme->kind = (uint8_t) class;
+        return at;
+    } else if (class == CLASS_OPERATOR || class == CLASS_SLASH) {
+        return scan_operator(start, &lexeme->kind);
+    } else {
+        lexeme->kind = TOKEN_END;
+        return start;
+    }
+    lexeme->word = pp_intern(pp, start, (uint32_t)(at - start));
+    return at;
+}
+
+pp_lexeme pp_lex(glsl_preprocessor *pp)
+{
+    const char *at = pp->input.at;
+    bool starts_line = at == pp->input.text;
+    for (;;) {
+        while (class_of(*at) == CLASS_BLANK)
+            at++;
+        if (class_of(*at) == CLASS_NEWLINE && !pp->is_in_directive) {
+            starts_line = true;
+            at++;
+        } else if (starts_comment(at)) {
+            at = skip_comment(pp, at);
+        } else {
+            break;
+        }
+    }
+
+    pp_lexeme lexeme = {.follows_space = at != pp->input.at, .loc = pp_loc(pp, at)};
+    pp->input.at = scan(pp, at, &lexeme);
+    if (starts_line && lexeme.kind == LEXEME_HASH)
+        lexeme.kind = LEXEME_DIRECTIVE;
+    return lexeme;
+}
+
+bool pp_paste(glsl_preprocessor *pp, pp_lexeme *left, pp_lexeme right)
+{
+    const char *first = pp_spelling(pp, *left);
+    const char *second = pp_spelling(pp, right);
+    size_t split = strlen(first);
+    size_t length = split + strlen(second);
+    char *joined = arena_alloc_zeroed(pp->memory, length + SOURCE_PADDING, 1);
+    memcpy(joined, first, split + 1);
+    memcpy(joined + split, second, length - split + 1);
+
+    pp_lexeme pasted = {.follows_space = left->follows_space, .loc = left->loc};
+    if (scan(pp, joined, &pasted) != joined + length)
+        return false;
+    *left = pasted;
+    return true;
+}
+
+/* Whether only blanks lie between `at` and a line break, or `line_start`. */
+static bool is_first_on_line(const char *at, const char *limit, const char *line_start)
+{
+    while (at > limit && class_of(at[-1]) == CLASS_BLANK)
+        at--;
+    return at == line_start || (at > limit && class_of(at[-1]) == CLASS_NEWLINE);
+}
+
+source_loc pp_skip_to_directive(glsl_preprocessor *pp)
+{
+    const char *line_start = NULL; /* the end of a comment that began its line */
+    const char *at = pp->input.at;
+    for (;;) {
+        const char *from = at;
+        at += strcspn(at, "#/");
+        if (*at == '\0' || (*at == '#' && is_first_on_line(at, from, line_start)))
+            break;
+        if (starts_comment(at)) {
+            bool is_first = is_first_on_line(at, from, line_start);
+            at = skip_comment(pp, at);
+            line_start = is_first ? at : NULL;
+        } else {
+            at++;
+        }
+    }
+    pp->input.at = at + (*at == '#');
+    return *at == '#' ? pp_loc(pp, at) : NO_LOC;
+}
+
+void pp_skip_line(glsl_preprocessor *pp)
+{
+    const char *at = pp->input.at;
+    while (class_of(*at) != CLASS_NEWLINE && *at != '\0')
+        at = starts_comment(at) ? skip_comment(pp, at) : at + 1;
+    pp->input.at = at;
+}
+
+uint32_t pp_count_lines(glsl_preprocessor *pp)
+{
+    pp_input *input = &pp->input;
+    const char *bytes = input->file->bytes;
+    for (; input->text + input->counted_bytes < input->at; input->counted_bytes++) {
+        const char *at = bytes + input->counted_bytes;
+        input->counted_lines += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
+    }
+    return input->counted_lines + 1;
+}

@@ -1,0 +1,81 @@
+/* The preprocessor's outlet: lexemes into tokens for the parser. */
+#include "front/glsl/preprocessor.h"
+
+glsl_preprocessor *pp_create(context *ctx, const source_file *file, ir_stage stage,
+                             const glsl_options *options, glsl_dialect *dialect)
+{
+    glsl_preprocessor *pp = ARENA_NEW(&ctx->memory, glsl_preprocessor);
+    pp->ctx = ctx;
+    pp->memory = &ctx->memory;
+    pp->dialect = dialect;
+    pp->epoch = 1;
+    if (options)
+        pp->options = *options;
+    *dialect = (glsl_dialect){.ctx = ctx, .stage = stage, .is_vulkan = pp->options.is_vulkan};
+
+    VEC_RESERVE(pp->memory, &pp->work, 32);
+    pp_init_words(pp, file->size);
+    pp_open(pp, file);
+    return pp;
+}
+
+glsl_preprocessor *glsl_begin_preprocessing(context *ctx, const source_file *file, ir_stage stage,
+                                            const glsl_options *options, glsl_dialect *dialect)
+{
+    glsl_preprocessor *pp = pp_create(ctx, file, stage, options, dialect);
+    pp_read_version(pp);
+    pp_define_options(pp);
+    return pp;
+}
+
+static void classify(glsl_preprocessor *pp, pp_lexeme lexeme)
+{
+    pp_word *word = pp_word_of(pp, lexeme);
+    word->epoch = pp->epoch;
+    pp->has_seen_code = true;
+    if (lexeme.kind == LEXEME_NUMBER)
+        pp_convert_literal(pp->dialect, word, lexeme.loc, &word->token);
+    else
+        pp_classify_name(pp, lexeme);
+}
+
+static void report_stray(glsl_preprocessor *pp, pp_lexeme lexeme)
+{
+    const char *hint = "";
+    if ((uint8_t)pp_spelling(pp, lexeme)[0] > 0x7f)
+        hint = "; outside comments, only ASCII is";
+    else if (lexeme.kind == LEXEME_HASH)
+        hint = "; it starts a directive only at the start of a line";
+    error_at(pp->ctx, lexeme.loc, "%s is not allowed in GLSL%s", pp_describe(pp, lexeme), hint);
+}
+
+/* Macros, directives and the ends of files. */
+static pp_lexeme resolve(glsl_preprocessor *pp, pp_lexeme lexeme)
+{
+    if (lexeme.kind == LEXEME_DIRECTIVE) {
+        pp_obey_directive(pp, lexeme.loc);
+        lexeme = pp_next_written(pp);
+    } else if (lexeme.kind == TOKEN_END) {
+        lexeme = pp_next_written(pp);
+    }
+    for (lexeme = pp_expand(pp, lexeme); lexeme.kind > LEXEME_NUMBER; lexeme = pp_next_expanded(pp))
+        report_stray(pp, lexeme);
+    return lexeme;
+}
+
+void glsl_next_token(glsl_preprocessor *pp, glsl_token *token)
+{
+    pp_lexeme lexeme = pp->pending.count == 0 ? pp_lex(pp) : pp_next_written(pp);
+    if (lexeme.kind == LEXEME_NAME ? pp_word_of(pp, lexeme)->macro != NULL
+                                   : lexeme.kind == TOKEN_END || lexeme.kind > LEXEME_NUMBER)
+        lexeme = resolve(pp, lexeme);
+
+    if (lexeme.kind < TOKEN_KIND_COUNT) {
+        *token = (glsl_token){.kind = lexeme.kind, .loc = lexeme.loc};
+        return;
+    }
+    if (pp_word_of(pp, lexeme)->epoch != pp->epoch)
+        classify(pp, lexeme);
+    *token = pp_word_of(pp, lexeme)->token;
+    token->loc = lexeme.loc;
+}

@@ -1,0 +1,201 @@
+/* What the parts of the preprocessor share.
+ *
+ * Text becomes lexemes (lexer.c), directives act on them (directive.c), macros replace them
+ * (macro.c), and what is left becomes tokens (preprocess.c). Names and numbers are both interned
+ * as words, so each spelling is classified or converted once, however often it appears. */
+#ifndef SHALE_FRONT_GLSL_PREPROCESSOR_H
+#define SHALE_FRONT_GLSL_PREPROCESSOR_H
+
+#include "front/glsl/preprocess.h"
+
+/* A lexeme is TOKEN_END, a punctuator, or one of these. */
+enum {
+    LEXEME_NAME = TOKEN_KIND_COUNT, /* the first four have a word */
+    LEXEME_NUMBER,
+    LEXEME_STRING,
+    LEXEME_STRAY,
+    LEXEME_HASH,
+    LEXEME_PASTE,
+    LEXEME_DIRECTIVE, /* a '#' that starts a line */
+    LEXEME_PARAMETER, /* in a macro's body; `word` is its position */
+    LEXEME_MACRO_END, /* among the pending lexemes; `word` is the macro's name */
+};
+
+typedef struct pp_lexeme {
+    uint8_t kind;
+    bool follows_space;
+    bool is_painted; /* it named a macro inside that macro's expansion, so it never expands */
+    source_loc loc;
+    uint32_t word;
+} pp_lexeme;
+
+typedef enum pp_macro_kind {
+    MACRO_OBJECT,
+    MACRO_FUNCTION,
+    MACRO_LINE,
+    MACRO_FILE,
+} pp_macro_kind;
+
+typedef struct pp_macro {
+    pp_macro_kind kind;
+    source_loc loc; /* NO_LOC if it is predefined */
+    bool pastes;
+    uint32_t parameter_count;
+    uint32_t body_count;
+    const uint32_t *parameters; /* words */
+    const pp_lexeme *body;
+} pp_macro;
+
+typedef struct pp_word {
+    uint64_t head;        /* the first eight bytes, which settle most comparisons */
+    const char *spelling; /* terminated, and padded to a multiple of eight bytes */
+    const pp_macro *macro;
+    glsl_token token; /* what it is to the parser, if `epoch` is the preprocessor's */
+    uint32_t epoch;
+    uint32_t length;
+    uint32_t parameter; /* while a macro is being defined, its position there plus one */
+    bool is_expanding;
+} pp_word;
+
+/* A file that is being read. */
+typedef struct pp_input {
+    const source_file *file;
+    const char *text; /* its bytes, with continued lines joined */
+    const char *at;
+    uint32_t outer_conditions; /* those that were open when it was included */
+    uint32_t string_number;    /* __FILE__ */
+    uint32_t line_shift;       /* what #line adds to __LINE__ */
+    uint32_t counted_bytes;    /* lines are counted on demand, from the last count on */
+    uint32_t counted_lines;
+} pp_input;
+
+typedef struct pp_condition {
+    source_loc loc;
+    bool was_taken;
+    bool has_else;
+} pp_condition;
+
+typedef struct pp_span {
+    uint32_t first;
+    uint32_t end;
+} pp_span;
+
+typedef struct pp_argument {
+    pp_span written; /* both lie in the work stack */
+    pp_span expanded;
+} pp_argument;
+
+struct glsl_preprocessor {
+    context *ctx;
+    arena *memory;
+    glsl_dialect *dialect;
+    glsl_options options;
+
+    pp_input input;
+    VEC(pp_input) includers;
+    VEC(pp_condition) conditions;
+    bool is_in_directive; /* so the end of the line is TOKEN_END, and is not passed */
+    bool has_seen_code;
+
+    VEC(pp_word) words;
+    uint32_t *slots; /* a hash table of word + 1 */
+    uint32_t slot_mask;
+    uint32_t epoch; /* moves on when an #extension may have changed the keywords */
+
+    VEC(pp_lexeme) pending; /* to be read before the input, the next one last */
+    VEC(pp_lexeme) work;    /* a stack of arguments and bodies in the making */
+    VEC(pp_argument) arguments;
+    uint32_t depth; /* of macro arguments and of parentheses in an #if */
+    uint32_t expanded_count;
+
+    /* When the result is text: called for each directive that stays in it. */
+    void (*keep_directive)(void *data, source_loc loc, const char *text, size_t length);
+    void *keep_data;
+};
+
+static inline pp_word *pp_word_of(const glsl_preprocessor *pp, pp_lexeme lexeme)
+{
+    return &pp->words.items[lexeme.word];
+}
+
+static inline bool pp_is_name(const glsl_preprocessor *pp, pp_lexeme lexeme, const char *name)
+{
+    return lexeme.kind == LEXEME_NAME && strcmp(pp_word_of(pp, lexeme)->spelling, name) == 0;
+}
+
+static inline source_loc pp_loc(const glsl_preprocessor *pp, const char *at)
+{
+    return pp->input.file->start + (uint32_t)(at - pp->input.text);
+}
+
+/* preprocess.c: ready for pp_read_version(). */
+glsl_preprocessor *pp_create(context *ctx, const source_file *file, ir_stage stage,
+                             const glsl_options *options, glsl_dialect *dialect);
+
+/* words.c. Eight bytes past the characters must be readable. */
+void pp_init_words(glsl_preprocessor *pp, size_t source_bytes);
+uint32_t pp_intern(glsl_preprocessor *pp, const char *characters, uint32_t length);
+const char *pp_spelling(const glsl_preprocessor *pp, pp_lexeme lexeme);
+
+/* For messages: "'x'", "the end of the line". */
+const char *pp_describe(const glsl_preprocessor *pp, pp_lexeme lexeme);
+
+/* lexer.c */
+void pp_open(glsl_preprocessor *pp, const source_file *file);
+pp_lexeme pp_lex(glsl_preprocessor *pp);
+
+/* False unless the two spellings together are one lexeme, which then replaces `left`. */
+bool pp_paste(glsl_preprocessor *pp, pp_lexeme *left, pp_lexeme right);
+
+/* Passes the '#' of the next directive and returns its place, or NO_LOC at the end of the file. */
+source_loc pp_skip_to_directive(glsl_preprocessor *pp);
+void pp_skip_line(glsl_preprocessor *pp);
+
+/* The line of the input's position, from 1, before #line shifts it. */
+uint32_t pp_count_lines(glsl_preprocessor *pp);
+
+/* directive.c */
+void pp_read_version(glsl_preprocessor *pp);
+void pp_obey_directive(glsl_preprocessor *pp, source_loc loc);
+
+/* At the end of a file, goes back to the one that included it, if there is one. */
+bool pp_close(glsl_preprocessor *pp);
+
+/* Reports anything that is left on a directive's line. */
+void pp_expect_line_end(glsl_preprocessor *pp, const char *directive);
+
+/* condition.c. False if the name is not that of a conditional directive. */
+bool pp_obey_conditional(glsl_preprocessor *pp, pp_lexeme name);
+
+/* An integer expression that starts with `*next`, which becomes the lexeme after it. False after
+ * an error. */
+bool pp_evaluate(glsl_preprocessor *pp, pp_lexeme *next, int64_t *value);
+
+/* define.c */
+void pp_define(glsl_preprocessor *pp);
+void pp_undefine(glsl_preprocessor *pp);
+void pp_define_options(glsl_preprocessor *pp);
+
+/* The predefined macro with that name, or null. */
+const pp_macro *pp_predefined(glsl_preprocessor *pp, const char *name);
+pp_lexeme pp_number(glsl_preprocessor *pp, uint32_t value);
+
+/* macro.c: the next lexeme after directives, without and with expansion. */
+pp_lexeme pp_next_written(glsl_preprocessor *pp);
+pp_lexeme pp_next_expanded(glsl_preprocessor *pp);
+
+/* Expands a lexeme that was just read, and gives the first one that stays. */
+pp_lexeme pp_expand(glsl_preprocessor *pp, pp_lexeme lexeme);
+
+/* Counts one level of nesting against the limit. The caller lowers `depth` again. */
+void pp_nest(glsl_preprocessor *pp, source_loc loc);
+
+/* literal.c. These report a malformed number. */
+void pp_convert_literal(const glsl_dialect *dialect, const pp_word *word, source_loc loc,
+                        glsl_token *token);
+bool pp_convert_integer(glsl_preprocessor *pp, pp_lexeme number, uint64_t *value);
+
+/* keywords.c: sets the word's token. */
+void pp_classify_name(glsl_preprocessor *pp, pp_lexeme name);
+
+#endif
