@@ -1,0 +1,24 @@
+/* The phases that come before scheduling, in the order in which they run. See docs/mali-pp.md. */
+#ifndef SHALE_TARGET_MALI_PP_PHASES_H
+#define SHALE_TARGET_MALI_PP_PHASES_H
+
+#include "target/mali/pp/graph.h"
+
+/* Leaves only floats, and only operations that have nodes. */
+void pp_lower(ir_shader *shader, const target_options *options);
+
+/* Turns a lowered function into blocks of nodes. Phis and vectors become moves. */
+void pp_select(pp_graph *graph, ir_function *function);
+
+/* Drops moves by merging their two temporaries. It needs liveness, and returns whether it has
+ * changed anything, as does the next. */
+bool pp_coalesce(pp_graph *graph);
+
+/* Does the moves of an arm that has nothing else ahead of its branch. It needs liveness. */
+bool pp_hoist_moves(pp_graph *graph);
+
+/* Leads jumps past empty blocks, and drops what is never reached. Afterwards, a block that branches
+ * is followed by its `next`. */
+void pp_straighten(pp_graph *graph);
+
+#endif

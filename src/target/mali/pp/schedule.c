@@ -1,0 +1,234 @@
+/* List scheduling, from the end of each block to its start.
+ *
+ * Going backwards, a node's readers are placed before it is, so it is known whether its result can
+ * stay inside the instruction; and loads and lookups land as late as they can.
+ *
+ * The deepest ready node goes first. But a node may overtake others of the plain order only if the
+ * registers suffice at every point that it passes, so filling the units never causes a spill. Only
+ * a window of the plain order is looked at, which keeps the time linear. */
+#include "target/mali/pp/schedule.h"
+
+#include "target/mali/pp/order.h"
+
+enum {
+    WINDOW = 64,
+
+    /* What can feed a node inside its instruction goes before all else. */
+    FEEDING_BONUS = 1 << 28,
+};
+
+typedef struct candidate {
+    pp_task *task;
+    uint32_t priority;
+    bool is_tried; /* for this instruction */
+} candidate;
+
+/* The lanes of a temporary whose last reader is in a certain instruction. */
+typedef struct dying_lanes {
+    const pp_bundle *bundle;
+    uint8_t mask;
+} dying_lanes;
+
+typedef struct scheduler {
+    pp_graph *graph;
+    pp_order order;
+    pp_pressure limit;
+    pp_bundle *bundle;
+    dying_lanes *dying;
+
+    /* The window: all from `end` on is scheduled, and all before `start` is not yet in view. */
+    uint32_t start;
+    uint32_t end;
+    uint32_t candidate_count;
+    candidate candidates[WINDOW];
+} scheduler;
+
+static void add_candidate(scheduler *s, pp_task *task, uint32_t bonus)
+{
+    s->candidates[s->candidate_count++] = (candidate){task, task->depth + bonus, false};
+}
+
+static void slide_window(scheduler *s)
+{
+    while (s->end > 0 && s->order.sequence[s->end - 1]->is_done)
+        s->end--;
+    while (s->start > 0 && s->end - s->start < WINDOW) {
+        pp_task *task = s->order.sequence[--s->start];
+        if (task->waiting == 0)
+            add_candidate(s, task, 0);
+    }
+}
+
+static bool registers_suffice(const scheduler *s, const pp_task *task, pp_pressure change)
+{
+    int32_t most_lanes = change.lanes > 0 ? s->limit.lanes - change.lanes : INT32_MAX;
+    int32_t most_halves = change.halves > 0 ? s->limit.halves - change.halves : INT32_MAX;
+    if (change.lanes <= 0 && change.halves <= 0)
+        return true;
+    for (uint32_t i = task->position + 1; i < s->end; i++) {
+        if (s->order.pressures[i].lanes > most_lanes || s->order.pressures[i].halves > most_halves)
+            return false;
+    }
+    return true;
+}
+
+static pp_situation situation_of(const scheduler *s, const pp_task *task)
+{
+    const pp_node *node = task->node;
+    pp_situation situation = {.outliving = node->mask};
+    if (node->mask && s->dying[node->dest].bundle == s->bundle)
+        situation.outliving &= ~(unsigned)s->dying[node->dest].mask;
+    for (uint32_t i = task->first_need; i < task->end_need; i++) {
+        const pp_task *producer = &s->order.tasks[s->order.needs.items[i]];
+        if (producer->waiting > 1)
+            continue;
+        unsigned units = pp_info(producer->node)->units;
+        situation.producers |= units;
+        situation.has_vector_producer |=
+            (units & MULTIPLIERS) && !pp_is_one_lane(producer->node->mask);
+    }
+    return situation;
+}
+
+static void note_last_reads(scheduler *s, const pp_node *node)
+{
+    for (unsigned i = 0; i < node->source_count; i++) {
+        pp_source source = node->sources[i];
+        if (source.kind != SOURCE_TEMP)
+            continue;
+        unsigned live = s->order.live[source.index];
+        if (source.index == node->dest)
+            live &= ~(unsigned)node->mask;
+        dying_lanes *dying = &s->dying[source.index];
+        if (dying->bundle != s->bundle)
+            *dying = (dying_lanes){.bundle = s->bundle};
+        dying->mask |= (uint8_t)(source.reads & ~live);
+    }
+}
+
+static uint32_t feeding_bonus(const pp_node *node)
+{
+    return node->op == NODE_SAMPLE ? 2 * FEEDING_BONUS : FEEDING_BONUS;
+}
+
+static bool try_candidate(scheduler *s, candidate *chosen)
+{
+    pp_task *task = chosen->task;
+    pp_pressure change = pp_pressure_change(&s->order, task->node);
+    if (!registers_suffice(s, task, change) ||
+        !pp_place(s->graph, s->bundle, task->node, situation_of(s, task)))
+        return false;
+
+    for (uint32_t i = task->position + 1; i < s->end; i++)
+        s->order.pressures[i] = pp_add_pressure(s->order.pressures[i], change);
+    note_last_reads(s, task->node);
+    pp_step_over(&s->order, task->node);
+    task->is_done = true;
+    *chosen = s->candidates[--s->candidate_count];
+    for (uint32_t i = task->first_need; i < task->end_need; i++) {
+        pp_task *producer = &s->order.tasks[s->order.needs.items[i]];
+        if (--producer->waiting == 0 && producer->position >= s->start)
+            add_candidate(s, producer, feeding_bonus(producer->node));
+    }
+    slide_window(s);
+    return true;
+}
+
+static candidate *best_untried(scheduler *s)
+{
+    candidate *best = NULL;
+    for (candidate *c = s->candidates; c < s->candidates + s->candidate_count; c++) {
+        if (c->is_tried)
+            continue;
+        if (!best || c->priority > best->priority ||
+            (c->priority == best->priority && c->task->position > best->task->position))
+            best = c;
+    }
+    return best;
+}
+
+/* The last node of the plain order is always ready. */
+static void place_last(scheduler *s)
+{
+    candidate *last = s->candidates;
+    while (last->task->position != s->end - 1)
+        last++;
+    try_candidate(s, last);
+}
+
+static void fill_bundle(scheduler *s)
+{
+    for (candidate *c = best_untried(s); c; c = best_untried(s)) {
+        c->is_tried = true;
+        try_candidate(s, c);
+    }
+    for (candidate *c = s->candidates; c < s->candidates + s->candidate_count; c++)
+        *c = (candidate){c->task, c->task->depth, false};
+}
+
+static void begin_bundle(scheduler *s, pp_schedule *schedule)
+{
+    s->bundle = ARENA_NEW(s->graph->memory, pp_bundle);
+    VEC_PUSH(s->graph->memory, &schedule->bundles, s->bundle);
+}
+
+static void schedule_block(scheduler *s, const pp_block *block, pp_schedule *schedule)
+{
+    if (block->nodes.count == 0 && block->next && !pp_ends_in_jump(block))
+        return;
+    pp_order_block(&s->order, block);
+    for (uint32_t i = 0; i < block->nodes.count; i++) {
+        pp_pressure pressure = s->order.pressures[i];
+        schedule->least_needed = MAX(schedule->least_needed, pressure.lanes);
+        schedule->least_needed = MAX(schedule->least_needed, 2 * pressure.halves);
+    }
+    pp_enter_from_end(&s->order, block);
+    s->start = s->end = block->nodes.count;
+    slide_window(s);
+
+    begin_bundle(s, schedule);
+    if (block->taken)
+        place_last(s);
+    else if (pp_ends_in_jump(block))
+        pp_reserve_jump(s->bundle);
+    else if (!block->next)
+        s->bundle->closed |= BIT(PP_BRANCH); /* an instruction that stops cannot branch */
+
+    while (s->end > 0) {
+        if (s->limit.lanes > 0)
+            fill_bundle(s);
+        else if (s->bundle->closed == 0)
+            place_last(s);
+        if (s->end > 0)
+            begin_bundle(s, schedule);
+    }
+    pp_leave_at_start(&s->order, block);
+}
+
+pp_schedule pp_schedule_graph(pp_graph *graph, int32_t lane_limit)
+{
+    scheduler s;
+    s.graph = graph;
+    s.order = pp_new_order(graph);
+    s.limit = (pp_pressure){lane_limit, lane_limit / 2};
+    s.dying = ARENA_ARRAY(graph->memory, dying_lanes, graph->temps.count);
+    s.candidate_count = 0;
+
+    uint32_t block_count = graph->blocks.count;
+    pp_schedule schedule = {.starts = ARENA_ARRAY(graph->memory, uint32_t, block_count + 1)};
+    for (uint32_t i = block_count; i-- > 0;) {
+        schedule_block(&s, graph->blocks.items[i], &schedule);
+        schedule.starts[i] = schedule.bundles.count;
+    }
+
+    pp_bundle **bundles = schedule.bundles.items;
+    uint32_t count = schedule.bundles.count;
+    for (uint32_t i = 0; i <= block_count; i++)
+        schedule.starts[i] = count - schedule.starts[i];
+    for (uint32_t i = 0; i < count / 2; i++) {
+        pp_bundle *bundle = bundles[i];
+        bundles[i] = bundles[count - 1 - i];
+        bundles[count - 1 - i] = bundle;
+    }
+    return schedule;
+}
