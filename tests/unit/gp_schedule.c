@@ -12,6 +12,7 @@ enum {
     ATTRIBUTES = 5,
     UNIFORMS = 12,
     OUTPUTS = 6,
+    SCRATCH = 3,
     MAX_PHIS = 6,
     VERTICES = 3,
 };
@@ -32,6 +33,7 @@ typedef struct generator {
     unsigned depth;
     ir_construct *loop;
     ir_value next_count; /* of that loop's first phi */
+    bool has_scratch;
 } generator;
 
 static ir_value number(generator *g, double value)
@@ -98,6 +100,23 @@ static void add_indexed_load(generator *g, ir_value x)
     }
 }
 
+static void add_scratch_access(generator *g, ir_value x, ir_value y)
+{
+    ir_io io = {.slot = roll(&g->dice, SCRATCH - 1), .slot_count = 1, .mask = 1};
+    io.component = (uint8_t)roll(&g->dice, 2);
+    ir_value index = IR_NONE;
+    if (one_in(&g->dice, 2)) {
+        index = ir_convert(&g->b, OP_b2i, IR_I32, ir_binary(&g->b, OP_flt, x, y));
+        io.slot_count = 2;
+    }
+    if (one_in(&g->dice, 2)) {
+        ir_store_slot(&g->b, OP_store_scratch, io, x, index);
+    } else {
+        io.mask = 0;
+        keep(g, ir_load_slot(&g->b, OP_load_scratch, IR_F32, 1, io, index), BOUND);
+    }
+}
+
 static void add_operation(generator *g)
 {
     static const ir_op unary[] = {OP_fneg, OP_fneg, OP_fabs, OP_ffloor, OP_fceil, OP_ftrunc};
@@ -105,7 +124,9 @@ static void add_operation(generator *g)
     bounded x = pick(g);
     bounded y = pick(g);
     unsigned choice = roll(&g->dice, 48);
-    if (choice < 15)
+    if (g->has_scratch && one_in(&g->dice, 12))
+        add_scratch_access(g, x.value, y.value);
+    else if (choice < 15)
         keep(g, ir_fmul(b, x.value, y.value), x.bound * y.bound);
     else if (choice < 31)
         keep(g, ir_fadd(b, x.value, y.value), x.bound + y.bound);
@@ -225,11 +246,15 @@ static ir_shader *generate(context *ctx, unsigned seed)
     shader->entry = ir_add_function(shader, "main");
     generator g = {.dice = seed_dice(seed), .b = ir_build_at_end(shader->entry)};
     g.reach = 2 + roll(&g.dice, 40);
+    g.has_scratch = seed % 6 == 0;
+    for (uint32_t slot = 0; g.has_scratch && slot < SCRATCH; slot++)
+        ir_store_slot(&g.b, OP_store_scratch, (ir_io){.slot = slot, .slot_count = 1, .mask = 3},
+                      ir_splat(pick(&g).value, 2), IR_NONE);
     g.depth = one_in(&g.dice, 3) ? 3 : 0;
     add_code(&g, roll(&g.dice, g.depth ? 400 : 120));
 
     /* Sums of values from anywhere leave little dead, and keep many waiting. */
-    unsigned terms = roll(&g.dice, 5);
+    unsigned terms = roll(&g.dice, 7);
     g.reach = UINT32_MAX;
     for (unsigned place = 0; place < 4 * OUTPUTS; place++) {
         ir_io io = {.slot = place / 4, .slot_count = 1, .component = place % 4, .mask = 1};
@@ -280,7 +305,8 @@ static void interpret(context *ctx, const ir_shader *shader, trial *t)
     }
 }
 
-/* Some seeds leave few rows for constants, and some use indexed loads. */
+/* Some seeds leave few rows for constants, and some use unproven features: all that have scratch
+ * memory do. */
 static void run_trial(context *ctx, void *data)
 {
     trial *t = data;
@@ -288,7 +314,7 @@ static void run_trial(context *ctx, void *data)
     interpret(ctx, shader, t);
 
     target_options options = {.mali_unproven = t->seed % 3 == 0};
-    mali_program layout = {.gp_uniform_rows = t->seed % 7 == 0 ? GP_MEMORY_ROWS - 6 : UNIFORMS};
+    mali_program layout = {.gp_uniform_rows = t->seed % 7 == 0 ? GP_MEMORY_ROWS - 9 : UNIFORMS};
     mali_gp_code code = {0};
     gp_compile(shader, &layout, &options, &code);
     memcpy(&t->uniforms[layout.gp_uniform_rows], code.constants,

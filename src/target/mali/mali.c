@@ -84,7 +84,7 @@ static void emit(program *linked, const target_options *options, target_output *
 
 #define MALI_TARGET(chip)                                                                          \
     {                                                                                              \
-        .name = (chip), .styles[IR_STAGE_VERTEX] = {.unroll_limit = 600, .flatten_limit = 32},     \
+        .name = (chip), .styles[IR_STAGE_VERTEX] = {.unroll_limit = 160, .flatten_limit = 32},     \
         .styles[IR_STAGE_FRAGMENT] = {.unroll_limit = 2000,                                        \
                                       .flatten_limit = 8,                                          \
                                       .has_narrow_floats = true},                                  \

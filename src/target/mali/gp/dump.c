@@ -28,6 +28,8 @@ static void print_node(const gp_graph *graph, gp_id id, buffer *out)
         buffer_puts(out, " = ");
     } else if (node->op == NODE_WRITE) {
         buffer_printf(out, "$%u = ", node->place);
+    } else if (node->op == NODE_SAVE) {
+        buffer_printf(out, "save to lane %c: ", "xyzw"[node->place]);
     } else {
         buffer_printf(out, "%%%u = %s ", id, gp_node_infos[node->op].name);
     }

@@ -113,9 +113,52 @@ static gp_instr make_instr(emitter *e, uint32_t time)
         unsigned lane = lowest_bit(stored);
         unsigned row = cycle->store_rows[lane / 2];
         instr.stored[lane] = cycle->stored_units[lane];
-        instr.store[lane / 2] = (gp_store){row & ROW_NUMBER, row & ROW_OUTPUT, false};
+        instr.store[lane / 2] = (gp_store){row & ROW_NUMBER, row & ROW_OUTPUT, row & ROW_MEMORY};
     }
     return instr;
+}
+
+/* A branch must land on an instruction, and a program must have one. */
+static void pad_end(const gp_graph *graph, gp_schedule *schedule)
+{
+    bool needs_more = schedule->length == 0;
+    for (uint32_t i = 0; i < graph->blocks.count; i++) {
+        const gp_block *block = &graph->blocks.items[i];
+        needs_more |= block->branch && schedule->block_starts[block->target] == schedule->length;
+    }
+    schedule->length += needs_more;
+}
+
+/* The next vertex's attributes may arrive once the last instruction that fetches one has run. If
+ * that is in a loop, an idle fetch after the loop holds them back. */
+static void delay_prefetch(const gp_graph *graph, gp_schedule *schedule)
+{
+    uint32_t after_fetches = schedule->length;
+    while (after_fetches > 0 && !(schedule->claims[after_fetches - 1].port0 & ROW_ATTRIBUTE))
+        after_fetches--;
+
+    uint32_t time = 0;
+    for (uint32_t i = 0; i < graph->loops.count; i++) {
+        uint32_t end = schedule->block_starts[graph->loops.items[i].exit_block];
+        if (schedule->block_starts[graph->loops.items[i].first_block] < after_fetches &&
+            end >= after_fetches)
+            time = MAX(time, end);
+    }
+    if (time == 0)
+        return;
+    uint32_t last_block = schedule->block_starts[graph->blocks.count - 1];
+    time = MAX(time, last_block);
+    while (time < schedule->length && schedule->claims[time].port0 != ROW_FREE)
+        time++;
+    schedule->claims[time].port0 = schedule->claims[after_fetches - 1].port0;
+    schedule->length = MAX(schedule->length, time + 1);
+}
+
+void gp_close_schedule(const gp_graph *graph, gp_schedule *schedule)
+{
+    pad_end(graph, schedule);
+    if (graph->loops.count > 0)
+        delay_prefetch(graph, schedule);
 }
 
 static void emit_words(emitter *e, uint32_t *words, mali_gp_code *code)

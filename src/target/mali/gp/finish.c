@@ -1,6 +1,7 @@
 /* Readies a graph for scheduling: finds the nodes that are needed, passes values between blocks in
  * variables, and works out how long each variable must keep its register. */
 #include "target/mali/gp/graph.h"
+#include "target/mali/gp/isa.h"
 
 /* Nodes with an effect count as used once. A variable needs its writes. */
 static void count_uses(gp_graph *graph)
@@ -97,15 +98,28 @@ static void simplify_nodes(gp_graph *graph)
     }
 }
 
+/* Returns the leaf from which other blocks can read the value. */
 static gp_id export_value(gp_graph *graph, gp_id source)
 {
     uint32_t block = graph->nodes.items[source].block;
     graph->loc = graph->nodes.items[source].loc;
-    gp_id variable = gp_add_variable(graph, block);
-    gp_id write = gp_add_write(graph, variable, source);
-    graph->nodes.items[write].block = block;
-    graph->nodes.items[write].use_count = 1;
-    return variable;
+    gp_id leaf;
+    gp_id store;
+    if (graph->spills && graph->temporary_rows < GP_MEMORY_ROWS) {
+        unsigned lane = graph->spill_count++ % 4;
+        graph->temporary_rows += lane == 0;
+        uint32_t row = GP_MEMORY_ROWS - graph->temporary_rows;
+        gp_id address = gp_constant(graph, (float)row).id;
+        graph->nodes.items[address].use_count++;
+        leaf = gp_add_node(graph, NODE_UNIFORM, 0, 4 * row + lane);
+        store = gp_add_save(graph, source, address, lane);
+    } else {
+        leaf = gp_add_variable(graph, block);
+        store = gp_add_write(graph, leaf, source);
+    }
+    graph->nodes.items[store].block = block;
+    graph->nodes.items[store].use_count = 1;
+    return leaf;
 }
 
 /* A value that a loop reads but does not make must last to the end of that loop. */
@@ -139,6 +153,7 @@ static void connect_blocks(gp_graph *graph)
                 source = exports[source];
                 graph->nodes.items[id].sources[i] = source;
                 graph->nodes.items[source].use_count++;
+                graph->fill_count += graph->spills;
             }
             if (graph->nodes.items[source].op == NODE_VARIABLE)
                 extend_life(graph, gp_variable_of(graph, source), node.block);

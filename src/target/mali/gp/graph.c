@@ -53,6 +53,13 @@ gp_id gp_add_write(gp_graph *graph, gp_id variable, gp_id source)
     return write;
 }
 
+gp_id gp_add_save(gp_graph *graph, gp_id source, gp_id row, unsigned lane)
+{
+    gp_id save = gp_add_node(graph, NODE_SAVE, source, lane);
+    graph->nodes.items[save].sources[1] = row;
+    return save;
+}
+
 gp_value gp_leaf(gp_graph *graph, gp_node_op op, uint32_t place)
 {
     uint32_t *id = map_insert(graph->memory, &graph->numbers, (uint64_t)place << 5 | op);

@@ -34,6 +34,7 @@
     X(INDEXED,   "indexed",   1, 0) /* memory at its place plus an ADDRESS; takes no unit */ \
     X(WRITE,     "write",     1, 0) /* place: the node of a variable */ \
     X(OUTPUT,    "output",    1, 0) \
+    X(SAVE,      "save",      2, 0) /* a value to lane `place` of a row of memory */ \
     X(BRANCH,    "branch",    1, 0) /* ends its block; jumps unless the source is 0 */
 
 typedef enum gp_node_op {
@@ -119,6 +120,12 @@ typedef struct gp_graph {
     VEC(gp_loop) loops;
     VEC(gp_variable) variables;
     map numbers; /* of nodes, by what they compute */
+
+    /* Temporaries take the last rows of memory, since constants have no rows until the end. */
+    uint32_t temporary_rows;
+    bool spills; /* blocks are short, and pass values in memory */
+    uint32_t spill_count;
+    uint32_t fill_count;
 } gp_graph;
 
 typedef struct gp_node_info {
@@ -167,14 +174,14 @@ gp_id gp_plain(gp_graph *graph, gp_value value);
 gp_id gp_add_node(gp_graph *graph, gp_node_op op, gp_id source, uint32_t place);
 gp_id gp_add_variable(gp_graph *graph, uint32_t first_block);
 gp_id gp_add_write(gp_graph *graph, gp_id variable, gp_id source);
+gp_id gp_add_save(gp_graph *graph, gp_id source, gp_id row, unsigned lane);
 
 static inline gp_variable *gp_variable_of(const gp_graph *graph, gp_id id)
 {
     return &graph->variables.items[graph->nodes.items[id].place];
 }
 
-/* translate.c. The function has only floats, and no arithmetic that gp_expansions names. */
-extern const uint64_t gp_expansions;
+/* translate.c. The function is as gp_lower() leaves it, with scratch memory in temporary_rows. */
 void gp_translate(gp_graph *graph, const ir_function *function);
 
 /* finish.c. Drops what is not needed, and gives the graph the form that is described above. */

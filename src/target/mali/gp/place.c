@@ -102,14 +102,16 @@ static bool place_on_multiplier(gp_scheduler *s, gp_id id)
     return true;
 }
 
+/* For the pass or the complex unit. It takes the node's last source. */
 static bool place_on_single_unit(gp_scheduler *s, gp_id id, gp_unit unit, unsigned op)
 {
+    const gp_node *node = &s->nodes[id];
     if (!free_units(s, s->now, BIT(unit)))
         return false;
-    gp_operand operand = gp_route(s, s->nodes[id].sources[0], s->now, true);
+    gp_operand operand = gp_route(s, node->sources[node->source_count - 1], s->now, true);
     if (operand == GP_NONE)
         return false;
-    gp_id result = s->nodes[id].op == NODE_MOVE ? id : 0;
+    gp_id result = node->op == NODE_MOVE ? id : 0;
     gp_assign(s, s->now, unit, (gp_work){result, (uint8_t)operand, GP_NONE, 0, (uint8_t)op});
     return true;
 }
@@ -205,10 +207,26 @@ static bool place_address(gp_scheduler *s, gp_id id)
     return true;
 }
 
+/* The lanes that a cycle saves share the setting of the address. */
+static bool place_save(gp_scheduler *s, gp_id id)
+{
+    const gp_node *node = &s->nodes[id];
+    bool has_address =
+        s->saves_done_from == s->now + GP_MEMORY_DELAY && s->saved_row == node->sources[1];
+    if (!has_address && !place_on_single_unit(s, id, GP_UNIT_COMPLEX, GP_SET_ADDRESS0))
+        return false;
+    gp_unit unit = gp_move(s, node->sources[0], s->now, ALL_UNITS);
+    if (unit == GP_UNIT_NONE || !gp_save_result(s, unit, node->place))
+        return false;
+    s->saved_row = node->sources[1];
+    return true;
+}
+
 /* With no store in its cycle or the one before, the target may fetch any register at once. */
 static bool place_branch(gp_scheduler *s, gp_id id)
 {
     return !s->cycles[s->now].stored_lanes && !s->cycles[s->now - 1].stored_lanes &&
+           s->now + 1 >= s->saves_done_from &&
            place_on_single_unit(s, id, GP_UNIT_PASS, GP_PASS_MOVE);
 }
 
@@ -231,6 +249,8 @@ static bool place(gp_scheduler *s, gp_id id)
         return place_move(s, id);
     case NODE_ADDRESS:
         return place_address(s, id);
+    case NODE_SAVE:
+        return place_save(s, id);
     case NODE_BRANCH:
         return place_branch(s, id);
     default:

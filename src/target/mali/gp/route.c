@@ -92,6 +92,8 @@ static gp_operand fetch(gp_scheduler *s, gp_id id, int32_t time)
     if (value->home == HOME_CONSTANT)
         return fetch_constant(s, id, time);
     if (value->home == HOME_MEMORY) {
+        if (time < s->block_loads_from)
+            return GP_NONE;
         if (s->claims[time].load != LOAD_FREE && s->claims[time].load != value->row)
             return GP_NONE;
         s->claims[time].load = value->row;

@@ -324,6 +324,7 @@ static void begin_block(list_scheduler *list, const gp_block *block)
 {
     gp_scheduler *s = &list->s;
     s->block_start = s->now;
+    s->block_loads_from = s->saves_done_from;
     list->count = list->remaining = block->node_count;
     list->oldest = list->end_word = 0;
     list->first_word = UINT32_MAX;

@@ -13,6 +13,7 @@ enum {
     ROW_REGISTER = 1 << 4,
     ROW_ATTRIBUTE = 1 << 5,
     ROW_OUTPUT = 1 << 6,
+    ROW_MEMORY = 1 << 7, /* the one in address register 0 */
     ROW_NUMBER = (1 << 4) - 1,
 };
 
@@ -100,7 +101,10 @@ typedef struct gp_strategy {
 /* schedule.c. Returns false if the registers do not suffice. */
 bool gp_schedule_graph(const gp_graph *graph, gp_strategy strategy, gp_schedule *schedule);
 
-/* emit.c. Fills in all but the statistics. The constants follow `first_constant_row`. */
+/* emit.c. Adds what the end of a program needs, which may lengthen it by an instruction. */
+void gp_close_schedule(const gp_graph *graph, gp_schedule *schedule);
+
+/* Fills in all but the statistics. The constants follow `first_constant_row`. */
 void gp_emit(const gp_graph *graph, const gp_schedule *schedule, uint32_t first_constant_row,
              mali_gp_code *code);
 

@@ -36,7 +36,11 @@ typedef struct gp_scheduler {
     uint64_t free_registers;
     uint64_t released_registers[RELEASE_DELAY];
     unsigned last_stored_row;
+
     int32_t address_free_from[ADDRESS_REGISTERS];
+    gp_id saved_row;          /* the source of the latest SAVE's address */
+    int32_t saves_done_from;  /* when all that was saved can be loaded */
+    int32_t block_loads_from; /* the same, for the blocks before this one */
 } gp_scheduler;
 
 typedef struct gp_checkpoint {
@@ -92,6 +96,9 @@ bool gp_store_result(gp_scheduler *s, int32_t time, gp_unit unit);
 
 /* Places a WRITE or an OUTPUT. */
 bool gp_place_store(gp_scheduler *s, gp_id id);
+
+/* Stores what a unit gives now to a lane of the row in address register 0. */
+bool gp_save_result(gp_scheduler *s, gp_unit unit, unsigned lane);
 
 /* Frees the register of a value that is not needed any more. */
 void gp_release_register(gp_scheduler *s, gp_id value);

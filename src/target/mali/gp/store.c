@@ -62,6 +62,21 @@ static void store(gp_scheduler *s, int32_t time, gp_unit unit, unsigned row, uns
     cycle->store_rows[lane / 2] = (uint8_t)row;
 }
 
+static bool is_lane_free(const gp_cycle *cycle, unsigned row, unsigned lane)
+{
+    unsigned taken = cycle->store_rows[lane / 2];
+    return !(cycle->stored_lanes & BIT(lane)) && (taken == ROW_FREE || taken == row);
+}
+
+bool gp_save_result(gp_scheduler *s, gp_unit unit, unsigned lane)
+{
+    if (!is_lane_free(&s->cycles[s->now], ROW_MEMORY, lane))
+        return false;
+    store(s, s->now, unit, ROW_MEMORY, lane);
+    s->saves_done_from = s->now + GP_MEMORY_DELAY;
+    return true;
+}
+
 static void set_home(gp_placement *value, unsigned row, unsigned lane, int32_t stored)
 {
     value->home = HOME_PORT;
@@ -133,9 +148,7 @@ static bool find_destination(const gp_scheduler *s, const gp_node *node, int32_t
         *lane = (unsigned)chosen % 4;
         return chosen >= 0;
     }
-    const gp_cycle *cycle = &s->cycles[time];
-    unsigned taken = cycle->store_rows[*lane / 2];
-    return !(cycle->stored_lanes & BIT(*lane)) && (taken == ROW_FREE || taken == *row);
+    return is_lane_free(&s->cycles[time], *row, *lane);
 }
 
 static bool try_store(gp_scheduler *s, const gp_node *node, int32_t time, bool moves)

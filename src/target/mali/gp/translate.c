@@ -1,15 +1,14 @@
 /* From IR to nodes: a node for each lane, a block for each run between markers, and a variable for
  * each lane of a phi. */
-#include "pass/expand/expand.h"
 #include "target/mali/gp/graph.h"
-
-const uint64_t gp_expansions = EXPAND_FMOD | EXPAND_FPOW | EXPAND_FLRP | EXPAND_FFMA |
-                               EXPAND_FROUND | EXPAND_FSIN_FCOS | EXPAND_FASIN_FACOS |
-                               EXPAND_FATAN | EXPAND_FATAN2;
+#include "target/mali/gp/isa.h"
 
 /* Loads straight from an address register keep it busy until their last user has run. So that one
  * of the three is always to be had, further loads of a block are moved out at once. */
 #define DIRECT_ADDRESSES 2
+
+/* Few enough that the registers hold all that a block makes. */
+#define NODES_BETWEEN_SPILLS 40
 
 typedef VEC(uint32_t) block_list;
 
@@ -19,8 +18,25 @@ typedef struct translator {
     uint32_t depth;                   /* of ifs and loops */
     uint32_t loop;
     block_list *breaks; /* blocks that jump out of that loop */
+
+    /* Of the block in hand. */
+    gp_id first_node;
     gp_id direct_addresses[DIRECT_ADDRESSES];
+    bool has_loaded;              /* from scratch memory */
+    uint32_t first_unstored_slot; /* it has stored to none from here on */
 } translator;
+
+static uint32_t start_block(translator *t)
+{
+    gp_graph *graph = t->graph;
+    VEC_PUSH(graph->memory, &graph->blocks,
+             (gp_block){.loop = t->loop, .always_runs = t->depth == 0});
+    memset(t->direct_addresses, 0, sizeof t->direct_addresses);
+    t->first_node = graph->nodes.count;
+    t->has_loaded = false;
+    t->first_unstored_slot = 0;
+    return graph->blocks.count - 1;
+}
 
 static gp_value read_lane(const translator *t, ir_value value, unsigned lane)
 {
@@ -126,19 +142,56 @@ static gp_value split_index(const translator *t, const ir_instr *load, uint32_t 
     return read_lane(t, index, 0);
 }
 
+static uint32_t scratch_row(const gp_graph *graph, const ir_instr *access)
+{
+    return GP_MEMORY_ROWS - graph->temporary_rows + access->io.slot;
+}
+
+/* What scratch memory holds is moved out at once, since a later block may overwrite it. */
 static gp_value translate_load(translator *t, const ir_instr *load, unsigned lane)
 {
     gp_graph *graph = t->graph;
-    uint32_t row = load->io.slot;
+    bool stays = load->op != OP_load_scratch;
+    uint32_t row = stays ? load->io.slot : scratch_row(graph, load);
     lane += load->io.component;
-    if (load->source_count == 0)
-        return gp_leaf(graph, load->op == OP_load_input ? NODE_ATTRIBUTE : NODE_UNIFORM,
-                       4 * row + lane);
 
-    gp_id address = gp_unary(graph, NODE_ADDRESS, split_index(t, load, &row)).id;
-    gp_id loaded = gp_add_node(graph, NODE_INDEXED, address, 4 * row + lane);
-    return gp_value_of(is_direct_address(t, address) ? loaded
-                                                     : gp_add_node(graph, NODE_MOVE, loaded, 0));
+    gp_id loaded;
+    if (load->source_count == 0) {
+        gp_node_op op = load->op == OP_load_input ? NODE_ATTRIBUTE : NODE_UNIFORM;
+        loaded = gp_leaf(graph, op, 4 * row + lane).id;
+    } else {
+        gp_id address = gp_unary(graph, NODE_ADDRESS, split_index(t, load, &row)).id;
+        loaded = gp_add_node(graph, NODE_INDEXED, address, 4 * row + lane);
+        stays = stays && is_direct_address(t, address);
+    }
+    return gp_value_of(stays ? loaded : gp_add_node(graph, NODE_MOVE, loaded, 0));
+}
+
+/* Nodes have no order within a block, so accesses that may meet get blocks of their own. */
+static void order_scratch_access(translator *t, const ir_instr *access)
+{
+    bool loads = access->op == OP_load_scratch;
+    if (loads ? t->first_unstored_slot > 0
+              : t->has_loaded || access->io.slot < t->first_unstored_slot)
+        start_block(t);
+    if (loads)
+        t->has_loaded = true;
+    else
+        t->first_unstored_slot = access->io.slot + access->io.slot_count;
+}
+
+static void translate_save(const translator *t, const ir_instr *store)
+{
+    gp_graph *graph = t->graph;
+    gp_value row = gp_constant(graph, (float)scratch_row(graph, store));
+    if (ir_io_index(store).def)
+        row = gp_binary(graph, NODE_ADD, row, read_lane(t, ir_io_index(store), 0));
+    for (unsigned lane = 0; lane < store->sources[0].lanes; lane++) {
+        if (!(store->io.mask & BIT(lane)))
+            continue;
+        gp_id source = gp_plain(graph, read_lane(t, store->sources[0], lane));
+        gp_add_save(graph, source, gp_plain(graph, row), store->io.component + lane);
+    }
 }
 
 static void translate_store(const translator *t, const ir_instr *store)
@@ -153,6 +206,11 @@ static void translate_store(const translator *t, const ir_instr *store)
 
 static void translate_instr(translator *t, const ir_instr *instr)
 {
+    if (t->graph->spills && t->graph->nodes.count - t->first_node >= NODES_BETWEEN_SPILLS)
+        start_block(t);
+    if (instr->op == OP_load_scratch || instr->op == OP_store_scratch)
+        order_scratch_access(t, instr);
+
     gp_value *results = t->values[instr->id];
     if (ir_has(instr, IR_OP_LANEWISE)) {
         for (unsigned lane = 0; lane < instr->lanes; lane++)
@@ -169,8 +227,12 @@ static void translate_instr(translator *t, const ir_instr *instr)
         break;
     case OP_load_input:
     case OP_load_uniform:
+    case OP_load_scratch:
         for (unsigned lane = 0; lane < instr->lanes; lane++)
             results[lane] = translate_load(t, instr, lane);
+        break;
+    case OP_store_scratch:
+        translate_save(t, instr);
         break;
     case OP_store_output:
         translate_store(t, instr);
@@ -181,15 +243,6 @@ static void translate_instr(translator *t, const ir_instr *instr)
 }
 
 /* Control flow */
-
-static uint32_t start_block(translator *t)
-{
-    gp_graph *graph = t->graph;
-    VEC_PUSH(graph->memory, &graph->blocks,
-             (gp_block){.loop = t->loop, .always_runs = t->depth == 0});
-    memset(t->direct_addresses, 0, sizeof t->direct_addresses);
-    return graph->blocks.count - 1;
-}
 
 /* Ends the block, and returns its number so that the target can be filled in. */
 static uint32_t branch_if(translator *t, gp_value condition)
