@@ -133,6 +133,13 @@ void pp_reserve_jump(pp_bundle *bundle)
     bundle->closed |= LAST_STAGE;
 }
 
+/* A wide store reads its whole register, and the combiner must not write the part that it spares.
+ */
+static bool excludes_combiner(const pp_node *node)
+{
+    return node->op == NODE_STORE && node->mask != ALL_LANES && pp_stores_whole_slot(node);
+}
+
 static void put(pp_graph *graph, pp_bundle *bundle, unsigned unit, const pp_node *node)
 {
     pp_node *copy = arena_alloc(graph->memory, sizeof *copy);
@@ -144,6 +151,8 @@ static void put(pp_graph *graph, pp_bundle *bundle, unsigned unit, const pp_node
         bundle->closed |= LAST_STAGE;
     else if (BIT(unit) & LAST_STAGE)
         bundle->closed |= BIT(PP_BRANCH);
+    if (excludes_combiner(node))
+        bundle->closed |= BIT(PP_COMBINE);
 }
 
 static void swap_operands(pp_node *node)
@@ -187,6 +196,8 @@ static unsigned free_units(const pp_bundle *bundle, const pp_node *node)
 {
     unsigned units = pp_info(node)->units & ~(unsigned)bundle->closed;
     if (node->op == NODE_SELECT && (bundle->closed & BIT(PP_SMUL)))
+        return 0;
+    if (excludes_combiner(node) && (bundle->units & BIT(PP_COMBINE)))
         return 0;
     if (!pp_is_one_lane(node->mask) && node->op <= NODE_SELECT)
         units &= VECTOR_UNITS;

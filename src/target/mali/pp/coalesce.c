@@ -19,8 +19,8 @@ typedef struct lane_state {
 typedef struct member {
     uint32_t parent; /* itself, until it is merged into another */
     uint8_t places;  /* a swizzle: where its lanes lie in its parent */
-    uint8_t live;
     uint8_t pinned;
+    bool is_output; /* each has a register to itself */
     lane_state lanes[4];
 } member;
 
@@ -48,6 +48,9 @@ static void enrol(coalescer *c, uint32_t temp)
     c->members[temp]->parent = temp;
     c->members[temp]->places = PP_IDENTITY_SWIZZLE;
     c->members[temp]->pinned = c->graph->temps.items[temp].pinned;
+    for (unsigned i = 0; i < OUTPUT_COUNT; i++)
+        c->members[temp]->is_output |=
+            c->graph->outputs[i].mask && c->graph->outputs[i].temp == temp;
 }
 
 /* Until a write is found, a span reaches back to the start of its block. */
@@ -193,19 +196,22 @@ static bool merge(coalescer *c, pp_source host_lanes, pp_source guest_lanes, uns
         host->pinned |= guest->pinned & BIT(lane);
         guest->places |= (uint8_t)(places[lane] << 2 * lane);
     }
+    host->is_output |= guest->is_output;
     pp_temp *temp = &c->graph->temps.items[host_lanes.index];
     temp->lanes |= (uint8_t)taken;
     temp->pinned = host->pinned;
     return true;
 }
 
-static bool coalesce_copy(coalescer *c, const pp_node *copy)
+static void coalesce_copy(coalescer *c, const pp_node *copy)
 {
     pp_source dest = place_of(c, copy->dest);
     pp_source source = pp_redirect(copy->sources[0], place_of(c, copy->sources[0].index));
-    if (dest.index == source.index)
-        return false;
-    return merge(c, dest, source, copy->mask) || merge(c, source, dest, copy->mask);
+    if (dest.index == source.index ||
+        (c->members[dest.index]->is_output && c->members[source.index]->is_output))
+        return;
+    if (!merge(c, dest, source, copy->mask))
+        merge(c, source, dest, copy->mask);
 }
 
 /* Returns false if nothing is left of the node. */

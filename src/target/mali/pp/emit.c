@@ -161,7 +161,7 @@ static void emit_store(const emitter *e, const pp_node *node)
     int slot = e->graph->temps.items[node->dest].address + node->slot;
     add_index(e, &store->address, node, 1);
     store->source = scalar_of(e, node->sources[0]);
-    if (pp_is_one_lane(node->mask) && !store->address.is_indexed) {
+    if (!pp_stores_whole_slot(node)) {
         store->address.lanes = 1;
         store->address.offset = 4 * slot + (int)lowest_bit(node->mask);
     } else {
@@ -242,11 +242,12 @@ static void end_block(const emitter *e)
     }
 }
 
-/* Where no path stops, the outputs have no register, and any will do. */
+/* Where no path stops, the outputs have no register. */
 static int output_register(const emitter *e, unsigned slot)
 {
     pp_lanes output = e->graph->outputs[slot];
-    return output.mask ? e->homes[output.temp].reg : MALI_NO_REGISTER;
+    return output.mask && e->homes[output.temp].is_placed ? e->homes[output.temp].reg
+                                                          : MALI_NO_REGISTER;
 }
 
 static void count_costs(const emitter *e, const pp_instr *instrs, stage_statistics *statistics)

@@ -183,6 +183,12 @@ static inline bool pp_writes_register(const pp_node *node)
     return node->mask != 0 && node->op != NODE_STORE;
 }
 
+/* Otherwise a store is of one lane. */
+static inline bool pp_stores_whole_slot(const pp_node *store)
+{
+    return !pp_is_one_lane(store->mask) || store->sources[1].kind != SOURCE_NONE;
+}
+
 static inline pp_source pp_whole_source(pp_source_kind kind, uint32_t index)
 {
     return (pp_source){(uint8_t)kind, PP_IDENTITY_SWIZZLE, ALL_LANES, 0, index};
