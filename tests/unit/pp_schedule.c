@@ -15,7 +15,6 @@ enum {
     MAX_PHIS = 6,
     TEXTURE_SIZE = 4,
     INPUT_BOUND = 4,
-    BOUND = 20, /* no value in the pool is further from zero, so a dot product stays exact */
 };
 
 typedef struct generator {
@@ -302,7 +301,7 @@ static ir_shader *generate(context *ctx, unsigned seed)
     ir_value color = pick(&g, 4);
     ir_value depth = pick(&g, 1);
     g.reach = UINT32_MAX;
-    for (unsigned terms = roll(&g.dice, 12); terms > 0; terms--)
+    for (unsigned terms = roll(&g.dice, one_in(&g.dice, 2) ? 80 : 8); terms > 0; terms--)
         color = ir_fadd(&g.b, color, pick(&g, 4));
     ir_store_slot(&g.b, OP_store_output, (ir_io){.slot_count = 1, .mask = 0xf}, color, IR_NONE);
     ir_io depth_slot = {.slot = MALI_SLOT_DEPTH, .slot_count = 1, .mask = 1};
