@@ -18,7 +18,7 @@ int32_t glsl_limit_value(const glsl_dialect *dialect, glsl_limit limit);
 /* gl_in and gl_out are unsized arrays of a block named gl_PerVertex, whose members carry their
  * ir_builtin. gl_WorkGroupSize comes as a system value; making it a constant is the checker's. */
 typedef struct glsl_builtin_variable {
-    const char *name; /* static */
+    const char *name;
     const ir_type *type;
     ir_mode mode;             /* IR_MODE_GLOBAL for a constant */
     ir_qualifiers qualifiers; /* its ir_builtin, precision in ES, `flat`, `patch` and any INDEX */

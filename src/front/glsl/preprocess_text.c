@@ -75,15 +75,15 @@ void glsl_preprocess_to_text(context *ctx, const source_file *file, ir_stage sta
         move_to(&writer, lexeme.loc);
         if (lexeme.kind == TOKEN_END)
             break;
+
+        /* The place of a lexeme from a macro says nothing of its neighbours. */
+        if (pp->pending.count > 0 || pp->expanded_count != expanded_count)
+            lexeme.loc = NO_LOC;
         if (!writer.is_line_empty && needs_space(pp, writer.last, lexeme))
             buffer_putc(out, ' ');
         buffer_puts(out, pp_spelling(pp, lexeme));
         writer.is_line_empty = false;
         writer.last = lexeme;
-
-        /* The place of a lexeme from a macro says nothing of its neighbours. */
-        if (pp->pending.count > 0 || pp->expanded_count != expanded_count)
-            writer.last.loc = NO_LOC;
     }
     if (!writer.is_line_empty)
         end_line(&writer);
