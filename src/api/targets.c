@@ -2,10 +2,12 @@
 #include "api/pipeline.h"
 #include "target/ir/ir_target.h"
 #include "target/mali/mali.h"
+#include "target/spirv/spirv.h"
 
 static const target *const targets[] = {
     &mali_400_target,
     &mali_450_target,
+    &spirv_target,
     &ir_target,
 };
 

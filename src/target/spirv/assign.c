@@ -1,0 +1,330 @@
+/* Chooses the variables to declare, and gives them locations and bindings. What the source states
+ * is kept, and the rest take the lowest numbers that are free, in order of declaration. Variables
+ * of one name get the same numbers in all stages. Declared in interface.h. */
+#include "base/names.h"
+#include "ir/layout.h"
+#include "ir/usage.h"
+#include "target/spirv/interface.h"
+
+typedef struct request {
+    ir_variable *variable;
+    const char *name;
+    uint32_t space; /* numbers in different spaces do not collide */
+    uint32_t count;
+} request;
+
+/* What all variables of one name share. An array sized by its use may differ between stages. */
+typedef struct allotment {
+    uint32_t first;
+    uint32_t count;
+} allotment;
+
+typedef struct numbering {
+    arena *memory;
+    ir_layout layout;
+    bool may_alias; /* two names may state one number */
+    VEC(request) requests;
+    map taken;       /* by space and number */
+    map lowest_free; /* by space */
+    name_table names;
+    VEC(allotment) allotments; /* by name */
+} numbering;
+
+bool *spirv_find_used(arena *memory, const ir_shader *shader)
+{
+    bool *is_used = ARENA_ARRAY(memory, bool, shader->variable_count);
+    IR_FOR_EACH(instr, shader->entry) {
+        for (uint32_t i = 0; i < instr->source_count; i++) {
+            if (instr->sources[i].def->op == OP_variable)
+                is_used[instr->sources[i].def->ref.variable->id] = true;
+        }
+    }
+    return is_used;
+}
+
+const char *spirv_interface_name(const ir_variable *variable)
+{
+    const ir_type *type = ir_type_without_arrays(variable->type);
+    return type->is_block ? type->name : variable->name;
+}
+
+/* The stages have different names for some built-ins that SPIR-V lacks. */
+static const char *varying_name(const ir_variable *variable)
+{
+    switch (variable->qualifiers.builtin) {
+    case IR_BUILTIN_COLOR:
+        return "gl_Color";
+    case IR_BUILTIN_SECONDARY_COLOR:
+        return "gl_SecondaryColor";
+    case IR_BUILTIN_BACK_COLOR:
+        return "gl_BackColor";
+    case IR_BUILTIN_BACK_SECONDARY_COLOR:
+        return "gl_BackSecondaryColor";
+    case IR_BUILTIN_TEX_COORD:
+        return "gl_TexCoord";
+    case IR_BUILTIN_FOG_COORD:
+        return "gl_FogFragCoord";
+    case IR_BUILTIN_CLIP_VERTEX:
+        return "gl_ClipVertex";
+    default:
+        return spirv_interface_name(variable);
+    }
+}
+
+bool spirv_has_location(const ir_variable *variable)
+{
+    ir_builtin builtin = variable->qualifiers.builtin;
+    if (variable->mode != IR_MODE_INPUT && variable->mode != IR_MODE_OUTPUT)
+        return false;
+    return builtin <= IR_BUILTIN_MULTI_TEX_COORD || builtin == IR_BUILTIN_CLIP_VERTEX ||
+           (builtin >= IR_BUILTIN_COLOR && builtin <= IR_BUILTIN_FOG_COORD) ||
+           builtin == IR_BUILTIN_FRAG_COLOR || builtin == IR_BUILTIN_FRAG_DATA;
+}
+
+static uint64_t number_key(uint32_t space, uint32_t number)
+{
+    return (uint64_t)space << 32 | number;
+}
+
+/* How many of the numbers from `first` are free, up to `count`. */
+static uint32_t count_free(const numbering *n, uint32_t space, uint32_t first, uint32_t count)
+{
+    uint32_t found = 0;
+    while (found < count && map_get(&n->taken, number_key(space, first + found)) == MAP_ABSENT)
+        found++;
+    return found;
+}
+
+static void take(numbering *n, uint32_t space, uint32_t first, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        *map_insert(n->memory, &n->taken, number_key(space, first + i)) = 0;
+}
+
+static allotment *find_allotment(numbering *n, const request *wanted)
+{
+    const char *key = arena_printf(n->memory, "%u %s", wanted->space, wanted->name);
+    uint32_t id = name_intern(n->memory, &n->names, key, strlen(key));
+    if (id == n->allotments.count)
+        VEC_PUSH(n->memory, &n->allotments, (allotment){NO_LOCATION, 0});
+    return &n->allotments.items[id];
+}
+
+static void keep_stated(numbering *n, const request *wanted)
+{
+    ir_qualifiers *qualifiers = &wanted->variable->qualifiers;
+    uint32_t stated = qualifiers->layouts[n->layout];
+    allotment *shared = find_allotment(n, wanted);
+    if (n->may_alias || shared->first == stated ||
+        count_free(n, wanted->space, stated, wanted->count) == wanted->count) {
+        take(n, wanted->space, stated, wanted->count);
+        shared->first = stated;
+    } else {
+        qualifiers->given_layouts &= (uint16_t)~BIT(n->layout);
+    }
+}
+
+static uint32_t find_free(numbering *n, uint32_t space, uint32_t count)
+{
+    uint32_t *lowest = map_insert(n->memory, &n->lowest_free, space);
+    *lowest = *lowest == MAP_ABSENT ? 0 : *lowest;
+    while (count_free(n, space, *lowest, 1) == 0)
+        ++*lowest;
+
+    uint32_t first = *lowest;
+    for (uint32_t found; (found = count_free(n, space, first, count)) < count;)
+        first += found + 1;
+    return first;
+}
+
+static void assign_numbers(numbering *n)
+{
+    for (uint32_t i = 0; i < n->requests.count; i++) {
+        const request *wanted = &n->requests.items[i];
+        allotment *shared = find_allotment(n, wanted);
+        shared->count = MAX(shared->count, wanted->count);
+        if (ir_has_layout(&wanted->variable->qualifiers, n->layout))
+            keep_stated(n, wanted);
+    }
+
+    for (uint32_t i = 0; i < n->requests.count; i++) {
+        const request *wanted = &n->requests.items[i];
+        if (ir_has_layout(&wanted->variable->qualifiers, n->layout))
+            continue;
+        allotment *shared = find_allotment(n, wanted);
+        if (shared->first == NO_LOCATION) {
+            shared->first = find_free(n, wanted->space, shared->count);
+            take(n, wanted->space, shared->first, shared->count);
+        }
+        ir_set_layout(&wanted->variable->qualifiers, n->layout, shared->first);
+    }
+}
+
+/* True if the members of a block state their own locations, which are then taken. */
+static bool take_member_locations(numbering *n, const ir_type *type, uint32_t space)
+{
+    bool has_any = false;
+    for (uint32_t i = 0; type->is_block && i < type->length; i++) {
+        const ir_member *member = &type->members[i];
+        if (ir_has_layout(&member->qualifiers, IR_LAYOUT_LOCATION)) {
+            take(n, space, member->qualifiers.layouts[IR_LAYOUT_LOCATION],
+                 ir_location_count(member->type));
+            has_any = true;
+        }
+    }
+    return has_any;
+}
+
+/* The outputs of a stage share their space with the inputs of the next. */
+static void request_location(numbering *n, const ir_shader *shader, ir_variable *variable,
+                             uint32_t space)
+{
+    const ir_type *type = variable->type;
+    if (ir_is_per_vertex(shader, variable) && type->base == IR_ARRAY)
+        type = type->element;
+    if (variable->qualifiers.builtin == IR_BUILTIN_MULTI_TEX_COORD)
+        variable->qualifiers.given_layouts &= (uint16_t)~BIT(IR_LAYOUT_INDEX);
+    if (!take_member_locations(n, ir_type_without_arrays(type), space))
+        VEC_PUSH(n->memory, &n->requests,
+                 (request){variable, varying_name(variable), space, ir_location_count(type)});
+}
+
+/* OpenGL has a space for each class of resource, and a binding for each element of an array. */
+static void request_binding(numbering *n, ir_variable *variable, bool is_vulkan)
+{
+    request wanted = {variable, spirv_interface_name(variable), 0, 1};
+    if (is_vulkan) {
+        wanted.space = variable->qualifiers.layouts[IR_LAYOUT_SET];
+        ir_set_layout(&variable->qualifiers, IR_LAYOUT_SET, wanted.space);
+    } else {
+        wanted.space =
+            variable->mode * (IR_STRUCT + 1) + ir_type_without_arrays(variable->type)->base;
+        wanted.count = variable->type->base == IR_ARRAY ? MAX(variable->type->length, 1) : 1;
+    }
+    VEC_PUSH(n->memory, &n->requests, wanted);
+}
+
+static uint32_t count_uniform_locations(const ir_type *type)
+{
+    if (type->base == IR_ARRAY)
+        return type->length * count_uniform_locations(type->element);
+    uint32_t count = type->base == IR_STRUCT ? 0 : 1;
+    for (uint32_t i = 0; type->base == IR_STRUCT && i < type->length; i++)
+        count += count_uniform_locations(type->members[i].type);
+    return count;
+}
+
+static bool is_hoisted_block(const ir_variable *variable)
+{
+    const ir_type *type = ir_type_without_arrays(variable->type);
+    return type->is_block && type->length > 0 &&
+           type->members[0].qualifiers.builtin != IR_BUILTIN_NONE;
+}
+
+typedef struct stage_usage {
+    const bool *is_used;
+    name_table input_names; /* of those that are used */
+    map input_locations;
+} stage_usage;
+
+static stage_usage find_stage_usage(arena *memory, const ir_shader *shader)
+{
+    stage_usage usage = {.is_used = spirv_find_used(memory, shader)};
+    for (uint32_t i = 0; i < shader->variables.count; i++) {
+        const ir_variable *variable = shader->variables.items[i];
+        if (variable->mode != IR_MODE_INPUT || !usage.is_used[variable->id])
+            continue;
+        const char *name = varying_name(variable);
+        name_intern(memory, &usage.input_names, name, strlen(name));
+        if (ir_has_layout(&variable->qualifiers, IR_LAYOUT_LOCATION))
+            *map_insert(memory, &usage.input_locations,
+                        variable->qualifiers.layouts[IR_LAYOUT_LOCATION]) = 0;
+    }
+    return usage;
+}
+
+/* An output that is never written is declared if a stage may read it, or feedback records it. */
+static bool is_awaited(const ir_variable *output, const stage_usage *next, bool is_separable)
+{
+    const char *name = varying_name(output);
+    const ir_qualifiers *qualifiers = &output->qualifiers;
+    if (ir_has_layout(qualifiers, IR_LAYOUT_XFB_OFFSET))
+        return true;
+    if (!next)
+        return is_separable && qualifiers->builtin == IR_BUILTIN_NONE;
+    return name_find(&next->input_names, name, strlen(name)) != NAME_ABSENT ||
+           (ir_has_layout(qualifiers, IR_LAYOUT_LOCATION) &&
+            map_get(&next->input_locations, qualifiers->layouts[IR_LAYOUT_LOCATION]) != MAP_ABSENT);
+}
+
+static spirv_interface choose_variables(const program *linked)
+{
+    arena *memory = &linked->ctx->memory;
+    spirv_interface chosen = {0};
+    stage_usage usages[IR_STAGE_COUNT];
+    const stage_usage *next = NULL;
+    for (ir_stage stage = IR_STAGE_COUNT; stage-- > 0;) {
+        const ir_shader *shader = linked->stages[stage];
+        if (!shader)
+            continue;
+        usages[stage] = find_stage_usage(memory, shader);
+        for (uint32_t i = 0; i < shader->variables.count; i++) {
+            ir_variable *variable = shader->variables.items[i];
+            bool is_varying = variable->mode == IR_MODE_OUTPUT && stage != IR_STAGE_FRAGMENT &&
+                              spirv_has_location(variable) && !is_hoisted_block(variable);
+            if (usages[stage].is_used[variable->id] ||
+                (is_varying && is_awaited(variable, next, linked->is_separable)))
+                VEC_PUSH(memory, &chosen.stages[stage], variable);
+        }
+        next = &usages[stage];
+    }
+    return chosen;
+}
+
+/* An unused variable is numbered too, so that stages which are compiled apart agree, and a number
+ * does not depend on the optimiser. */
+static void assign_locations(program *linked)
+{
+    numbering n = {.memory = &linked->ctx->memory, .layout = IR_LAYOUT_LOCATION, .may_alias = true};
+    uint32_t boundary = 0;
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        const ir_shader *shader = linked->stages[stage];
+        for (uint32_t i = 0; shader && i < shader->variables.count; i++) {
+            ir_variable *variable = shader->variables.items[i];
+            if (spirv_has_location(variable) && !is_hoisted_block(variable))
+                request_location(&n, shader, variable,
+                                 boundary + (variable->mode == IR_MODE_OUTPUT));
+        }
+        boundary += shader != NULL;
+    }
+    assign_numbers(&n);
+}
+
+spirv_interface spirv_assign_interface(program *linked, bool is_vulkan)
+{
+    arena *memory = &linked->ctx->memory;
+    assign_locations(linked);
+    spirv_interface chosen = choose_variables(linked);
+
+    /* OpenGL's bindings of different classes may collide in Vulkan's one set. */
+    numbering bindings = {.memory = memory, .layout = IR_LAYOUT_BINDING, .may_alias = !is_vulkan};
+    numbering uniforms = {.memory = memory, .layout = IR_LAYOUT_LOCATION};
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        for (uint32_t i = 0; i < chosen.stages[stage].count; i++) {
+            ir_variable *variable = chosen.stages[stage].items[i];
+            bool is_counter = ir_type_without_arrays(variable->type)->base == IR_ATOMIC_COUNTER;
+            bindings.may_alias |= linked->stages[stage]->properties[IR_PROPERTY_IS_VULKAN] != 0;
+            if (spirv_is_descriptor(variable))
+                request_binding(&bindings, variable, is_vulkan);
+            if (variable->mode == IR_MODE_UNIFORM && is_vulkan)
+                variable->qualifiers.given_layouts &= (uint16_t)~BIT(IR_LAYOUT_LOCATION);
+            else if (variable->mode == IR_MODE_UNIFORM && !is_counter)
+                VEC_PUSH(memory, &uniforms.requests,
+                         (request){variable, variable->name, 0,
+                                   count_uniform_locations(variable->type)});
+        }
+    }
+    assign_numbers(&bindings);
+    assign_numbers(&uniforms);
+    return chosen;
+}

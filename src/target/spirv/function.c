@@ -1,0 +1,379 @@
+/* The body of the entry point. A walk backwards chooses a form for each instruction, and so finds
+ * those that are still needed. A walk forwards writes them, and leaves out what nothing reaches.
+ *
+ * Blocks are saved where SPIR-V allows: an empty arm has none, a lone conditional jump needs no
+ * merge block, and a loop's header holds the instructions up to its first branch. */
+#include "target/spirv/writer.h"
+
+/* Where edges meet. Each edge leaves its block's label, and then a value for each phi. */
+typedef struct meeting {
+    const ir_join *join;
+    spv_id label;
+    spv_words edges;
+    ir_base *bases; /* by phi */
+} meeting;
+
+typedef struct frame {
+    meeting exit;
+    meeting again; /* of a loop: its continue target */
+    spv_id header;
+    uint32_t first_phi; /* where the header's phis start in the code */
+    spv_id second_arm;  /* 0 if it is empty */
+} frame;
+
+typedef struct body {
+    spv_writer *w;
+    const ir_order *order;
+    bool *is_needed;            /* by id */
+    spv_form **forms;           /* by id */
+    frame **frames;             /* by the id of an if or loop */
+    spv_id label;               /* of the open block; 0 if there is none */
+    const frame *unmerged_loop; /* the open block is its header */
+} body;
+
+static bool is_arithmetic(const ir_instr *instr)
+{
+    return ir_has(instr, IR_OP_LANEWISE) || instr->op == OP_fdot;
+}
+
+static void choose_forms(body *f)
+{
+    spv_writer *w = f->w;
+    IR_FOR_EACH_REVERSE(instr, w->shader->entry) {
+        f->is_needed[instr->id] |= ir_has(instr, IR_OP_EFFECT | IR_OP_CONTROL);
+        if (!f->is_needed[instr->id])
+            continue;
+        if (!is_arithmetic(instr)) {
+            for (uint32_t i = 0; i < instr->source_count; i++)
+                f->is_needed[instr->sources[i].def->id] = true;
+            continue;
+        }
+
+        spv_form form = spv_choose_form(w->shader, instr);
+        f->forms[instr->id] = arena_copy(w->m->memory, &form, sizeof form);
+        for (unsigned i = 0; i < form.count; i++) {
+            for (unsigned lane = 0; lane < form.operands[i].count; lane++)
+                f->is_needed[form.operands[i].scalars[lane].def->id] = true;
+        }
+    }
+}
+
+/* ---- Blocks and edges ---- */
+
+static void open_block(body *f, spv_id label)
+{
+    spv_add(f->w->m, SPV_CODE, SpvOpLabel, &label, 1);
+    f->label = label;
+    f->w->debug_file = NULL;
+}
+
+static void close_block(body *f, SpvOp op, const uint32_t *operands, size_t count)
+{
+    const frame *loop = f->unmerged_loop;
+    if (loop)
+        spv_add(f->w->m, SPV_CODE, SpvOpLoopMerge,
+                SPV_LIST(loop->exit.label, loop->again.label, SpvLoopControlMaskNone));
+    spv_effect(f->w, op, operands, count);
+    f->unmerged_loop = NULL;
+    f->label = 0;
+}
+
+/* For what cannot end a loop's header. */
+static void leave_header(body *f)
+{
+    if (!f->unmerged_loop)
+        return;
+    spv_id label = spv_new_id(f->w->m);
+    close_block(f, SpvOpBranch, &label, 1);
+    open_block(f, label);
+}
+
+static meeting new_meeting(body *f, const ir_join *join)
+{
+    spv_module *m = f->w->m;
+    return (meeting){join, spv_new_id(m), {0}, ARENA_ARRAY(m->memory, ir_base, join->phis.count)};
+}
+
+/* The first edge settles the bases of the phis. */
+static void record_edge(body *f, meeting *to, const ir_instr *edge)
+{
+    spv_writer *w = f->w;
+    bool is_first = to->edges.count == 0 && to->join != &edge->construct->head;
+    VEC_PUSH(w->m->memory, &to->edges, f->label);
+    for (uint32_t i = 0; i < edge->source_count; i++) {
+        if (is_first)
+            to->bases[i] = spv_phi_base(w, to->join->phis.items[i]);
+        spv_id value = spv_operand(w, edge->sources[i], to->bases[i]);
+        VEC_PUSH(w->m->memory, &to->edges, value);
+    }
+}
+
+static meeting *destination(const body *f, const ir_instr *edge)
+{
+    frame *owner = f->frames[edge->construct->begin->id];
+    return ir_edge_join(edge) == &edge->construct->head ? &owner->again : &owner->exit;
+}
+
+static void take_edge(body *f, const ir_instr *edge)
+{
+    if (f->label == 0)
+        return;
+    meeting *to = destination(f, edge);
+    record_edge(f, to, edge);
+    close_block(f, SpvOpBranch, &to->label, 1);
+}
+
+/* What the edges carry for one phi. It needs no OpPhi if they agree. */
+static spv_id meet(body *f, const meeting *at, uint32_t index)
+{
+    spv_writer *w = f->w;
+    uint32_t stride = 1 + at->join->phis.count;
+    spv_id type = spv_vector_type(w, at->bases[index], at->join->phis.items[index]->lanes);
+    if (at->edges.count == 0)
+        return spv_constant(w->m, SpvOpUndef, &type, 1);
+
+    spv_words operands = {0};
+    VEC_PUSH(w->m->memory, &operands, type);
+    bool is_agreed = true;
+    for (uint32_t i = 0; i < at->edges.count; i += stride) {
+        VEC_PUSH(w->m->memory, &operands, at->edges.items[i + 1 + index]);
+        VEC_PUSH(w->m->memory, &operands, at->edges.items[i]);
+        is_agreed &= at->edges.items[i + 1 + index] == operands.items[1];
+    }
+    return is_agreed ? operands.items[1] : spv_compute(w, SpvOpPhi, operands.items, operands.count);
+}
+
+static void open_exit(body *f, const meeting *exit)
+{
+    open_block(f, exit->label);
+    if (exit->edges.count == 0) {
+        close_block(f, SpvOpUnreachable, NULL, 0);
+        return;
+    }
+    for (uint32_t i = 0; i < exit->join->phis.count; i++)
+        f->w->values[exit->join->phis.items[i]->id] = (spv_value){meet(f, exit, i), exit->bases[i]};
+}
+
+/* ---- Constructs ---- */
+
+static frame *new_frame(body *f, const ir_construct *construct)
+{
+    frame *made = ARENA_NEW(f->w->m->memory, frame);
+    made->exit = new_meeting(f, &construct->exit);
+    f->frames[construct->begin->id] = made;
+    return made;
+}
+
+/* Writes an if that holds only a break or a continue as one branch, or returns false. */
+static bool write_conditional_jump(body *f, const ir_construct *branch)
+{
+    bool is_in_first = branch->middle->next == branch->end;
+    const ir_instr *jump = is_in_first ? branch->begin->next : branch->middle->next;
+    bool is_alone = is_in_first
+                        ? jump->next == branch->middle
+                        : branch->begin->next == branch->middle && jump->next == branch->end;
+    if (!is_alone || (jump->op != OP_break && jump->op != OP_continue) ||
+        branch->exit.phis.count > 0)
+        return false;
+
+    spv_id condition = spv_operand(f->w, branch->begin->sources[0], IR_BOOL);
+    meeting *to = destination(f, jump);
+    record_edge(f, to, jump);
+    spv_id onward = spv_new_id(f->w->m);
+    close_block(
+        f, SpvOpBranchConditional,
+        SPV_LIST(condition, is_in_first ? to->label : onward, is_in_first ? onward : to->label));
+    open_block(f, onward);
+    return true;
+}
+
+/* Returns the last instruction that it has dealt with. */
+static ir_instr *begin_if(body *f, const ir_construct *branch)
+{
+    spv_writer *w = f->w;
+    if (write_conditional_jump(f, branch))
+        return branch->end;
+
+    spv_id condition = spv_operand(w, branch->begin->sources[0], IR_BOOL);
+    leave_header(f);
+    frame *made = new_frame(f, branch);
+    bool has_second = branch->middle->next != branch->end;
+    bool has_first = branch->begin->next != branch->middle || !has_second;
+    if (!has_first || !has_second)
+        record_edge(f, &made->exit, has_first ? branch->end : branch->middle);
+
+    spv_id first_arm = has_first ? spv_new_id(w->m) : made->exit.label;
+    made->second_arm = has_second ? spv_new_id(w->m) : 0;
+    spv_add(w->m, SPV_CODE, SpvOpSelectionMerge,
+            SPV_LIST(made->exit.label, SpvSelectionControlMaskNone));
+    close_block(f, SpvOpBranchConditional,
+                SPV_LIST(condition, first_arm, has_second ? made->second_arm : made->exit.label));
+    if (has_first)
+        open_block(f, first_arm);
+    return branch->begin;
+}
+
+enum {
+    HEADER_PHI_WORDS = 7, /* the opcode, a type, a result, and two values with their blocks */
+    BACK_VALUE_WORD = 5,
+};
+
+static void begin_loop(body *f, const ir_construct *loop)
+{
+    spv_writer *w = f->w;
+    const ir_join *head = &loop->head;
+    frame *made = new_frame(f, loop);
+    made->again = new_meeting(f, head);
+    made->header = spv_new_id(w->m);
+    for (uint32_t i = 0; i < head->phis.count; i++)
+        made->again.bases[i] = spv_phi_base(w, head->phis.items[i]);
+
+    meeting entry = made->again;
+    record_edge(f, &entry, loop->begin);
+    close_block(f, SpvOpBranch, &made->header, 1);
+    open_block(f, made->header);
+    made->first_phi = w->m->sections[SPV_CODE].count;
+    for (uint32_t i = 0; i < head->phis.count; i++) {
+        spv_id type = spv_vector_type(w, entry.bases[i], head->phis.items[i]->lanes);
+        spv_id id = spv_compute(
+            w, SpvOpPhi,
+            SPV_LIST(type, entry.edges.items[1 + i], entry.edges.items[0], 0, made->again.label));
+        w->values[head->phis.items[i]->id] = (spv_value){id, entry.bases[i]};
+    }
+    f->unmerged_loop = made;
+}
+
+static void end_loop(body *f, const frame *loop)
+{
+    open_block(f, loop->again.label);
+    for (uint32_t i = 0; i < loop->again.join->phis.count; i++) {
+        spv_id value = meet(f, &loop->again, i);
+        uint32_t *phi = f->w->m->sections[SPV_CODE].items + loop->first_phi + i * HEADER_PHI_WORDS;
+        phi[BACK_VALUE_WORD] = value;
+    }
+    close_block(f, SpvOpBranch, &loop->header, 1);
+}
+
+static ir_instr *write_control(body *f, ir_instr *instr)
+{
+    const frame *owner = instr->op == OP_return ? NULL : f->frames[instr->construct->begin->id];
+    if (instr->op == OP_if) {
+        instr = begin_if(f, instr->construct);
+    } else if (instr->op == OP_loop) {
+        begin_loop(f, instr->construct);
+    } else if (!owner) {
+        leave_header(f);
+        close_block(f, SpvOpReturn, NULL, 0);
+    } else {
+        take_edge(f, instr);
+        if (instr->op == OP_else && owner->second_arm != 0)
+            open_block(f, owner->second_arm);
+        if (instr->op == OP_end_loop)
+            end_loop(f, owner);
+        if (instr->op == OP_end_if || instr->op == OP_end_loop)
+            open_exit(f, &owner->exit);
+    }
+    f->w->block = ir_block_after(f->order, instr);
+    return instr;
+}
+
+static void write_discard(body *f, ir_value condition)
+{
+    spv_writer *w = f->w;
+    leave_header(f);
+    if (ir_is_constant(condition)) {
+        if (ir_constant_is_true(condition, 0))
+            close_block(f, SpvOpKill, NULL, 0);
+        return;
+    }
+
+    uint32_t operands[3] = {spv_operand(w, condition, IR_BOOL)};
+    operands[1] = spv_new_id(w->m);
+    operands[2] = spv_new_id(w->m);
+    spv_add(w->m, SPV_CODE, SpvOpSelectionMerge,
+            SPV_LIST(operands[2], SpvSelectionControlMaskNone));
+    close_block(f, SpvOpBranchConditional, operands, 3);
+    open_block(f, operands[1]);
+    close_block(f, SpvOpKill, NULL, 0);
+    open_block(f, operands[2]);
+}
+
+/* ---- Instructions ---- */
+
+static void write_line(spv_writer *w, source_loc loc)
+{
+    source_place place = source_locate(w->ctx, loc);
+    if (!place.file || place.line == 0 ||
+        (place.file == w->debug_file && place.line == w->debug_line))
+        return;
+    w->debug_file = place.file;
+    w->debug_line = place.line;
+    spv_id file = spv_string(w->m, place.file->path);
+    spv_add(w->m, SPV_CODE, SpvOpLine, SPV_LIST(file, place.line, place.column));
+}
+
+static void write_instr(body *f, const ir_instr *instr)
+{
+    spv_writer *w = f->w;
+    if (instr->op == OP_vec || instr->kind == IR_REF)
+        return;
+    if (w->options->keeps_debug_info)
+        write_line(w, instr->loc);
+
+    spv_value *result = &w->values[instr->id];
+    bool is_texture = ir_ops[instr->op].payload == IR_PAYLOAD_TEXTURE;
+    if (is_arithmetic(instr))
+        *result = spv_write_form(w, instr, f->forms[instr->id]);
+    else if (is_texture)
+        *result = spv_write_image(w, instr);
+    else if (instr->op == OP_discard)
+        write_discard(f, instr->sources[0]);
+    else if (instr->source_count > 0 && ir_kind_of(instr->sources[0]) == IR_REF)
+        *result = spv_write_memory(w, instr);
+    else
+        *result = spv_write_group(w, instr);
+
+    if ((instr->flags & IR_RELAXED) && ir_kind_bits(instr->kind) == 32 &&
+        (is_arithmetic(instr) || is_texture))
+        spv_decorate(w->m, result->id, SPV_WHOLE, SPV_LIST(SpvDecorationRelaxedPrecision));
+}
+
+void spv_write_function(spv_writer *w)
+{
+    spv_module *m = w->m;
+    ir_function *function = w->shader->entry;
+    body f = {
+        .w = w,
+        .order = ir_get_order(function),
+        .is_needed = ARENA_ARRAY(m->memory, bool, function->id_count),
+        .forms = ARENA_ARRAY(m->memory, spv_form *, function->id_count),
+        .frames = ARENA_ARRAY(m->memory, frame *, function->id_count),
+    };
+    w->values = ARENA_ARRAY(m->memory, spv_value, function->id_count);
+    w->dominance = ir_get_dominance(function);
+    w->block = 0;
+    choose_forms(&f);
+
+    spv_id nothing = spv_type(m, SpvOpTypeVoid, NULL, 0);
+    spv_id type = spv_type(m, SpvOpTypeFunction, &nothing, 1);
+    spv_add(m, SPV_CODE, SpvOpFunction,
+            SPV_LIST(nothing, w->entry, SpvFunctionControlMaskNone, type));
+    open_block(&f, spv_new_id(m));
+    const bool *is_used = spirv_find_used(m->memory, w->shader);
+    for (uint32_t i = 0; i < function->locals.count; i++) {
+        if (is_used[function->locals.items[i]->id])
+            spv_declare_variable(w, function->locals.items[i]);
+    }
+
+    IR_FOR_EACH(instr, function) {
+        if (f.label == 0 && !ir_ends_region(instr))
+            instr = ir_step_over(instr)->previous;
+        else if (ir_has(instr, IR_OP_CONTROL))
+            instr = write_control(&f, instr);
+        else if (f.is_needed[instr->id])
+            write_instr(&f, instr);
+    }
+    if (f.label != 0)
+        close_block(&f, SpvOpReturn, NULL, 0);
+    spv_add(m, SPV_CODE, SpvOpFunctionEnd, NULL, 0);
+}

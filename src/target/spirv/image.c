@@ -1,0 +1,281 @@
+/* Textures and images. Declared in writer.h. */
+#include "target/spirv/writer.h"
+
+/* An image instruction under construction. */
+typedef struct lookup {
+    spv_writer *w;
+    const ir_instr *instr;
+    ir_value sources[IR_ROLE_COUNT];
+    spv_pointer pointer;
+    spv_id image_type;
+    uint32_t operands[16];
+    size_t count;
+} lookup;
+
+static void add(lookup *l, uint32_t operand)
+{
+    l->operands[l->count++] = operand;
+}
+
+static void add_source(lookup *l, ir_role role)
+{
+    add(l, spv_any_operand(l->w, l->sources[role]).id);
+}
+
+static bool has(const lookup *l, ir_role role)
+{
+    return l->sources[role].def != NULL;
+}
+
+static bool is_combined(const lookup *l)
+{
+    const ir_type *type = l->pointer.shape.placed.type;
+    return type->base == IR_SAMPLER && type->shape.dimension != IR_DIM_BUFFER;
+}
+
+static spv_id inherit_nonuniform(const lookup *l, spv_id id)
+{
+    if (l->pointer.is_nonuniform)
+        spv_mark_nonuniform(l->w, id);
+    return id;
+}
+
+static void add_image(lookup *l)
+{
+    spv_id id = inherit_nonuniform(l, spv_load(l->w, l->pointer, true));
+    if (is_combined(l))
+        id = inherit_nonuniform(l, spv_pure(l->w, SpvOpImage, SPV_LIST(l->image_type, id)));
+    add(l, id);
+}
+
+/* An OpSampledImage must be in the block that uses it. */
+static void add_sampled_image(lookup *l)
+{
+    spv_writer *w = l->w;
+    spv_id id = inherit_nonuniform(l, spv_load(w, l->pointer, true));
+    if (!is_combined(l)) {
+        if (!has(l, IR_ROLE_SAMPLER))
+            spv_refuse(w, l->instr->loc, "a lookup without a sampler");
+        spv_pointer state = spv_reference(w, l->sources[IR_ROLE_SAMPLER].def);
+        spv_id sampler = spv_load(w, state, true);
+        spv_id type = spv_type(w->m, SpvOpTypeSampledImage, &l->image_type, 1);
+        l->pointer.is_nonuniform |= state.is_nonuniform;
+        id = inherit_nonuniform(l, spv_compute(w, SpvOpSampledImage, SPV_LIST(type, id, sampler)));
+    }
+    add(l, id);
+}
+
+static void add_coordinate(lookup *l)
+{
+    if (!has(l, IR_ROLE_COORD)) {
+        add(l, spv_vector_constant(l->w, IR_INT, 2, (uint64_t[]){0, 0})); /* of a subpass input */
+    } else if (has(l, IR_ROLE_PROJECTOR)) {
+        spv_lanes lanes = spv_lanes_of(l->sources[IR_ROLE_COORD]);
+        lanes.count = ir_dimension_lanes(l->instr->texture.shape.dimension);
+        lanes.scalars[lanes.count++] = spv_lanes_of(l->sources[IR_ROLE_PROJECTOR]).scalars[0];
+        add(l, spv_gather(l->w, &lanes, spv_signed_base(ir_kind_of(lanes.scalars[0]))));
+    } else {
+        add_source(l, IR_ROLE_COORD);
+    }
+}
+
+/* A mask, and then an operand for each of its bits, in their order. */
+static void add_image_operands(lookup *l)
+{
+    static const struct {
+        ir_role role;
+        SpvImageOperandsMask mask;
+    } known[] = {
+        {IR_ROLE_BIAS, SpvImageOperandsBiasMask},
+        {IR_ROLE_LOD, SpvImageOperandsLodMask},
+        {IR_ROLE_DDX, SpvImageOperandsGradMask},
+        {IR_ROLE_DDY, SpvImageOperandsGradMask},
+        {IR_ROLE_OFFSET, SpvImageOperandsConstOffsetMask},
+        {IR_ROLE_SAMPLE, SpvImageOperandsSampleMask},
+        {IR_ROLE_MIN_LOD, SpvImageOperandsMinLodMask},
+    };
+    size_t mask_position = l->count++;
+    uint32_t mask = 0;
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        ir_role role = known[i].role;
+        if (!has(l, role))
+            continue;
+        spv_lanes lanes = spv_lanes_of(l->sources[role]);
+        bool is_varying_offset =
+            role == IR_ROLE_OFFSET && spv_natural_base(l->w, &lanes) != IR_VOID;
+        mask |= is_varying_offset ? SpvImageOperandsOffsetMask : known[i].mask;
+        add_source(l, role);
+    }
+
+    if (mask & SpvImageOperandsOffsetMask)
+        spv_require(l->w->m, SpvCapabilityImageGatherExtended);
+    if (mask & SpvImageOperandsMinLodMask)
+        spv_require(l->w->m, SpvCapabilityMinLod);
+    l->operands[mask_position] = mask;
+    l->count -= mask == 0;
+}
+
+static SpvOp prepare_sample(lookup *l)
+{
+    ir_shader *shader = l->w->shader;
+    bool is_explicit = has(l, IR_ROLE_LOD) || has(l, IR_ROLE_DDX);
+    if (!is_explicit && shader->stage != IR_STAGE_FRAGMENT) {
+        l->sources[IR_ROLE_LOD] = ir_constant(shader, IR_F32, 1, &(uint64_t){0});
+        l->sources[IR_ROLE_BIAS] = IR_NONE;
+        is_explicit = true;
+    }
+
+    add_sampled_image(l);
+    add_coordinate(l);
+    if (has(l, IR_ROLE_COMPARATOR))
+        add_source(l, IR_ROLE_COMPARATOR);
+    add_image_operands(l);
+
+    /* The eight sampling opcodes are numbered by these three choices. */
+    return (SpvOp)(SpvOpImageSampleImplicitLod + is_explicit + 2 * has(l, IR_ROLE_COMPARATOR) +
+                   4 * has(l, IR_ROLE_PROJECTOR));
+}
+
+static SpvOp prepare_gather(lookup *l)
+{
+    add_sampled_image(l);
+    add_coordinate(l);
+    if (has(l, IR_ROLE_COMPARATOR))
+        add_source(l, IR_ROLE_COMPARATOR);
+    else
+        add(l, spv_uint(l->w, l->instr->texture.detail));
+    add_image_operands(l);
+    return has(l, IR_ROLE_COMPARATOR) ? SpvOpImageDrefGather : SpvOpImageGather;
+}
+
+static bool has_levels(const lookup *l)
+{
+    const ir_type *type = l->pointer.shape.placed.type;
+    ir_dimension dimension = l->instr->texture.shape.dimension;
+    return type->base != IR_IMAGE && !type->shape.is_multisample && dimension != IR_DIM_RECT &&
+           dimension != IR_DIM_BUFFER && dimension != IR_DIM_SUBPASS;
+}
+
+static SpvOp prepare_read(lookup *l)
+{
+    const ir_type *type = l->pointer.shape.placed.type;
+    bool is_subpass = type->shape.dimension == IR_DIM_SUBPASS;
+    if (type->base == IR_IMAGE && !is_subpass && l->pointer.shape.format == SpvImageFormatUnknown)
+        spv_require(l->w->m, SpvCapabilityStorageImageReadWithoutFormat);
+    if (!has_levels(l))
+        l->sources[IR_ROLE_LOD] = IR_NONE;
+    add_image(l);
+    add_coordinate(l);
+    add_image_operands(l);
+    return type->base == IR_IMAGE || is_subpass ? SpvOpImageRead : SpvOpImageFetch;
+}
+
+static SpvOp prepare_query(lookup *l)
+{
+    spv_require(l->w->m, SpvCapabilityImageQuery);
+    ir_op op = l->instr->op;
+    if (op == OP_texture_lod) {
+        add_sampled_image(l);
+        add_coordinate(l);
+        return SpvOpImageQueryLod;
+    }
+
+    add_image(l);
+    if (op != OP_texture_size)
+        return op == OP_texture_levels ? SpvOpImageQueryLevels : SpvOpImageQuerySamples;
+    if (!has_levels(l))
+        return SpvOpImageQuerySize;
+    if (has(l, IR_ROLE_LOD))
+        add_source(l, IR_ROLE_LOD);
+    else
+        add(l, spv_uint(l->w, 0));
+    return SpvOpImageQuerySizeLod;
+}
+
+static void write_image_store(lookup *l, ir_base texel)
+{
+    if (l->pointer.shape.format == SpvImageFormatUnknown)
+        spv_require(l->w->m, SpvCapabilityStorageImageWriteWithoutFormat);
+    add_image(l);
+    add_coordinate(l);
+    add(l, spv_operand(l->w, l->sources[IR_ROLE_DATA], texel));
+    add_image_operands(l);
+    spv_effect(l->w, SpvOpImageWrite, l->operands + 1, l->count - 1);
+}
+
+static spv_value write_image_atomic(lookup *l, ir_base texel)
+{
+    spv_writer *w = l->w;
+    l->operands[0] = spv_pointer_type(w, SpvStorageClassImage, spv_vector_type(w, texel, 1));
+    add(l, l->pointer.id);
+    add_coordinate(l);
+    if (has(l, IR_ROLE_SAMPLE))
+        add_source(l, IR_ROLE_SAMPLE);
+    else
+        add(l, spv_uint(w, 0));
+    spv_id pointer = spv_compute(w, SpvOpImageTexelPointer, l->operands, l->count);
+    return spv_write_atomic(w, l->instr->texture.detail, inherit_nonuniform(l, pointer), texel,
+                            l->sources[IR_ROLE_DATA], l->sources[IR_ROLE_COMPARATOR]);
+}
+
+/* What SPIR-V gives, of which the IR may want only the first lanes. */
+static const ir_type *result_type(const lookup *l, ir_base texel)
+{
+    ir_shape shape = l->instr->texture.shape;
+    switch (l->instr->op) {
+    case OP_texture_lod:
+        return ir_vector_type(IR_FLOAT, 2);
+    case OP_texture_size: {
+        unsigned lanes = shape.dimension == IR_DIM_CUBE ? 2 : ir_dimension_lanes(shape.dimension);
+        return ir_vector_type(IR_INT, lanes + shape.is_array);
+    }
+    case OP_texture_levels:
+    case OP_texture_samples:
+        return ir_scalar_type(IR_INT);
+    default:
+        return ir_vector_type(texel,
+                              l->instr->op == OP_sample && has(l, IR_ROLE_COMPARATOR) ? 1 : 4);
+    }
+}
+
+spv_value spv_write_image(spv_writer *w, const ir_instr *instr)
+{
+    lookup l = {.w = w, .instr = instr, .count = 1};
+    ir_texture_sources(instr, l.sources);
+    if (!has(&l, IR_ROLE_TEXTURE))
+        spv_refuse(w, instr->loc, "a lookup by unit");
+    l.pointer = spv_reference(w, l.sources[IR_ROLE_TEXTURE].def);
+    l.image_type = spv_image_type(w, l.pointer.shape.placed.type, l.pointer.shape.format);
+    ir_base texel = l.pointer.shape.placed.type->shape.texel;
+
+    SpvOp op;
+    switch (instr->op) {
+    case OP_image_store:
+        write_image_store(&l, texel);
+        return (spv_value){0};
+    case OP_image_atomic:
+        return write_image_atomic(&l, texel);
+    case OP_sample:
+        op = prepare_sample(&l);
+        break;
+    case OP_gather:
+        op = prepare_gather(&l);
+        break;
+    case OP_fetch:
+    case OP_image_load:
+        op = prepare_read(&l);
+        break;
+    default:
+        op = prepare_query(&l);
+    }
+
+    const ir_type *type = result_type(&l, texel);
+    l.operands[0] = spv_vector_type(w, type->base, type->lanes);
+    spv_id id = spv_compute(w, op, l.operands, l.count);
+    if (instr->lanes < type->lanes) {
+        uint32_t operands[] = {spv_vector_type(w, type->base, instr->lanes), id, id, 0, 1, 2};
+        id = instr->lanes == 1 ? spv_compute(w, SpvOpCompositeExtract, SPV_LIST(operands[0], id, 0))
+                               : spv_compute(w, SpvOpVectorShuffle, operands, 3U + instr->lanes);
+    }
+    return (spv_value){id, type->base};
+}

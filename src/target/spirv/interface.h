@@ -1,0 +1,50 @@
+/* Fits the variables of a program to SPIR-V. Afterwards each that is used has a form which SPIR-V
+ * allows, and its qualifiers give its location, or its set and binding. */
+#ifndef SHALE_TARGET_SPIRV_INTERFACE_H
+#define SHALE_TARGET_SPIRV_INTERFACE_H
+
+#include "target/target.h"
+
+/* reshape.c: private passes. */
+
+/* Takes opaque values out of structures and built-ins out of blocks, and gives arrays of resources
+ * a single dimension. */
+bool spirv_hoist_variables(ir_shader *shader, pass_args args);
+
+/* For Vulkan. Moves the loose uniforms of all stages into one block. */
+void spirv_gather_uniforms(program *linked);
+
+#define SPIRV_DEFAULT_BLOCK "gl_DefaultUniformBlock"
+
+/* lower.c: spells out the operations that SPIR-V lacks. The mask is 1 for Vulkan. */
+bool spirv_lower_operations(ir_shader *shader, pass_args args);
+
+/* assign.c */
+
+/* By variable id: whether an instruction names it. */
+bool *spirv_find_used(arena *memory, const ir_shader *shader);
+
+/* The variables that each stage will declare. */
+typedef struct spirv_interface {
+    ir_variable_list stages[IR_STAGE_COUNT];
+} spirv_interface;
+
+spirv_interface spirv_assign_interface(program *linked, bool is_vulkan);
+
+/* What the API knows a variable by: for a block, the name of its type. */
+const char *spirv_interface_name(const ir_variable *variable);
+
+/* Whether it is an input or output with a location: all but the built-ins that SPIR-V has. */
+bool spirv_has_location(const ir_variable *variable);
+
+static inline bool spirv_is_descriptor(const ir_variable *variable)
+{
+    return variable->mode == IR_MODE_UNIFORM_BLOCK || variable->mode == IR_MODE_BUFFER ||
+           (variable->mode == IR_MODE_UNIFORM &&
+            ir_type_is_opaque(ir_type_without_arrays(variable->type)));
+}
+
+/* reflect.c: adds the facts of one stage to its record. */
+void spirv_reflect_stage(fact *record, const ir_variable_list *variables);
+
+#endif

@@ -1,0 +1,291 @@
+/* Access chains, loads, stores and atomics. Declared in writer.h. */
+#include "target/spirv/writer.h"
+
+void spv_mark_nonuniform(spv_writer *w, spv_id id)
+{
+    spv_require(w->m, SpvCapabilityShaderNonUniform);
+    spv_require_extension(w->m, "SPV_EXT_descriptor_indexing", SPV_1(5));
+    if ((*spv_memo(w->m, SpvOpDecorate, &id, 1))++ == 0)
+        spv_decorate(w->m, id, SPV_WHOLE, SPV_LIST(SpvDecorationNonUniform));
+}
+
+static void require_descriptor_indexing(spv_writer *w, const ir_ref *element, bool is_nonuniform)
+{
+    /* Each row has the capability for a dynamically uniform index, and that for any index. */
+    static const SpvCapability capabilities[][2] = {
+        {SpvCapabilityUniformBufferArrayDynamicIndexing,
+         SpvCapabilityUniformBufferArrayNonUniformIndexing},
+        {SpvCapabilityStorageBufferArrayDynamicIndexing,
+         SpvCapabilityStorageBufferArrayNonUniformIndexing},
+        {SpvCapabilityStorageImageArrayDynamicIndexing,
+         SpvCapabilityStorageImageArrayNonUniformIndexing},
+        {SpvCapabilitySampledImageArrayDynamicIndexing,
+         SpvCapabilitySampledImageArrayNonUniformIndexing},
+    };
+    size_t row = element->type->base == IR_IMAGE ? 2 : 3;
+    if (element->mode != IR_MODE_UNIFORM)
+        row = element->mode == IR_MODE_BUFFER;
+    if (element->type->base != IR_ATOMIC_COUNTER)
+        spv_require(w->m, capabilities[row][is_nonuniform]);
+}
+
+static spv_pointer cast_address(spv_writer *w, const ir_instr *cast)
+{
+    spv_require(w->m, SpvCapabilityPhysicalStorageBufferAddresses);
+    spv_require_extension(w->m, "SPV_KHR_physical_storage_buffer", SPV_1(5));
+    w->has_addresses = true;
+
+    spv_shape shape = {
+        .placed = {.type = cast->ref.type, .rule = IR_RULE_STD430},
+        .storage = SpvStorageClassPhysicalStorageBuffer,
+    };
+    spv_id type = spv_pointer_type(w, shape.storage, spv_shape_type(w, shape));
+    spv_id address = spv_operand(w, cast->sources[0], IR_UINT64);
+    return (spv_pointer){spv_pure(w, SpvOpConvertUToPtr, SPV_LIST(type, address)), shape, false};
+}
+
+/* Appends the root and the indices of a chain, and returns all of its pointer but the id. */
+static spv_pointer walk_chain(spv_writer *w, const ir_instr *ref, spv_words *chain)
+{
+    spv_pointer pointer = {0};
+    if (ref->op == OP_deref_bytes)
+        spv_refuse(w, ref->loc, "a reference by byte offset");
+    if (ref->op != OP_deref) {
+        if (ref->op == OP_cast)
+            pointer = cast_address(w, ref);
+        else
+            pointer = (spv_pointer){w->variables[ref->ref.variable->id],
+                                    spv_variable_shape(w, ref->ref.variable), false};
+        VEC_PUSH(w->m->memory, chain, pointer.id);
+        return pointer;
+    }
+
+    const ir_instr *parent = ref->sources[0].def;
+    ir_value index = ref->sources[1];
+    pointer = walk_chain(w, parent, chain);
+    uint64_t part = ir_is_constant(index) ? ir_constant_bits(index, 0) : 0;
+    if (!ir_is_constant(index) && parent->op == OP_variable &&
+        spirv_is_descriptor(parent->ref.variable)) {
+        pointer.is_nonuniform = ((ref->flags | index.def->flags) & IR_NONUNIFORM) != 0;
+        require_descriptor_indexing(w, &ref->ref, pointer.is_nonuniform);
+    }
+
+    spv_id id = spv_any_operand(w, index).id;
+    VEC_PUSH(w->m->memory, chain, id);
+    pointer.shape = spv_part_shape(w, pointer.shape, (uint32_t)part);
+    return pointer;
+}
+
+#define ALL_LANES IR_MAX_LANES
+
+static spv_pointer reference_lane(spv_writer *w, const ir_instr *ref, unsigned lane)
+{
+    spv_words *chain = &w->chain;
+    chain->count = 0;
+    VEC_PUSH(w->m->memory, chain, 0);
+    spv_pointer pointer = walk_chain(w, ref, chain);
+    if (lane != ALL_LANES) {
+        spv_id index = spv_vector_constant(w, IR_INT, 1, &(uint64_t){lane});
+        VEC_PUSH(w->m->memory, chain, index);
+        pointer.shape = spv_part_shape(w, pointer.shape, lane);
+    }
+    if (chain->count == 2)
+        return pointer;
+
+    chain->items[0] = spv_pointer_type(w, pointer.shape.storage, spv_shape_type(w, pointer.shape));
+    pointer.id = spv_pure(w, SpvOpAccessChain, chain->items, chain->count);
+    if (pointer.is_nonuniform)
+        spv_mark_nonuniform(w, pointer.id);
+    return pointer;
+}
+
+spv_pointer spv_reference(spv_writer *w, const ir_instr *ref)
+{
+    return reference_lane(w, ref, ALL_LANES);
+}
+
+/* Fills in the operands that an access through an address needs, and returns their number. */
+static size_t add_alignment(spv_shape shape, uint32_t operands[2])
+{
+    if (shape.storage != SpvStorageClassPhysicalStorageBuffer)
+        return 0;
+    operands[0] = SpvMemoryAccessAlignedMask;
+    operands[1] = ir_kind_bits(ir_base_kind(spv_stored_base(shape))) / 8;
+    return 2;
+}
+
+spv_id spv_load(spv_writer *w, spv_pointer from, bool is_constant)
+{
+    uint32_t operands[4] = {spv_shape_type(w, from.shape), from.id};
+    size_t count = 2 + add_alignment(from.shape, operands + 2);
+    return is_constant ? spv_pure(w, SpvOpLoad, operands, count)
+                       : spv_compute(w, SpvOpLoad, operands, count);
+}
+
+static void store(spv_writer *w, spv_pointer to, spv_id value)
+{
+    uint32_t operands[4] = {to.id, value};
+    spv_effect(w, SpvOpStore, operands, 2 + add_alignment(to.shape, operands + 2));
+}
+
+static spv_id words_of(spv_writer *w, unsigned lanes, uint64_t value)
+{
+    return spv_vector_constant(w, IR_UINT, lanes, (uint64_t[]){value, value, value, value});
+}
+
+static spv_value write_load(spv_writer *w, const ir_instr *instr)
+{
+    const ir_instr *ref = instr->sources[0].def;
+    if (ref->op == OP_variable &&
+        (ref->ref.mode == IR_MODE_SPECIALIZATION ||
+         ref->ref.variable->qualifiers.builtin == IR_BUILTIN_WORKGROUP_SIZE))
+        return (spv_value){w->variables[ref->ref.variable->id], ref->ref.type->base};
+
+    spv_pointer from = spv_reference(w, ref);
+    spv_value loaded = {spv_load(w, from, false), spv_stored_base(from.shape)};
+    if (instr->kind != IR_B1 || loaded.base == IR_BOOL)
+        return loaded;
+
+    spv_id type = spv_vector_type(w, IR_BOOL, instr->lanes);
+    spv_id zero = words_of(w, instr->lanes, 0);
+    return (spv_value){spv_compute(w, SpvOpINotEqual, SPV_LIST(type, loaded.id, zero)), IR_BOOL};
+}
+
+static spv_id stored_value(spv_writer *w, spv_shape shape, ir_value value)
+{
+    ir_base base = spv_stored_base(shape);
+    if (ir_kind_of(value) != IR_B1 || base == IR_BOOL)
+        return spv_operand(w, value, base);
+
+    uint32_t operands[4] = {spv_vector_type(w, base, value.lanes)};
+    operands[1] = spv_operand(w, value, IR_BOOL);
+    operands[2] = words_of(w, value.lanes, 1);
+    operands[3] = words_of(w, value.lanes, 0);
+    return spv_pure(w, SpvOpSelect, operands, COUNT_OF(operands));
+}
+
+static void store_merged(spv_writer *w, const ir_instr *ref, ir_value value, unsigned mask)
+{
+    spv_pointer to = spv_reference(w, ref);
+    spv_lanes all = spv_lanes_of(value);
+    spv_lanes written = {0};
+    uint32_t operands[3 + IR_MAX_LANES] = {spv_shape_type(w, to.shape)};
+    for (unsigned lane = 0; lane < value.lanes; lane++) {
+        operands[3 + lane] = mask & BIT(lane) ? value.lanes + written.count : lane;
+        if (mask & BIT(lane))
+            written.scalars[written.count++] = all.scalars[lane];
+    }
+    operands[1] = spv_load(w, to, false);
+    operands[2] = spv_gather(w, &written, spv_stored_base(to.shape));
+    store(w, to, spv_compute(w, SpvOpVectorShuffle, operands, 3U + value.lanes));
+}
+
+static void write_store(spv_writer *w, const ir_instr *instr)
+{
+    const ir_instr *ref = instr->sources[0].def;
+    ir_value value = instr->sources[1];
+    unsigned mask = instr->immediate;
+    if (mask == ir_lane_mask(value.lanes)) {
+        spv_pointer to = spv_reference(w, ref);
+        store(w, to, stored_value(w, to.shape, value));
+        return;
+    }
+
+    /* Other invocations may write the other lanes. */
+    bool is_shared = (BIT(ref->ref.mode) & IR_SHARED_MODES) != 0 ||
+                     (ref->ref.mode == IR_MODE_OUTPUT && w->shader->stage == IR_STAGE_TESS_CONTROL);
+    if (!is_shared && count_bits(mask) > 1) {
+        store_merged(w, ref, value, mask);
+        return;
+    }
+    for (; mask; mask &= mask - 1) {
+        spv_pointer to = reference_lane(w, ref, lowest_bit(mask));
+        store(w, to, stored_value(w, to.shape, ir_lane(value, lowest_bit(mask))));
+    }
+}
+
+spv_value spv_write_atomic(spv_writer *w, ir_atomic operation, spv_id pointer, ir_base base,
+                           ir_value data, ir_value comparand)
+{
+    static const uint16_t ops[] = {
+        [IR_ATOMIC_ADD] = SpvOpAtomicIAdd,
+        [IR_ATOMIC_IMIN] = SpvOpAtomicSMin,
+        [IR_ATOMIC_UMIN] = SpvOpAtomicUMin,
+        [IR_ATOMIC_IMAX] = SpvOpAtomicSMax,
+        [IR_ATOMIC_UMAX] = SpvOpAtomicUMax,
+        [IR_ATOMIC_AND] = SpvOpAtomicAnd,
+        [IR_ATOMIC_OR] = SpvOpAtomicOr,
+        [IR_ATOMIC_XOR] = SpvOpAtomicXor,
+        [IR_ATOMIC_EXCHANGE] = SpvOpAtomicExchange,
+        [IR_ATOMIC_COMPARE_SWAP] = SpvOpAtomicCompareExchange,
+    };
+    SpvOp op = ops[operation];
+    if (base == IR_INT64 || base == IR_UINT64)
+        spv_require(w->m, SpvCapabilityInt64Atomics);
+    if (base == IR_FLOAT && operation == IR_ATOMIC_ADD) {
+        spv_require(w->m, SpvCapabilityAtomicFloat32AddEXT);
+        spv_require_extension(w->m, "SPV_EXT_shader_atomic_float_add", SPV_NEVER_CORE);
+        op = SpvOpAtomicFAddEXT;
+    }
+
+    uint32_t operands[7] = {spv_vector_type(w, base, 1), pointer};
+    size_t count = 2;
+    operands[count++] = spv_uint(w, SpvScopeDevice);
+    operands[count++] = spv_uint(w, SpvMemorySemanticsMaskNone);
+    if (comparand.def)
+        operands[count++] = spv_uint(w, SpvMemorySemanticsMaskNone);
+    operands[count++] = spv_operand(w, data, base);
+    if (comparand.def)
+        operands[count++] = spv_operand(w, comparand, base);
+    return (spv_value){spv_compute(w, op, operands, count), base};
+}
+
+static spv_value write_array_length(spv_writer *w, const ir_instr *instr)
+{
+    const ir_instr *array = instr->sources[0].def;
+    if (array->ref.type->length > 0)
+        return (spv_value){spv_uint(w, array->ref.type->length), IR_UINT};
+    if (array->op != OP_deref || array->ref.mode != IR_MODE_BUFFER)
+        spv_refuse(w, instr->loc, "the length of an unsized array outside a storage block");
+
+    spv_id block = spv_reference(w, array->sources[0].def).id;
+    uint32_t member = (uint32_t)ir_constant_bits(array->sources[1], 0);
+    spv_id type = spv_vector_type(w, IR_UINT, 1);
+    return (spv_value){spv_compute(w, SpvOpArrayLength, SPV_LIST(type, block, member)), IR_UINT};
+}
+
+static spv_value write_interpolation(spv_writer *w, const ir_instr *instr)
+{
+    spv_require(w->m, SpvCapabilityInterpolationFunction);
+    ir_base base = spv_signed_base(instr->kind);
+    uint32_t operands[5] = {spv_vector_type(w, base, instr->lanes)};
+    operands[1] = spv_import_glsl(w->m);
+    operands[2] = instr->op == OP_interpolate_centroid ? GLSLstd450InterpolateAtCentroid
+                  : instr->op == OP_interpolate_sample ? GLSLstd450InterpolateAtSample
+                                                       : GLSLstd450InterpolateAtOffset;
+    operands[3] = spv_reference(w, instr->sources[0].def).id;
+    if (instr->source_count > 1)
+        operands[4] = spv_any_operand(w, instr->sources[1]).id;
+    return (spv_value){spv_compute(w, SpvOpExtInst, operands, 3 + instr->source_count), base};
+}
+
+spv_value spv_write_memory(spv_writer *w, const ir_instr *instr)
+{
+    switch (instr->op) {
+    case OP_load:
+        return write_load(w, instr);
+    case OP_store:
+        write_store(w, instr);
+        return (spv_value){0};
+    case OP_array_length:
+        return write_array_length(w, instr);
+    case OP_atomic: {
+        spv_pointer to = spv_reference(w, instr->sources[0].def);
+        ir_value comparand = instr->source_count > 2 ? instr->sources[2] : IR_NONE;
+        return spv_write_atomic(w, (ir_atomic)instr->immediate, to.id, spv_stored_base(to.shape),
+                                instr->sources[1], comparand);
+    }
+    default:
+        return write_interpolation(w, instr);
+    }
+}

@@ -1,0 +1,86 @@
+/* A SPIR-V module under construction: its sections, ids, and the declarations that it has once. */
+#ifndef SHALE_TARGET_SPIRV_MODULE_H
+#define SHALE_TARGET_SPIRV_MODULE_H
+
+#include "base/context.h"
+#include "base/names.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.h>
+
+typedef uint32_t spv_id;
+typedef VEC(uint32_t) spv_words;
+
+/* In the order that a module must have. */
+typedef enum spv_section {
+    SPV_CAPABILITIES,
+    SPV_EXTENSIONS,
+    SPV_IMPORTS,
+    SPV_MEMORY_MODEL,
+    SPV_ENTRY_POINTS,
+    SPV_MODES,
+    SPV_STRINGS,
+    SPV_NAMES,
+    SPV_DECORATIONS,
+    SPV_GLOBALS,
+    SPV_CODE,
+    SPV_SECTION_COUNT
+} spv_section;
+
+#define SPV_1(minor) (0x10000U | (minor) << 8)
+
+typedef struct spv_module {
+    context *ctx;
+    arena *memory;
+    uint32_t version;
+    spv_id last_id;
+    spv_words sections[SPV_SECTION_COUNT];
+    name_table keys;
+    spv_words memos; /* by key */
+} spv_module;
+
+/* The words of an operand list, and their number. */
+#define SPV_LIST(...)                                                                              \
+    (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)
+
+static inline spv_id spv_new_id(spv_module *m)
+{
+    return ++m->last_id;
+}
+
+void spv_add(spv_module *m, spv_section section, SpvOp op, const uint32_t *operands, size_t count);
+
+/* These lengthen the instruction that starts at `start` and is the last of its section. */
+void spv_extend(spv_module *m, spv_section section, uint32_t start, const uint32_t *operands,
+                size_t count);
+void spv_extend_with_string(spv_module *m, spv_section section, uint32_t start, const char *text);
+
+/* A word that is remembered under an opcode and operands. It is 0 at first, and the pointer lasts
+ * until the next call. */
+uint32_t *spv_memo(spv_module *m, uint32_t op, const uint32_t *operands, size_t count);
+
+/* A type or constant, declared once. The operands lack the result; a constant's begin with its
+ * type. */
+spv_id spv_type(spv_module *m, SpvOp op, const uint32_t *operands, size_t count);
+spv_id spv_constant(spv_module *m, SpvOp op, const uint32_t *operands, size_t count);
+
+void spv_require(spv_module *m, SpvCapability capability);
+
+/* Does nothing from the version in which the extension became part of SPIR-V. */
+void spv_require_extension(spv_module *m, const char *name, uint32_t core_version);
+#define SPV_NEVER_CORE UINT32_MAX
+
+spv_id spv_import_glsl(spv_module *m);
+spv_id spv_string(spv_module *m, const char *text);
+
+#define SPV_WHOLE UINT32_MAX /* in place of a member */
+
+/* `decoration` is followed by its operands. */
+void spv_decorate(spv_module *m, spv_id id, uint32_t member, const uint32_t *decoration,
+                  size_t count);
+void spv_name(spv_module *m, spv_id id, uint32_t member, const char *name);
+
+/* Little-endian. */
+void spv_write(const spv_module *m, buffer *out);
+
+#endif

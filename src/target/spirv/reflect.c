@@ -1,0 +1,107 @@
+/* Says where each variable of a stage went. Declared in interface.h. */
+#include "ir/layout.h"
+#include "target/spirv/interface.h"
+
+static void add_values(fact *list, const ir_type *type, const uint64_t *bits)
+{
+    if (!ir_type_is_numeric(type)) {
+        for (uint32_t i = 0; i < type->length; i++)
+            add_values(list, ir_part_type(type, i), bits + ir_part_first_scalar(type, i));
+        return;
+    }
+
+    ir_kind kind = ir_base_kind(type->base);
+    bool is_signed = type->base == IR_INT16 || type->base == IR_INT;
+    for (uint32_t i = 0; i < type->scalars; i++) {
+        if (ir_kind_is_float(kind))
+            fact_add_real(list, NULL, ir_decode_float(kind, bits[i]));
+        else
+            fact_add_integer(list, NULL,
+                             is_signed ? ir_decode_signed(kind, bits[i]) : (int64_t)bits[i]);
+    }
+}
+
+static fact *add_typed(fact *list, const char *name, const ir_type *type, const uint64_t *initial)
+{
+    fact *record = fact_add_record(list, NULL);
+    fact_add_string(record, "name", name);
+    fact_add_string(record, "type", ir_type_name(list->memory, type));
+    if (initial && !ir_type_without_arrays(type)->is_block)
+        add_values(fact_add_list(record, "default"), type, initial);
+    return record;
+}
+
+/* The offsets of members count from the start of their own structure. */
+static void add_members(fact *record, ir_placed_type whole, const uint64_t *initial)
+{
+    fact *members = fact_add_list(record, "members");
+    whole.offset_bytes = 0;
+    ir_placed_type placed = whole;
+    for (uint32_t i = 0; i < whole.type->length; i++) {
+        const ir_member *member = &whole.type->members[i];
+        placed = i == 0 ? ir_place_part(whole, 0) : ir_place_next_member(whole, placed, i);
+        ir_placed_type leaf = placed;
+        leaf.type = ir_type_without_arrays(member->type);
+        if (ir_type_is_opaque(leaf.type))
+            continue;
+
+        fact *entry = add_typed(members, member->name, member->type,
+                                initial ? initial + member->first_scalar : NULL);
+        fact_add_integer(entry, "offset", placed.offset_bytes);
+        if (member->type->base == IR_ARRAY)
+            fact_add_integer(entry, "array_stride", ir_part_stride_bytes(placed));
+        if (ir_type_is_matrix(leaf.type)) {
+            fact_add_integer(entry, "matrix_stride", ir_matrix_stride_bytes(placed));
+            fact_add_bool(entry, "row_major", placed.is_row_major);
+        }
+        if (leaf.type->base == IR_STRUCT)
+            add_members(entry, leaf, NULL);
+    }
+}
+
+static void add_variable(fact *list, const ir_variable *variable)
+{
+    static const struct {
+        ir_layout layout;
+        const char *key;
+    } places[] = {
+        {IR_LAYOUT_LOCATION, "location"}, {IR_LAYOUT_COMPONENT, "component"},
+        {IR_LAYOUT_INDEX, "index"},       {IR_LAYOUT_SET, "set"},
+        {IR_LAYOUT_BINDING, "binding"},   {IR_LAYOUT_CONSTANT_ID, "constant_id"},
+    };
+    fact *record =
+        add_typed(list, spirv_interface_name(variable), variable->type, variable->initializer);
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        if (ir_has_layout(&variable->qualifiers, places[i].layout))
+            fact_add_integer(record, places[i].key, variable->qualifiers.layouts[places[i].layout]);
+    }
+
+    ir_mode mode = variable->mode;
+    if (mode == IR_MODE_UNIFORM_BLOCK || mode == IR_MODE_BUFFER || mode == IR_MODE_PUSH_CONSTANT) {
+        fact_add_integer(record, "size", ir_size_bytes(ir_place_block(variable)));
+        add_members(record, ir_place_block(variable), variable->initializer);
+    }
+}
+
+void spirv_reflect_stage(fact *record, const ir_variable_list *variables)
+{
+    static const char *const keys[IR_MODE_COUNT] = {
+        [IR_MODE_INPUT] = "inputs",
+        [IR_MODE_OUTPUT] = "outputs",
+        [IR_MODE_UNIFORM] = "uniforms",
+        [IR_MODE_UNIFORM_BLOCK] = "uniform_blocks",
+        [IR_MODE_PUSH_CONSTANT] = "push_constants",
+        [IR_MODE_SPECIALIZATION] = "specialization_constants",
+        [IR_MODE_BUFFER] = "storage_blocks",
+    };
+    fact *lists[IR_MODE_COUNT] = {0};
+    for (ir_mode mode = 0; mode < IR_MODE_COUNT; mode++)
+        lists[mode] = keys[mode] ? fact_add_list(record, keys[mode]) : NULL;
+
+    for (uint32_t i = 0; i < variables->count; i++) {
+        const ir_variable *variable = variables->items[i];
+        bool is_builtin = variable->mode <= IR_MODE_OUTPUT && !spirv_has_location(variable);
+        if (lists[variable->mode] && !is_builtin)
+            add_variable(lists[variable->mode], variable);
+    }
+}

@@ -1,0 +1,301 @@
+/* Types and constants. Declared in writer.h. */
+#include "target/spirv/writer.h"
+
+bool spv_has_layout(SpvStorageClass storage)
+{
+    return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer ||
+           storage == SpvStorageClassPushConstant ||
+           storage == SpvStorageClassPhysicalStorageBuffer;
+}
+
+static bool is_signed(ir_base base)
+{
+    return base == IR_INT16 || base == IR_INT || base == IR_INT64;
+}
+
+static spv_id scalar_type(spv_writer *w, ir_base base)
+{
+    ir_kind kind = ir_base_kind(base);
+    unsigned bits = ir_kind_bits(kind);
+    if (base == IR_BOOL)
+        return spv_type(w->m, SpvOpTypeBool, NULL, 0);
+    if (ir_kind_is_float(kind)) {
+        if (bits != 32)
+            spv_require(w->m, bits == 16 ? SpvCapabilityFloat16 : SpvCapabilityFloat64);
+        return spv_type(w->m, SpvOpTypeFloat, SPV_LIST(bits));
+    }
+    if (bits != 32)
+        spv_require(w->m, bits == 16 ? SpvCapabilityInt16 : SpvCapabilityInt64);
+    return spv_type(w->m, SpvOpTypeInt, SPV_LIST(bits, is_signed(base)));
+}
+
+spv_id spv_vector_type(spv_writer *w, ir_base base, unsigned lanes)
+{
+    spv_id *known = &w->vector_types[base][lanes - 1];
+    if (*known == 0 && lanes == 1) {
+        *known = scalar_type(w, base);
+    } else if (*known == 0) {
+        spv_id scalar = spv_vector_type(w, base, 1);
+        *known = spv_type(w->m, SpvOpTypeVector, SPV_LIST(scalar, lanes));
+    }
+    return *known;
+}
+
+spv_id spv_pointer_type(spv_writer *w, SpvStorageClass storage, spv_id target_type)
+{
+    return spv_type(w->m, SpvOpTypePointer, SPV_LIST(storage, target_type));
+}
+
+static void require_dimension(spv_writer *w, SpvDim dimension, ir_shape shape, bool is_storage)
+{
+    spv_module *m = w->m;
+    if (dimension == SpvDim1D)
+        spv_require(m, is_storage ? SpvCapabilityImage1D : SpvCapabilitySampled1D);
+    else if (dimension == SpvDimRect)
+        spv_require(m, is_storage ? SpvCapabilityImageRect : SpvCapabilitySampledRect);
+    else if (dimension == SpvDimBuffer)
+        spv_require(m, is_storage ? SpvCapabilityImageBuffer : SpvCapabilitySampledBuffer);
+    else if (dimension == SpvDimCube && shape.is_array)
+        spv_require(m, is_storage ? SpvCapabilityImageCubeArray : SpvCapabilitySampledCubeArray);
+    else if (dimension == SpvDimSubpassData)
+        spv_require(m, SpvCapabilityInputAttachment);
+    else if (is_storage && shape.is_multisample)
+        spv_require(m, SpvCapabilityStorageImageMultisample);
+
+    if (is_storage && shape.is_multisample && shape.is_array)
+        spv_require(m, SpvCapabilityImageMSArray);
+}
+
+static bool is_basic_format(uint32_t format)
+{
+    return format <= SpvImageFormatRgba8Snorm ||
+           (format >= SpvImageFormatRgba32i && format <= SpvImageFormatR32i) ||
+           (format >= SpvImageFormatRgba32ui && format <= SpvImageFormatR32ui);
+}
+
+spv_id spv_image_type(spv_writer *w, const ir_type *type, uint32_t format)
+{
+    static const uint8_t dimensions[] = {
+        [IR_DIM_1D] = SpvDim1D,
+        [IR_DIM_2D] = SpvDim2D,
+        [IR_DIM_3D] = SpvDim3D,
+        [IR_DIM_CUBE] = SpvDimCube,
+        [IR_DIM_RECT] = SpvDimRect,
+        [IR_DIM_BUFFER] = SpvDimBuffer,
+        [IR_DIM_SUBPASS] = SpvDimSubpassData,
+        [IR_DIM_EXTERNAL] = SpvDim2D,
+    };
+    ir_shape shape = type->shape;
+    SpvDim dimension = dimensions[shape.dimension];
+    if (dimension == SpvDimRect && w->is_vulkan)
+        dimension = SpvDim2D;
+
+    bool is_storage = type->base == IR_IMAGE || dimension == SpvDimSubpassData;
+    require_dimension(w, dimension, shape, is_storage);
+    if (!is_basic_format(format))
+        spv_require(w->m, SpvCapabilityStorageImageExtendedFormats);
+    spv_id texel = spv_vector_type(w, shape.texel, 1);
+    return spv_type(w->m, SpvOpTypeImage,
+                    SPV_LIST(texel, dimension, shape.is_shadow, shape.is_array,
+                             shape.is_multisample, is_storage ? 2 : 1, format));
+}
+
+static spv_id opaque_type(spv_writer *w, spv_shape shape)
+{
+    const ir_type *type = shape.placed.type;
+    if (type->base == IR_SAMPLER_STATE)
+        return spv_type(w->m, SpvOpTypeSampler, NULL, 0);
+
+    spv_id image = spv_image_type(w, type, shape.format);
+    bool is_combined = type->base == IR_SAMPLER && type->shape.dimension != IR_DIM_BUFFER;
+    return is_combined ? spv_type(w->m, SpvOpTypeSampledImage, &image, 1) : image;
+}
+
+static spv_id array_type(spv_writer *w, spv_shape shape)
+{
+    const ir_type *type = shape.placed.type;
+    bool is_of_blocks = type->element->is_block && !shape.is_in_struct;
+    uint32_t stride =
+        spv_has_layout(shape.storage) && !is_of_blocks ? ir_part_stride_bytes(shape.placed) : 0;
+    spv_id element = spv_shape_type(w, spv_part_shape(w, shape, 0));
+    spv_id length = type->length > 0 ? spv_uint(w, type->length) : 0;
+
+    uint32_t *known = spv_memo(w->m, SpvOpTypeArray, SPV_LIST(element, length, stride));
+    if (*known != 0)
+        return *known;
+    spv_id id = *known = spv_new_id(w->m);
+    if (length != 0)
+        spv_add(w->m, SPV_GLOBALS, SpvOpTypeArray, SPV_LIST(id, element, length));
+    else
+        spv_add(w->m, SPV_GLOBALS, SpvOpTypeRuntimeArray, SPV_LIST(id, element));
+    if (stride != 0)
+        spv_decorate(w->m, id, SPV_WHOLE, SPV_LIST(SpvDecorationArrayStride, stride));
+    return id;
+}
+
+static void decorate_member(spv_writer *w, spv_id id, const spv_shape *whole, uint32_t index,
+                            ir_placed_type placed)
+{
+    spv_module *m = w->m;
+    const ir_member *member = &whole->placed.type->members[index];
+    if (w->options->keeps_debug_info)
+        spv_name(m, id, index, member->name);
+    if (whole->placed.type->is_block) {
+        ir_qualifiers qualifiers = member->qualifiers;
+        qualifiers.flags |= whole->member_flags;
+        spv_decorate_qualifiers(w, id, index, whole->storage, member->type, &qualifiers);
+    }
+    if (!spv_has_layout(whole->storage))
+        return;
+
+    spv_decorate(m, id, index, SPV_LIST(SpvDecorationOffset, placed.offset_bytes));
+    if (ir_type_is_matrix(ir_type_without_arrays(member->type))) {
+        SpvDecoration order = placed.is_row_major ? SpvDecorationRowMajor : SpvDecorationColMajor;
+        spv_decorate(m, id, index, SPV_LIST(order));
+        spv_decorate(m, id, index,
+                     SPV_LIST(SpvDecorationMatrixStride, ir_matrix_stride_bytes(placed)));
+    }
+}
+
+static spv_id declare_struct(spv_writer *w, spv_shape shape, spv_shape *members)
+{
+    const ir_type *type = shape.placed.type;
+    spv_words operands = {0};
+    VEC_PUSH(w->m->memory, &operands, 0);
+    shape.placed.offset_bytes = 0;
+    for (uint32_t i = 0; i < type->length; i++) {
+        members[i] = (spv_shape){.storage = shape.storage, .is_in_struct = true};
+        members[i].placed.type = type->members[i].type;
+        if (spv_has_layout(shape.storage))
+            members[i].placed = i == 0
+                                    ? ir_place_part(shape.placed, 0)
+                                    : ir_place_next_member(shape.placed, members[i - 1].placed, i);
+        spv_id member_type = spv_shape_type(w, members[i]);
+        VEC_PUSH(w->m->memory, &operands, member_type);
+    }
+
+    spv_id id = operands.items[0] = spv_new_id(w->m);
+    spv_add(w->m, SPV_GLOBALS, SpvOpTypeStruct, operands.items, operands.count);
+    if (w->options->keeps_debug_info)
+        spv_name(w->m, id, SPV_WHOLE, type->name);
+    if (type->is_block && !shape.is_in_struct) {
+        SpvDecoration kind = shape.is_buffer_block ? SpvDecorationBufferBlock : SpvDecorationBlock;
+        spv_decorate(w->m, id, SPV_WHOLE, SPV_LIST(kind));
+    }
+    for (uint32_t i = 0; i < type->length; i++)
+        decorate_member(w, id, &shape, i, members[i].placed);
+    return id;
+}
+
+/* A structure is declared once for each way in which it is laid out and decorated. */
+static spv_struct find_struct(spv_writer *w, spv_shape shape)
+{
+    const ir_type *type = shape.placed.type;
+    uint64_t address = pointer_key(type);
+    bool has_layout = spv_has_layout(shape.storage);
+    const uint32_t key[] = {
+        (uint32_t)address,
+        (uint32_t)(address >> 32),
+        shape.storage,
+        has_layout ? 2 * shape.placed.rule + shape.placed.is_row_major : 0,
+        2 * shape.member_flags + shape.is_buffer_block,
+    };
+    uint32_t number = *spv_memo(w->m, SpvOpTypeStruct, key, COUNT_OF(key));
+    if (number != 0)
+        return w->structs.items[number - 1];
+
+    spv_shape *members = ARENA_ARRAY(w->m->memory, spv_shape, type->length);
+    spv_struct declared = {declare_struct(w, shape, members), members};
+    VEC_PUSH(w->m->memory, &w->structs, declared);
+    *spv_memo(w->m, SpvOpTypeStruct, key, COUNT_OF(key)) = w->structs.count;
+    return declared;
+}
+
+spv_shape spv_part_shape(spv_writer *w, spv_shape whole, uint32_t index)
+{
+    if (whole.placed.type->base == IR_STRUCT)
+        return find_struct(w, whole).members[index];
+    whole.placed.type = whole.placed.type->element;
+    return whole;
+}
+
+ir_base spv_stored_base(spv_shape shape)
+{
+    ir_base base = shape.placed.type->base;
+    if (base == IR_POINTER)
+        return IR_UINT64;
+
+    /* An opaque member has been hoisted, and leaves a word of padding. */
+    bool is_word = base > IR_DOUBLE || (base == IR_BOOL && spv_has_layout(shape.storage));
+    return is_word ? IR_UINT : base;
+}
+
+static void require_16_bit_storage(spv_writer *w, SpvStorageClass storage)
+{
+    if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput)
+        spv_require(w->m, SpvCapabilityStorageInputOutput16);
+    else if (storage == SpvStorageClassPushConstant)
+        spv_require(w->m, SpvCapabilityStoragePushConstant16);
+    else if (storage == SpvStorageClassUniform)
+        spv_require(w->m, SpvCapabilityUniformAndStorageBuffer16BitAccess);
+    else if (spv_has_layout(storage))
+        spv_require(w->m, SpvCapabilityStorageBuffer16BitAccess);
+    else
+        return;
+    spv_require_extension(w->m, "SPV_KHR_16bit_storage", SPV_1(3));
+}
+
+spv_id spv_shape_type(spv_writer *w, spv_shape shape)
+{
+    const ir_type *type = shape.placed.type;
+    if (type->base == IR_ARRAY)
+        return array_type(w, shape);
+    if (type->base == IR_STRUCT)
+        return find_struct(w, shape).id;
+    if (ir_type_is_opaque(type) && type->base != IR_ATOMIC_COUNTER && !shape.is_in_struct)
+        return opaque_type(w, shape);
+
+    if (ir_kind_bits(ir_base_kind(type->base)) == 16)
+        require_16_bit_storage(w, shape.storage);
+    spv_id column = spv_vector_type(w, spv_stored_base(shape), type->lanes);
+    return ir_type_is_matrix(type)
+               ? spv_type(w->m, SpvOpTypeMatrix, SPV_LIST(column, type->columns))
+               : column;
+}
+
+size_t spv_literal(ir_base base, uint64_t bits, uint32_t words[2])
+{
+    if (base == IR_INT16)
+        bits = (uint64_t)ir_decode_signed(IR_I16, bits);
+    words[0] = (uint32_t)bits;
+    words[1] = (uint32_t)(bits >> 32);
+    return ir_kind_bits(ir_base_kind(base)) == 64 ? 2 : 1;
+}
+
+spv_id spv_vector_constant(spv_writer *w, ir_base base, unsigned lanes, const uint64_t *bits)
+{
+    uint32_t operands[1 + IR_MAX_LANES] = {spv_vector_type(w, base, lanes)};
+    if (lanes == 1 && base == IR_BOOL)
+        return spv_constant(w->m, bits[0] ? SpvOpConstantTrue : SpvOpConstantFalse, operands, 1);
+    if (lanes == 1)
+        return spv_constant(w->m, SpvOpConstant, operands,
+                            1 + spv_literal(base, bits[0], operands + 1));
+
+    for (unsigned i = 0; i < lanes; i++)
+        operands[1 + i] = spv_vector_constant(w, base, 1, bits + i);
+    return spv_constant(w->m, SpvOpConstantComposite, operands, 1 + lanes);
+}
+
+spv_id spv_shape_constant(spv_writer *w, spv_shape shape, const uint64_t *bits)
+{
+    const ir_type *type = shape.placed.type;
+    if (type->vectors == 1 && type->lanes > 0)
+        return spv_vector_constant(w, spv_stored_base(shape), type->lanes, bits);
+
+    uint32_t *operands = ARENA_ARRAY(w->m->memory, uint32_t, 1 + type->length);
+    operands[0] = spv_shape_type(w, shape);
+    for (uint32_t i = 0; i < type->length; i++)
+        operands[1 + i] = spv_shape_constant(w, spv_part_shape(w, shape, i),
+                                             bits + ir_part_first_scalar(type, i));
+    return spv_constant(w->m, SpvOpConstantComposite, operands, 1 + type->length);
+}

@@ -1,0 +1,178 @@
+/* Instructions in a function, and the operands that they need. Declared in writer.h. */
+#include "target/spirv/writer.h"
+
+void spv_effect(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
+{
+    spv_add(w->m, SPV_CODE, op, operands, count);
+    w->instruction_count++;
+}
+
+spv_id spv_compute(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
+{
+    spv_id id = spv_new_id(w->m);
+    uint32_t start = w->m->sections[SPV_CODE].count;
+    spv_effect(w, op, SPV_LIST(operands[0], id));
+    spv_extend(w->m, SPV_CODE, start, operands + 1, count - 1);
+    return id;
+}
+
+spv_id spv_pure(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
+{
+    uint32_t *number = spv_memo(w->m, op | (w->shader->stage + 1U) << 16, operands, count);
+    if (*number != 0 && ir_dominates(w->dominance, w->computed.items[*number - 1].block, w->block))
+        return w->computed.items[*number - 1].id;
+
+    *number = w->computed.count + 1;
+    spv_computed made = {spv_compute(w, op, operands, count), w->block};
+    VEC_PUSH(w->m->memory, &w->computed, made);
+    return made.id;
+}
+
+spv_lanes spv_lanes_of(ir_value value)
+{
+    spv_lanes lanes = {.count = value.lanes};
+    for (unsigned i = 0; i < value.lanes; i++) {
+        ir_value scalar = ir_lane(value, i);
+        while (scalar.def->op == OP_vec)
+            scalar = scalar.def->sources[ir_def_lane(scalar, 0)];
+        lanes.scalars[i] = scalar;
+    }
+    return lanes;
+}
+
+ir_base spv_signed_base(ir_kind kind)
+{
+    return ir_kind_type(kind, 1)->base;
+}
+
+ir_base spv_unsigned_base(ir_kind kind)
+{
+    return (ir_base)(spv_signed_base(kind) + ir_kind_is_integer(kind));
+}
+
+static bool is_literal(ir_value scalar)
+{
+    return ir_has(scalar.def, IR_OP_FLOATS);
+}
+
+ir_base spv_natural_base(const spv_writer *w, const spv_lanes *lanes)
+{
+    for (unsigned i = 0; i < lanes->count; i++) {
+        if (!is_literal(lanes->scalars[i]))
+            return w->values[lanes->scalars[i].def->id].base;
+    }
+    return IR_VOID;
+}
+
+static spv_id whole_result(spv_writer *w, const ir_instr *def, ir_base base)
+{
+    spv_value made = w->values[def->id];
+    if (made.base == base)
+        return made.id;
+    return spv_pure(w, SpvOpBitcast, SPV_LIST(spv_vector_type(w, base, def->lanes), made.id));
+}
+
+/* An undefined lane beside constants is zero. */
+static spv_id literal_vector(spv_writer *w, const ir_value *scalars, unsigned count, ir_base base)
+{
+    uint64_t bits[IR_MAX_LANES] = {0};
+    bool is_defined = false;
+    for (unsigned i = 0; i < count; i++) {
+        if (ir_is_constant(scalars[i])) {
+            bits[i] = ir_constant_bits(scalars[i], 0);
+            is_defined = true;
+        }
+    }
+    return is_defined ? spv_vector_constant(w, base, count, bits)
+                      : spv_constant(w->m, SpvOpUndef, SPV_LIST(spv_vector_type(w, base, count)));
+}
+
+static spv_id extract(spv_writer *w, ir_value scalar, ir_base base)
+{
+    if (is_literal(scalar))
+        return literal_vector(w, &scalar, 1, base);
+    spv_id whole = whole_result(w, scalar.def, base);
+    if (scalar.def->lanes == 1)
+        return whole;
+    return spv_pure(w, SpvOpCompositeExtract,
+                    SPV_LIST(spv_vector_type(w, base, 1), whole, ir_def_lane(scalar, 0)));
+}
+
+/* 0 unless the lanes are undefined or come from two vectors at most. */
+static spv_id shuffle(spv_writer *w, const ir_value *scalars, unsigned count, ir_base base)
+{
+    const ir_instr *defs[2] = {0};
+    uint32_t operands[3 + IR_MAX_LANES] = {0};
+    bool is_in_order = true;
+    for (unsigned i = 0; i < count; i++) {
+        const ir_instr *def = scalars[i].def;
+        if (def->op == OP_undef)
+            continue;
+        unsigned side = defs[0] && defs[0] != def;
+        if (def->op == OP_constant || def->lanes == 1 || (defs[side] && defs[side] != def))
+            return 0;
+        defs[side] = def;
+        operands[3 + i] = ir_def_lane(scalars[i], 0) + side * defs[0]->lanes;
+        is_in_order &= operands[3 + i] == i;
+    }
+    if (!defs[0])
+        return 0;
+
+    operands[1] = whole_result(w, defs[0], base);
+    if (is_in_order && defs[0]->lanes == count)
+        return operands[1];
+    operands[2] = defs[1] ? whole_result(w, defs[1], base) : operands[1];
+    operands[0] = spv_vector_type(w, base, count);
+    return spv_pure(w, SpvOpVectorShuffle, operands, 3 + count);
+}
+
+spv_id spv_gather(spv_writer *w, const spv_lanes *lanes, ir_base base)
+{
+    const ir_value *scalars = lanes->scalars;
+    if (spv_natural_base(w, lanes) == IR_VOID)
+        return literal_vector(w, scalars, lanes->count, base);
+    if (lanes->count == 1)
+        return extract(w, scalars[0], base);
+    spv_id shuffled = shuffle(w, scalars, lanes->count, base);
+    if (shuffled != 0)
+        return shuffled;
+
+    uint32_t operands[1 + IR_MAX_LANES] = {spv_vector_type(w, base, lanes->count)};
+    size_t count = 1;
+    for (unsigned first = 0, run = 1; first < lanes->count; first += run) {
+        const ir_instr *def = scalars[first].def;
+        run = 1;
+        while (def->id != 0 && def->lanes > 1 && first + run < lanes->count &&
+               scalars[first + run].def == def)
+            run++;
+        operands[count++] =
+            run > 1 ? shuffle(w, scalars + first, run, base) : extract(w, scalars[first], base);
+    }
+    return spv_pure(w, SpvOpCompositeConstruct, operands, count);
+}
+
+spv_id spv_operand(spv_writer *w, ir_value value, ir_base base)
+{
+    spv_lanes lanes = spv_lanes_of(value);
+    return spv_gather(w, &lanes, base);
+}
+
+spv_value spv_any_operand(spv_writer *w, ir_value value)
+{
+    spv_lanes lanes = spv_lanes_of(value);
+    ir_base base = spv_natural_base(w, &lanes);
+    if (base == IR_VOID)
+        base = spv_signed_base(ir_kind_of(value));
+    return (spv_value){spv_gather(w, &lanes, base), base};
+}
+
+ir_base spv_phi_base(const spv_writer *w, const ir_instr *phi)
+{
+    const ir_join *join = phi->phi.join;
+    for (uint32_t i = 0; ir_kind_is_integer(phi->kind) && i < join->edges.count; i++) {
+        ir_value first = spv_lanes_of(ir_edge_value(join->edges.items[i], phi)).scalars[0];
+        if (!is_literal(first) && w->values[first.def->id].id != 0)
+            return w->values[first.def->id].base;
+    }
+    return spv_signed_base(phi->kind);
+}

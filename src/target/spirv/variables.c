@@ -1,0 +1,302 @@
+/* Variables and their decorations. Declared in writer.h. */
+#include "target/spirv/writer.h"
+
+#define MEMORY_FLAGS (IR_COHERENT | IR_VOLATILE | IR_RESTRICT | IR_READONLY | IR_WRITEONLY)
+#define INTERPOLATION_FLAGS (IR_FLAT | IR_NOPERSPECTIVE | IR_CENTROID | IR_PER_SAMPLE)
+
+typedef struct builtin_info {
+    SpvBuiltIn builtin;
+    SpvCapability capability; /* 0 for none beyond those of its stage */
+} builtin_info;
+
+static const builtin_info builtins[IR_BUILTIN_COUNT] = {
+    [IR_BUILTIN_POSITION] = {SpvBuiltInPosition, 0},
+    [IR_BUILTIN_POINT_SIZE] = {SpvBuiltInPointSize, 0},
+    [IR_BUILTIN_CLIP_DISTANCE] = {SpvBuiltInClipDistance, SpvCapabilityClipDistance},
+    [IR_BUILTIN_CULL_DISTANCE] = {SpvBuiltInCullDistance, SpvCapabilityCullDistance},
+    [IR_BUILTIN_LAYER] = {SpvBuiltInLayer, SpvCapabilityGeometry},
+    [IR_BUILTIN_VIEWPORT_INDEX] = {SpvBuiltInViewportIndex, SpvCapabilityMultiViewport},
+    [IR_BUILTIN_PRIMITIVE_ID] = {SpvBuiltInPrimitiveId, 0},
+    [IR_BUILTIN_TESS_LEVEL_OUTER] = {SpvBuiltInTessLevelOuter, 0},
+    [IR_BUILTIN_TESS_LEVEL_INNER] = {SpvBuiltInTessLevelInner, 0},
+    [IR_BUILTIN_FRAG_DEPTH] = {SpvBuiltInFragDepth, 0},
+    [IR_BUILTIN_FRAG_STENCIL] = {SpvBuiltInFragStencilRefEXT, SpvCapabilityStencilExportEXT},
+    [IR_BUILTIN_SAMPLE_MASK] = {SpvBuiltInSampleMask, 0},
+    [IR_BUILTIN_FRAG_COORD] = {SpvBuiltInFragCoord, 0},
+    [IR_BUILTIN_FRONT_FACING] = {SpvBuiltInFrontFacing, 0},
+    [IR_BUILTIN_POINT_COORD] = {SpvBuiltInPointCoord, 0},
+    [IR_BUILTIN_SAMPLE_ID] = {SpvBuiltInSampleId, SpvCapabilitySampleRateShading},
+    [IR_BUILTIN_SAMPLE_POSITION] = {SpvBuiltInSamplePosition, SpvCapabilitySampleRateShading},
+    [IR_BUILTIN_SAMPLE_MASK_IN] = {SpvBuiltInSampleMask, 0},
+    [IR_BUILTIN_HELPER_INVOCATION] = {SpvBuiltInHelperInvocation, 0},
+    [IR_BUILTIN_VERTEX_ID] = {SpvBuiltInVertexId, 0},
+    [IR_BUILTIN_INSTANCE_ID] = {SpvBuiltInInstanceId, 0},
+    [IR_BUILTIN_INSTANCE_INDEX] = {SpvBuiltInInstanceIndex, 0},
+    [IR_BUILTIN_BASE_VERTEX] = {SpvBuiltInBaseVertex, SpvCapabilityDrawParameters},
+    [IR_BUILTIN_BASE_INSTANCE] = {SpvBuiltInBaseInstance, SpvCapabilityDrawParameters},
+    [IR_BUILTIN_DRAW_ID] = {SpvBuiltInDrawIndex, SpvCapabilityDrawParameters},
+    [IR_BUILTIN_VIEW_INDEX] = {SpvBuiltInViewIndex, SpvCapabilityMultiView},
+    [IR_BUILTIN_INVOCATION_ID] = {SpvBuiltInInvocationId, 0},
+    [IR_BUILTIN_PATCH_VERTICES] = {SpvBuiltInPatchVertices, 0},
+    [IR_BUILTIN_TESS_COORD] = {SpvBuiltInTessCoord, 0},
+    [IR_BUILTIN_WORKGROUP_COUNT] = {SpvBuiltInNumWorkgroups, 0},
+    [IR_BUILTIN_WORKGROUP_ID] = {SpvBuiltInWorkgroupId, 0},
+    [IR_BUILTIN_LOCAL_ID] = {SpvBuiltInLocalInvocationId, 0},
+    [IR_BUILTIN_LOCAL_INDEX] = {SpvBuiltInLocalInvocationIndex, 0},
+    [IR_BUILTIN_GLOBAL_ID] = {SpvBuiltInGlobalInvocationId, 0},
+    [IR_BUILTIN_SUBGROUP_COUNT] = {SpvBuiltInNumSubgroups, SpvCapabilityGroupNonUniform},
+    [IR_BUILTIN_SUBGROUP_ID] = {SpvBuiltInSubgroupId, SpvCapabilityGroupNonUniform},
+    [IR_BUILTIN_SUBGROUP_SIZE] = {SpvBuiltInSubgroupSize, SpvCapabilityGroupNonUniform},
+    [IR_BUILTIN_SUBGROUP_INVOCATION] = {SpvBuiltInSubgroupLocalInvocationId,
+                                        SpvCapabilityGroupNonUniform},
+    [IR_BUILTIN_SUBGROUP_EQ_MASK] = {SpvBuiltInSubgroupEqMask, SpvCapabilityGroupNonUniformBallot},
+    [IR_BUILTIN_SUBGROUP_GE_MASK] = {SpvBuiltInSubgroupGeMask, SpvCapabilityGroupNonUniformBallot},
+    [IR_BUILTIN_SUBGROUP_GT_MASK] = {SpvBuiltInSubgroupGtMask, SpvCapabilityGroupNonUniformBallot},
+    [IR_BUILTIN_SUBGROUP_LE_MASK] = {SpvBuiltInSubgroupLeMask, SpvCapabilityGroupNonUniformBallot},
+    [IR_BUILTIN_SUBGROUP_LT_MASK] = {SpvBuiltInSubgroupLtMask, SpvCapabilityGroupNonUniformBallot},
+};
+
+static SpvStorageClass storage_of(const spv_writer *w, const ir_variable *variable)
+{
+    static const uint8_t classes[IR_MODE_COUNT] = {
+        [IR_MODE_INPUT] = SpvStorageClassInput,
+        [IR_MODE_OUTPUT] = SpvStorageClassOutput,
+        [IR_MODE_SYSTEM] = SpvStorageClassInput,
+        [IR_MODE_UNIFORM] = SpvStorageClassUniformConstant,
+        [IR_MODE_UNIFORM_BLOCK] = SpvStorageClassUniform,
+        [IR_MODE_PUSH_CONSTANT] = SpvStorageClassPushConstant,
+        [IR_MODE_SPECIALIZATION] = SpvStorageClassPrivate,
+        [IR_MODE_BUFFER] = SpvStorageClassStorageBuffer,
+        [IR_MODE_SHARED] = SpvStorageClassWorkgroup,
+        [IR_MODE_GLOBAL] = SpvStorageClassPrivate,
+        [IR_MODE_LOCAL] = SpvStorageClassFunction,
+    };
+    if (ir_type_without_arrays(variable->type)->base == IR_ATOMIC_COUNTER)
+        return SpvStorageClassAtomicCounter;
+    if (variable->mode == IR_MODE_BUFFER && w->m->version < SPV_1(3))
+        return SpvStorageClassUniform;
+    return classes[variable->mode];
+}
+
+spv_shape spv_variable_shape(const spv_writer *w, const ir_variable *variable)
+{
+    spv_shape shape = {.placed = ir_place_block(variable), .storage = storage_of(w, variable)};
+    shape.placed.type = variable->type;
+    shape.format = variable->qualifiers.layouts[IR_LAYOUT_FORMAT];
+    if (variable->mode == IR_MODE_BUFFER) {
+        shape.is_buffer_block = shape.storage == SpvStorageClassUniform;
+        shape.member_flags = variable->qualifiers.flags & MEMORY_FLAGS;
+    }
+    return shape;
+}
+
+static void require_builtin(spv_writer *w, const ir_variable *variable)
+{
+    spv_module *m = w->m;
+    ir_builtin builtin = variable->qualifiers.builtin;
+    ir_stage stage = w->shader->stage;
+    SpvCapability capability = builtins[builtin].capability;
+    bool is_layered = builtin == IR_BUILTIN_LAYER || builtin == IR_BUILTIN_VIEWPORT_INDEX;
+    if (is_layered && stage < IR_STAGE_GEOMETRY) {
+        spv_require(m, SpvCapabilityShaderViewportIndexLayerEXT);
+        spv_require_extension(m, "SPV_EXT_shader_viewport_index_layer", SPV_NEVER_CORE);
+        capability = SpvCapabilityMultiViewport;
+    } else if (builtin == IR_BUILTIN_PRIMITIVE_ID && stage == IR_STAGE_FRAGMENT) {
+        capability = SpvCapabilityGeometry;
+    } else if (builtin == IR_BUILTIN_POINT_SIZE && stage != IR_STAGE_VERTEX) {
+        capability = stage == IR_STAGE_GEOMETRY ? SpvCapabilityGeometryPointSize
+                                                : SpvCapabilityTessellationPointSize;
+    } else if (builtin >= IR_BUILTIN_SUBGROUP_COUNT) {
+        spv_require_subgroups(w, variable->loc, capability);
+    }
+
+    if (capability == SpvCapabilityDrawParameters)
+        spv_require_extension(m, "SPV_KHR_shader_draw_parameters", SPV_1(3));
+    else if (capability == SpvCapabilityMultiView)
+        spv_require_extension(m, "SPV_KHR_multiview", SPV_1(3));
+    else if (capability == SpvCapabilityStencilExportEXT)
+        spv_require_extension(m, "SPV_EXT_shader_stencil_export", SPV_NEVER_CORE);
+    if (capability != 0)
+        spv_require(m, capability);
+}
+
+static void decorate_builtin(spv_writer *w, spv_id id, const ir_variable *variable)
+{
+    SpvBuiltIn builtin = builtins[variable->qualifiers.builtin].builtin;
+    if (w->is_vulkan && builtin == SpvBuiltInVertexId)
+        builtin = SpvBuiltInVertexIndex;
+    if (w->is_vulkan && builtin == SpvBuiltInInstanceId)
+        builtin = SpvBuiltInInstanceIndex;
+    require_builtin(w, variable);
+    spv_decorate(w->m, id, SPV_WHOLE, SPV_LIST(SpvDecorationBuiltIn, builtin));
+}
+
+static uint32_t permitted_flags(const spv_writer *w, SpvStorageClass storage, const ir_type *type,
+                                uint32_t flags)
+{
+    ir_stage stage = w->shader->stage;
+    if (storage == SpvStorageClassOutput) {
+        uint32_t varying = stage == IR_STAGE_FRAGMENT ? 0 : INTERPOLATION_FLAGS | IR_PATCH;
+        return flags & (varying | IR_INVARIANT);
+    }
+    if (storage != SpvStorageClassInput)
+        return flags & MEMORY_FLAGS;
+    if (stage != IR_STAGE_FRAGMENT)
+        return flags & IR_PATCH;
+
+    ir_kind kind = ir_base_kind(ir_type_without_arrays(type)->base);
+    bool must_be_flat = ir_kind_is_integer(kind) || kind == IR_F64;
+    return (flags & INTERPOLATION_FLAGS) | (must_be_flat ? IR_FLAT : 0);
+}
+
+static uint32_t permitted_layouts(const spv_writer *w, SpvStorageClass storage,
+                                  const ir_qualifiers *qualifiers)
+{
+    uint32_t place = BIT(IR_LAYOUT_LOCATION) | BIT(IR_LAYOUT_COMPONENT);
+    uint32_t descriptor = BIT(IR_LAYOUT_BINDING) | (w->is_vulkan ? BIT(IR_LAYOUT_SET) : 0);
+    uint32_t feedback =
+        BIT(IR_LAYOUT_XFB_OFFSET) | BIT(IR_LAYOUT_XFB_BUFFER) | BIT(IR_LAYOUT_XFB_STRIDE);
+    switch (storage) {
+    case SpvStorageClassInput:
+        return place;
+    case SpvStorageClassOutput:
+        return place | feedback | BIT(IR_LAYOUT_INDEX) |
+               (qualifiers->layouts[IR_LAYOUT_STREAM] != 0 ? BIT(IR_LAYOUT_STREAM) : 0);
+    case SpvStorageClassUniformConstant:
+        return descriptor | BIT(IR_LAYOUT_LOCATION) | BIT(IR_LAYOUT_ATTACHMENT);
+    case SpvStorageClassAtomicCounter:
+        return descriptor | BIT(IR_LAYOUT_OFFSET);
+    default:
+        return descriptor;
+    }
+}
+
+void spv_decorate_qualifiers(spv_writer *w, spv_id id, uint32_t member, SpvStorageClass storage,
+                             const ir_type *type, const ir_qualifiers *qualifiers)
+{
+    static const uint8_t by_flag[IR_QUALIFIER_FLAG_COUNT] = {
+        [IR_INVARIANT_BIT] = SpvDecorationInvariant,
+        [IR_FLAT_BIT] = SpvDecorationFlat,
+        [IR_NOPERSPECTIVE_BIT] = SpvDecorationNoPerspective,
+        [IR_CENTROID_BIT] = SpvDecorationCentroid,
+        [IR_PER_SAMPLE_BIT] = SpvDecorationSample,
+        [IR_PATCH_BIT] = SpvDecorationPatch,
+        [IR_COHERENT_BIT] = SpvDecorationCoherent,
+        [IR_VOLATILE_BIT] = SpvDecorationVolatile,
+        [IR_RESTRICT_BIT] = SpvDecorationRestrict,
+        [IR_READONLY_BIT] = SpvDecorationNonWritable,
+        [IR_WRITEONLY_BIT] = SpvDecorationNonReadable,
+    };
+    static const uint8_t by_layout[IR_LAYOUT_COUNT] = {
+        [IR_LAYOUT_LOCATION] = SpvDecorationLocation,
+        [IR_LAYOUT_COMPONENT] = SpvDecorationComponent,
+        [IR_LAYOUT_INDEX] = SpvDecorationIndex,
+        [IR_LAYOUT_SET] = SpvDecorationDescriptorSet,
+        [IR_LAYOUT_BINDING] = SpvDecorationBinding,
+        [IR_LAYOUT_OFFSET] = SpvDecorationOffset,
+        [IR_LAYOUT_STREAM] = SpvDecorationStream,
+        [IR_LAYOUT_XFB_BUFFER] = SpvDecorationXfbBuffer,
+        [IR_LAYOUT_XFB_OFFSET] = SpvDecorationOffset,
+        [IR_LAYOUT_XFB_STRIDE] = SpvDecorationXfbStride,
+        [IR_LAYOUT_ATTACHMENT] = SpvDecorationInputAttachmentIndex,
+    };
+    spv_module *m = w->m;
+    uint32_t flags = permitted_flags(w, storage, type, qualifiers->flags);
+    uint32_t layouts = qualifiers->given_layouts & permitted_layouts(w, storage, qualifiers);
+    if (member != SPV_WHOLE)
+        layouts &= ~(BIT(IR_LAYOUT_SET) | BIT(IR_LAYOUT_BINDING));
+
+    if (flags & IR_PER_SAMPLE)
+        spv_require(m, SpvCapabilitySampleRateShading);
+    if (layouts & BIT(IR_LAYOUT_STREAM))
+        spv_require(m, SpvCapabilityGeometryStreams);
+    if (layouts &
+        (BIT(IR_LAYOUT_XFB_BUFFER) | BIT(IR_LAYOUT_XFB_OFFSET) | BIT(IR_LAYOUT_XFB_STRIDE)))
+        w->has_feedback = true;
+
+    for (; flags; flags &= flags - 1)
+        spv_decorate(m, id, member, SPV_LIST(by_flag[lowest_bit(flags)]));
+    for (; layouts; layouts &= layouts - 1) {
+        unsigned layout = lowest_bit(layouts);
+        spv_decorate(m, id, member, SPV_LIST(by_layout[layout], qualifiers->layouts[layout]));
+    }
+
+    const ir_type *leaf = ir_type_without_arrays(type);
+    bool is_relaxed =
+        qualifiers->precision == IR_PRECISION_LOW || qualifiers->precision == IR_PRECISION_MEDIUM;
+    if (is_relaxed && leaf->base != IR_STRUCT && leaf->base != IR_BOOL)
+        spv_decorate(m, id, member, SPV_LIST(SpvDecorationRelaxedPrecision));
+}
+
+spv_id spv_specialization_constant(spv_writer *w, ir_base base, uint64_t bits, uint32_t number)
+{
+    uint32_t operands[4] = {spv_vector_type(w, base, 1)};
+    uint32_t *known = spv_memo(w->m, SpvOpSpecConstant, SPV_LIST(number, base, w->entry));
+    if (*known != 0)
+        return *known;
+
+    spv_id id = operands[1] = *known = spv_new_id(w->m);
+    if (base == IR_BOOL)
+        spv_add(w->m, SPV_GLOBALS, bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse, operands,
+                2);
+    else
+        spv_add(w->m, SPV_GLOBALS, SpvOpSpecConstant, operands,
+                2 + spv_literal(base, bits, operands + 2));
+    spv_decorate(w->m, id, SPV_WHOLE, SPV_LIST(SpvDecorationSpecId, number));
+    return id;
+}
+
+static spv_id declare_memory(spv_writer *w, const ir_variable *variable)
+{
+    spv_module *m = w->m;
+    spv_shape shape = spv_variable_shape(w, variable);
+    uint32_t operands[] = {spv_pointer_type(w, shape.storage, spv_shape_type(w, shape)), 0,
+                           shape.storage, 0};
+    bool is_initialized =
+        variable->initializer && !spv_has_layout(shape.storage) && !variable->type->holds_opaque;
+    if (is_initialized)
+        operands[3] = spv_shape_constant(w, shape, variable->initializer);
+    spv_id id = operands[1] = spv_new_id(m);
+    bool is_local = variable->mode == IR_MODE_LOCAL;
+    spv_add(m, is_local ? SPV_CODE : SPV_GLOBALS, SpvOpVariable, operands,
+            3 + (size_t)is_initialized);
+
+    ir_qualifiers qualifiers = variable->qualifiers;
+    qualifiers.flags &= ~shape.member_flags;
+    if (ir_has_layout(&qualifiers, IR_LAYOUT_XFB_OFFSET))
+        qualifiers.given_layouts |= BIT(IR_LAYOUT_XFB_BUFFER);
+    if (shape.storage == SpvStorageClassAtomicCounter) {
+        spv_require(m, SpvCapabilityAtomicStorage);
+        w->has_counters = true;
+    }
+    if (variable->type->base == IR_ARRAY && variable->type->length == 0) {
+        spv_require(m, SpvCapabilityRuntimeDescriptorArray);
+        spv_require_extension(m, "SPV_EXT_descriptor_indexing", SPV_1(5));
+    }
+    if (qualifiers.builtin != IR_BUILTIN_NONE && variable->mode <= IR_MODE_SYSTEM &&
+        !spirv_has_location(variable))
+        decorate_builtin(w, id, variable);
+    spv_decorate_qualifiers(w, id, SPV_WHOLE, shape.storage, variable->type, &qualifiers);
+
+    if (variable->mode <= IR_MODE_SYSTEM || (!is_local && m->version >= SPV_1(4)))
+        VEC_PUSH(m->memory, &w->interface, id);
+    return id;
+}
+
+void spv_declare_variable(spv_writer *w, const ir_variable *variable)
+{
+    spv_id *id = &w->variables[variable->id];
+    if (variable->qualifiers.builtin == IR_BUILTIN_WORKGROUP_SIZE)
+        *id = spv_workgroup_size(w);
+    else if (variable->mode != IR_MODE_SPECIALIZATION)
+        *id = declare_memory(w, variable);
+    else if (!variable->initializer || !ir_type_is_numeric(variable->type) ||
+             variable->type->scalars > 1)
+        spv_refuse(w, variable->loc, "a specialisation constant that is no scalar with a default");
+    else
+        *id = spv_specialization_constant(w, variable->type->base, variable->initializer[0],
+                                          variable->qualifiers.layouts[IR_LAYOUT_CONSTANT_ID]);
+
+    if (w->options->keeps_debug_info)
+        spv_name(w->m, *id, SPV_WHOLE, variable->name);
+}
