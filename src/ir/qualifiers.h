@@ -27,6 +27,7 @@
     X(PACKED_LAYOUT, packed) \
     X(ANONYMOUS, anonymous)         /* a block with no instance name */ \
     X(IMPLICIT_SIZE, implicit_size) /* an array sized by its largest index */ \
+    X(REDECLARED, redeclared)       /* in a gl_PerVertex that the source declares */ \
     X(IS_READ, read)                /* statically, anywhere in the source */ \
     X(IS_WRITTEN, written)
 

@@ -50,6 +50,7 @@ void link_interfaces(program *linked)
     link_all_varyings(linked, &rules);
     link_uniforms(linked, rules);
     check_stages(linked, rules);
+    check_resources(linked, rules);
 
     arena_restore(&ctx->scratch, mark);
     context_abandon_if_failed(ctx);

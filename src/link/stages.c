@@ -99,6 +99,75 @@ static void check_streams(const program *linked, const ir_shader *geometry)
     }
 }
 
+/* One side of gl_PerVertex: the members, and whether the source declares and uses it. */
+typedef struct per_vertex_block {
+    const ir_variable *variable;
+    uint64_t members; /* a bit for each ir_builtin */
+    uint32_t flags;
+} per_vertex_block;
+
+static per_vertex_block find_per_vertex(const ir_shader *shader, ir_mode mode)
+{
+    per_vertex_block found = {0};
+    for (uint32_t i = 0; i < shader->variables.count; i++) {
+        const ir_variable *variable = shader->variables.items[i];
+        const ir_type *type = ir_type_without_arrays(variable->type);
+        ir_builtin builtin = (ir_builtin)variable->qualifiers.builtin;
+        bool is_block = type->is_block && strcmp(type->name, "gl_PerVertex") == 0;
+        bool is_member = builtin >= IR_BUILTIN_POSITION && builtin <= IR_BUILTIN_FOG_COORD;
+        if (variable->mode != mode || (!is_block && !is_member))
+            continue;
+
+        found.variable = variable;
+        found.flags |= variable->qualifiers.flags;
+        found.members |= is_block ? 0 : UINT64_C(1) << builtin;
+        for (uint32_t k = 0; is_block && k < type->length; k++)
+            found.members |= UINT64_C(1) << type->members[k].qualifiers.builtin;
+    }
+    return found;
+}
+
+/* GLSL 4.60, section 7.1.6. */
+static void check_per_vertex(const program *linked, const ir_shader *producer,
+                             const ir_shader *consumer)
+{
+    per_vertex_block out = find_per_vertex(producer, IR_MODE_OUTPUT);
+    per_vertex_block in = find_per_vertex(consumer, IR_MODE_INPUT);
+    const char *writer = ir_stage_name(producer->stage);
+    if (!(in.flags & (IR_IS_READ | IR_REDECLARED)))
+        return;
+
+    source_loc loc = in.variable->loc != NO_LOC ? in.variable->loc : consumer->loc;
+    if (!(out.flags & IR_REDECLARED)) {
+        if (linked->is_separable && (out.flags & IR_IS_WRITTEN))
+            error_at(linked->ctx, producer->loc,
+                     "in a separable program, the %s shader must declare gl_PerVertex", writer);
+    } else if (!(in.flags & IR_REDECLARED)) {
+        error_at(linked->ctx, loc,
+                 "the %s shader declares gl_PerVertex, so this one must declare gl_in alike",
+                 writer);
+    } else if (in.members != out.members) {
+        error_at(linked->ctx, loc, "this gl_PerVertex has other members than the %s shader's",
+                 writer);
+    }
+}
+
+static void check_vertex_stages(const program *linked, link_rules rules)
+{
+    const ir_shader *producer = NULL;
+    for (unsigned stage = 0; stage < IR_STAGE_FRAGMENT; stage++) {
+        const ir_shader *shader = linked->stages[stage];
+        if (!shader)
+            continue;
+        check_clipping(shader);
+        if (stage != IR_STAGE_TESS_CONTROL)
+            check_feedback(shader);
+        if (producer && rules.version > 0 && !rules.is_es && !rules.is_vulkan)
+            check_per_vertex(linked, producer, shader);
+        producer = shader;
+    }
+}
+
 void check_stages(const program *linked, link_rules rules)
 {
     check_combination(linked, rules);
@@ -107,10 +176,7 @@ void check_stages(const program *linked, link_rules rules)
     if (vertex && rules_precede(rules, 140, 0) && !written_builtin(vertex, IR_BUILTIN_POSITION))
         error_at(linked->ctx, vertex->entry->loc,
                  "before GLSL 1.40, a vertex shader must write gl_Position");
-    for (unsigned stage = 0; stage < IR_STAGE_FRAGMENT; stage++) {
-        if (linked->stages[stage])
-            check_clipping(linked->stages[stage]);
-    }
+    check_vertex_stages(linked, rules);
     if (linked->stages[IR_STAGE_GEOMETRY])
         check_streams(linked, linked->stages[IR_STAGE_GEOMETRY]);
     if (fragment)

@@ -46,6 +46,8 @@ static inline bool rules_precede(link_rules rules, uint32_t desktop, uint32_t es
 void check_stages(const program *linked, link_rules rules);
 void check_locations(const ir_shader *shader, const symbol_list *symbols, ir_mode mode,
                      link_rules rules);
+void check_resources(const program *linked, link_rules rules);
+void check_feedback(const ir_shader *shader);
 void link_uniforms(program *linked, link_rules rules);
 void list_added_uniforms(program *linked);
 

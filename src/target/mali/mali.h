@@ -20,25 +20,6 @@ enum {
     MALI_NO_REGISTER = -1,
 };
 
-/* clang-format off */
-/* What only reverse-engineering notes describe. None is emitted without --mali-unproven. */
-#define MALI_UNPROVEN_FEATURES(X) \
-    X(GP_INDEXED_LOAD, "gp_indexed_load") \
-    X(GP_MEMORY_STORE, "gp_memory_store") \
-    X(PP_INDEXED_STACK, "pp_indexed_stack") \
-    X(PP_ARCTANGENT, "pp_arctangent") \
-    X(PP_NORMALIZE, "pp_normalize") \
-    X(PP_SCALED_PRODUCT, "pp_scaled_product")
-
-/* Each is the number of a bit. */
-typedef enum mali_unproven_feature {
-#define X(name, text) MALI_UNPROVEN_##name,
-    MALI_UNPROVEN_FEATURES(X)
-#undef X
-    MALI_UNPROVEN_COUNT
-} mali_unproven_feature;
-/* clang-format on */
-
 /* A vertex program. Its memory holds the uniforms, then the constants, then any temporaries. */
 typedef struct mali_gp_code {
     const uint32_t *words; /* four to an instruction */
@@ -47,7 +28,6 @@ typedef struct mali_gp_code {
     const float *constants; /* four to a row, from row mali_program.gp_uniform_rows */
     uint32_t constant_rows;
     uint32_t temporary_rows;
-    uint32_t unproven; /* a bit for each mali_unproven_feature */
     stage_statistics statistics;
 } mali_gp_code;
 
@@ -60,7 +40,6 @@ typedef struct mali_pp_code {
     int depth_register; /* this and the next may be MALI_NO_REGISTER */
     int second_color_register;
     bool discards;
-    uint32_t unproven;
     stage_statistics statistics;
 } mali_pp_code;
 
