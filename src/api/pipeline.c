@@ -1,5 +1,6 @@
 #include "api/pipeline.h"
 
+#include "front/vec4/vec4.h"
 #include "ir/text.h"
 #include "ir/validate.h"
 #include "link/link.h"
@@ -7,6 +8,22 @@
 const source_file *pipeline_source(context *ctx, const pipeline_input *input)
 {
     return source_add_text(ctx, input->path, input->bytes, input->size, MAX(input->first_line, 1));
+}
+
+/* Any language but GLSL, whose stages may each come in several files. */
+static ir_shader *read_whole_stage(context *ctx, const pipeline_input *input,
+                                   const source_file *file)
+{
+    switch (input->language) {
+    case LANGUAGE_TGSI:
+        return vec4_lift(ctx, tgsi_parse(ctx, file));
+    case LANGUAGE_ARB_VERTEX:
+        return vec4_lift(ctx, arb_parse(ctx, file, IR_STAGE_VERTEX));
+    case LANGUAGE_ARB_FRAGMENT:
+        return vec4_lift(ctx, arb_parse(ctx, file, IR_STAGE_FRAGMENT));
+    default:
+        return ir_parse(ctx, file);
+    }
 }
 
 void pipeline_check(context *ctx, const pipeline_job *job)
@@ -17,7 +34,7 @@ void pipeline_check(context *ctx, const pipeline_job *job)
         if (input->language == LANGUAGE_GLSL)
             glsl_parse(ctx, file, input->stage, &job->glsl);
         else
-            ir_parse(ctx, file);
+            read_whole_stage(ctx, input, file);
     }
 }
 
@@ -44,7 +61,7 @@ program *pipeline_read(context *ctx, const pipeline_job *job)
             VEC_PUSH(&ctx->memory, &units[input->stage],
                      glsl_parse(ctx, file, input->stage, &job->glsl));
         else
-            add_stage(linked, ir_parse(ctx, file), file->start);
+            add_stage(linked, read_whole_stage(ctx, input, file), file->start);
     }
     context_abandon_if_failed(ctx);
 

@@ -8,6 +8,9 @@
 typedef enum language {
     LANGUAGE_GLSL,
     LANGUAGE_IR,
+    LANGUAGE_TGSI,
+    LANGUAGE_ARB_VERTEX,
+    LANGUAGE_ARB_FRAGMENT,
 } language;
 
 typedef struct pipeline_input {

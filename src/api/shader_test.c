@@ -76,6 +76,31 @@ static void apply_requirements(const shader_test_section *require, pipeline_job 
     }
 }
 
+static bool holds_stage(const shader_test_section *section, ir_stage stage, language *written_in)
+{
+    static const struct {
+        const char *suffix;
+        language language;
+        ir_stage stage; /* or IR_STAGE_COUNT for any */
+    } kinds[] = {
+        {" shader", LANGUAGE_GLSL, IR_STAGE_COUNT},
+        {" shader tgsi", LANGUAGE_TGSI, IR_STAGE_COUNT},
+        {" program", LANGUAGE_ARB_VERTEX, IR_STAGE_VERTEX},
+        {" program", LANGUAGE_ARB_FRAGMENT, IR_STAGE_FRAGMENT},
+    };
+
+    size_t length = strlen(ir_stage_name(stage));
+    if (strncmp(section->name, ir_stage_name(stage), length) != 0)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        *written_in = kinds[i].language;
+        if (strcmp(section->name + length, kinds[i].suffix) == 0 &&
+            (kinds[i].stage == IR_STAGE_COUNT || kinds[i].stage == stage))
+            return true;
+    }
+    return false;
+}
+
 void shader_test_add_shaders(context *ctx, const shader_test *test, pipeline_job *job)
 {
     const shader_test_section *require = shader_test_find(test, "require");
@@ -85,16 +110,15 @@ void shader_test_add_shaders(context *ctx, const shader_test *test, pipeline_job
     for (uint32_t i = 0; i < test->sections.count; i++) {
         const shader_test_section *section = &test->sections.items[i];
         for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
-            size_t length = strlen(ir_stage_name(stage));
-            if (strncmp(section->name, ir_stage_name(stage), length) != 0 ||
-                strcmp(section->name + length, " shader") != 0)
+            language written_in;
+            if (!holds_stage(section, stage, &written_in))
                 continue;
             pipeline_input input = {
                 .path = test->file->path,
                 .bytes = section->text,
                 .size = section->size,
                 .first_line = section->first_line,
-                .language = LANGUAGE_GLSL,
+                .language = written_in,
                 .stage = stage,
             };
             VEC_PUSH(&ctx->memory, &job->inputs, input);

@@ -13,6 +13,9 @@ static const struct {
     language language;
 } other_languages[] = {
     {"ir", LANGUAGE_IR},
+    {"tgsi", LANGUAGE_TGSI},
+    {"vp", LANGUAGE_ARB_VERTEX},
+    {"fp", LANGUAGE_ARB_FRAGMENT},
 };
 
 /* Not strcasecmp(), which follows the locale. */

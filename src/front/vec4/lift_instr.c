@@ -1,0 +1,184 @@
+/* Hands an instruction to the part that knows its form, and lifts the few that have none. */
+#include "front/vec4/lift.h"
+
+static void require_stage(const lifter *l, ir_stage stage)
+{
+    if (l->code->stage != stage)
+        fail_at(l->ctx, l->b.loc, "%s is only for a %s shader", vec4_ops[l->instr->op].name,
+                ir_stage_name(stage));
+}
+
+static uint32_t read_immediate(lifter *l)
+{
+    ir_value value = read_operand(l, 0, 1);
+    if (!ir_is_constant(value))
+        fail_at(l->ctx, l->b.loc, "the operand of %s must be an immediate",
+                vec4_ops[l->instr->op].name);
+    return (uint32_t)ir_constant_bits(value, 0);
+}
+
+static void emit_effect(lifter *l, ir_op op, uint32_t immediate)
+{
+    ir_emit(&l->b, op, IR_NO_VALUE, 0, NULL, 0)->immediate = immediate;
+}
+
+/* The bits of a MEMBAR: buffers, atomic counters, images, shared memory, this group only. */
+static void emit_memory_barrier(lifter *l, uint32_t bits)
+{
+    emit_effect(l, OP_barrier,
+                (bits & 3 ? IR_BARRIER_BUFFERS : 0) | (bits & 4 ? IR_BARRIER_IMAGES : 0) |
+                    (bits & 8 ? IR_BARRIER_SHARED : 0) | (bits & 16 ? IR_BARRIER_WORKGROUP : 0));
+}
+
+static void lift_interpolation(lifter *l)
+{
+    static const ir_op ops[] = {OP_interpolate_centroid, OP_interpolate_sample,
+                                OP_interpolate_offset};
+    require_stage(l, IR_STAGE_FRAGMENT);
+    const vec4_source *input = &l->instr->sources[0];
+    ir_op op = ops[l->instr->op - VEC4_INTERP_CENTROID];
+    ir_value sources[2] = {interface_ref(l, &input->reg)};
+    if (op != OP_interpolate_centroid)
+        sources[1] = read_operand(l, 1, op == OP_interpolate_offset ? 3 : 1);
+
+    const uint8_t *swizzle = input->swizzle;
+    ir_value value = ir_result(ir_emit(&l->b, op, IR_F32, 4, sources, sources[1].def ? 2 : 1));
+    value = ir_swizzle(value, 4, IR_SWIZZLE(swizzle[0], swizzle[1], swizzle[2], swizzle[3]));
+    if (input->is_absolute)
+        value = ir_unary(&l->b, OP_fabs, value);
+    write_channels(l, input->negated ? ir_unary(&l->b, OP_fneg, value) : value);
+}
+
+static void lift_subgroup(lifter *l)
+{
+    static const ir_op ops[] = {OP_vote_any, OP_vote_all,   OP_vote_equal,
+                                OP_ballot,   OP_read_first, OP_shuffle};
+    ir_builder *b = &l->b;
+    const vec4_destination *destination = &l->instr->destinations[0];
+    ir_op op = ops[l->instr->op - VEC4_VOTE_ANY];
+    if (op == OP_read_first || op == OP_shuffle) {
+        ir_value sources[] = {read_operand(l, 0, destination->mask),
+                              op == OP_shuffle ? read_operand(l, 1, 1) : IR_NONE};
+        ir_instr *read =
+            ir_emit(b, op, IR_F32, sources[0].lanes, sources, op == OP_shuffle ? 2 : 1);
+        write_destination(l, destination, ir_result(read));
+        return;
+    }
+
+    ir_value x = read_operand(l, 0, 1);
+    if (op != OP_vote_equal)
+        x = ir_binary(b, OP_ine, x, ir_integer(b, IR_I32, 0));
+    if (op == OP_ballot)
+        write_channels(l, ir_result(ir_emit(b, op, IR_I32, 4, &x, 1)));
+    else
+        write_destination(l, destination, ir_result(ir_emit(b, op, IR_B1, 1, &x, 1)));
+}
+
+static void lift_other(lifter *l)
+{
+    ir_builder *b = &l->b;
+    const vec4_instr *instr = l->instr;
+    switch (instr->op) {
+    case VEC4_NOP:
+        break;
+    case VEC4_DFRACEXP: {
+        ir_value x = read_operand(l, 0, 3);
+        write_destination(l, &instr->destinations[0], ir_unary(b, OP_frexp_significand, x));
+        write_destination(l, &instr->destinations[1], ir_unary(b, OP_frexp_exponent, x));
+        break;
+    }
+    case VEC4_KILL:
+    case VEC4_DEMOTE:
+        require_stage(l, IR_STAGE_FRAGMENT);
+        ir_discard(b, ir_bool(b, true));
+        break;
+    case VEC4_KILL_IF:
+        require_stage(l, IR_STAGE_FRAGMENT);
+        ir_discard(b, ir_reduce_lanes(
+                          b, OP_ior,
+                          ir_binary(b, OP_flt, read_operand(l, 0, 15), ir_float(b, IR_F32, 0))));
+        break;
+    case VEC4_READ_HELPER:
+        write_destination(l, &instr->destinations[0],
+                          load_builtin(l, VEC4_SEMANTIC_HELPER_INVOCATION));
+        break;
+    case VEC4_EMIT:
+    case VEC4_ENDPRIM:
+        require_stage(l, IR_STAGE_GEOMETRY);
+        emit_effect(l, instr->op == VEC4_EMIT ? OP_emit_vertex : OP_end_primitive,
+                    read_immediate(l) & 3);
+        break;
+    case VEC4_BARRIER:
+        emit_effect(l, OP_barrier, IR_BARRIER_WAIT | IR_BARRIER_SHARED | IR_BARRIER_WORKGROUP);
+        break;
+    case VEC4_MEMBAR:
+    case VEC4_LFENCE:
+    case VEC4_SFENCE:
+    case VEC4_MFENCE:
+        emit_memory_barrier(l, instr->op == VEC4_MEMBAR ? read_immediate(l) : 15);
+        break;
+    case VEC4_CLOCK:
+        write_channels(l, ir_result(ir_emit(b, OP_clock, IR_I32, 2, NULL, 0)));
+        break;
+    default:
+        if (instr->op <= VEC4_INTERP_OFFSET)
+            lift_interpolation(l);
+        else
+            lift_subgroup(l);
+        break;
+    }
+}
+
+/* The register that the instruction needs as a variable, and not as a value; or null. */
+static vec4_register *find_resource(vec4_instr *instr)
+{
+    const char *type = strchr(vec4_source_types(instr->op), 'r');
+    if (type)
+        return &instr->sources[type - vec4_source_types(instr->op)].reg;
+    if (instr->op >= VEC4_INTERP_CENTROID && instr->op <= VEC4_INTERP_OFFSET)
+        return &instr->sources[0].reg;
+    return instr->op == VEC4_STORE ? &instr->destinations[0].reg : NULL;
+}
+
+/* An indirect resource becomes a copy of the instruction for each that it may be. */
+static bool expand_indirect_resource(lifter *l, vec4_instr copy)
+{
+    vec4_register *reg = find_resource(&copy);
+    if (!reg || !vec4_is_indirect(reg->index) || reg->file == VEC4_FILE_HWATOMIC)
+        return false;
+
+    uint32_t first;
+    uint32_t last;
+    vec4_file file = reg->file == VEC4_FILE_CONSTBUF ? VEC4_FILE_CONST : reg->file;
+    find_reach(l, file, reg->index, &first, &last);
+    ir_value chosen = index_value(l, reg->index);
+    for (uint32_t number = first; number <= last; number++) {
+        if (file == VEC4_FILE_IMM || !l->files[file].items[number].declared)
+            continue;
+        reg->index = (vec4_index){.offset = (int32_t)number};
+        ir_construct *branch =
+            ir_begin_if(&l->b, ir_binary(&l->b, OP_ieq, chosen, ir_integer(&l->b, IR_I32, number)));
+        lift_instr(l, &copy);
+        ir_leave(&l->b, branch);
+    }
+    l->instr = NULL;
+    return true;
+}
+
+void lift_instr(lifter *l, const vec4_instr *instr)
+{
+    l->instr = instr;
+    vec4_form form = vec4_ops[instr->op].form;
+    if (form < VEC4_FORM_CONTROL) {
+        lift_arithmetic(l);
+        return;
+    }
+    if (expand_indirect_resource(l, *instr))
+        return;
+    if (form == VEC4_FORM_TEXTURE)
+        lift_texture(l);
+    else if (form == VEC4_FORM_MEMORY)
+        lift_memory(l);
+    else
+        lift_other(l);
+}
