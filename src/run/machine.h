@@ -10,6 +10,7 @@
 #include "run/assemble.h"
 #include "run/framebuffer.h"
 #include "run/resources.h"
+#include "run/tessellate.h"
 #include "target/target.h"
 
 /* Vertex v has the symbol's scalars at `lanes + v * stride`, as bits of the symbol's own type. */
@@ -24,6 +25,9 @@ typedef struct draw_call {
     const uint64_t *const *uniforms;
     const attribute_feed *attributes;
     const texture *const *textures; /* TEXTURE_UNITS of them; null where none is bound */
+    const texture *const *images;
+    const byte_range *const *blocks;   /* by position too: a range for each element of an array */
+    const byte_range *counter_buffers; /* BUFFER_BINDINGS of them */
 
     topology topology;
     uint32_t first_vertex; /* the attributes start at it; only gl_VertexID needs it */
@@ -35,6 +39,21 @@ typedef struct draw_call {
     depth_test depth;
     float point_size; /* unless the shader writes one */
 } draw_call;
+
+typedef struct patch {
+    const raster_vertex *vertices;
+    uint32_t count;
+    uint32_t id;
+    tess_levels levels;
+} patch;
+
+typedef struct emitted_vertex {
+    raster_vertex vertex;
+    uint32_t stream;
+    bool begins_strip;
+} emitted_vertex;
+
+typedef VEC(emitted_vertex) emitted_list;
 
 /* Each kind of machine defines its own state, for one compiled program. */
 typedef void machine;
@@ -58,6 +77,22 @@ typedef struct machine_class {
     /* Whether all fragments of a primitive must get the same result, so that one quad can stand for
      * the rest: the shader sees nothing that varies, and has no other effect. May be null. */
     bool (*shades_alike)(machine *self, const raster_primitive *primitive);
+
+    /* Runs the control shader, if there is one, which replaces the default levels. Then evaluates
+     * points of that patch. These and the next three are null if no target has the stage. */
+    void (*shade_patch)(machine *self, patch *input);
+    void (*shade_domain)(machine *self, const tess_point *points, uint32_t count,
+                         raster_vertex *vertices);
+
+    /* Appends what the geometry shader emits for a primitive, invocation by invocation. */
+    void (*shade_geometry)(machine *self, const raster_vertex *const *inputs, uint32_t count,
+                           uint32_t id, emitted_list *emitted);
+
+    /* For transform feedback: the scalars of an output variable in a finished vertex. */
+    const uint64_t *(*read_output)(machine *self, const raster_vertex *vertex,
+                                   const ir_variable *variable);
+
+    void (*dispatch)(machine *self, const draw_call *call, const uint32_t groups[3]);
 
     /* These are null if the machine cannot capture. One capture spans all of a script's programs;
      * the machine adds its draws. A null colour or depth is not cleared. */

@@ -2,6 +2,7 @@
 #ifndef SHALE_RUN_RESOURCES_H
 #define SHALE_RUN_RESOURCES_H
 
+#include "ir/layout.h"
 #include "run/texture.h"
 
 enum {
@@ -30,14 +31,14 @@ static inline void range_write(byte_range range, uint64_t offset, unsigned size,
         range.bytes[offset + i] = (uint8_t)(bits >> 8 * i);
 }
 
-/* Where a scalar of a block lies, by the layout that its type records. */
+/* Where a scalar of a block lies. */
 typedef struct scalar_place {
     uint64_t offset;
     ir_kind kind;
 } scalar_place;
 
 /* Scalars are counted as in ir_type, and run on into a final array that has no size. */
-scalar_place locate_block_scalar(const ir_type *block, uint32_t scalar);
+scalar_place locate_block_scalar(ir_placed_type whole, uint32_t scalar);
 
 /* A bool takes four bytes there. */
 uint64_t read_block_scalar(byte_range range, scalar_place place);
@@ -45,5 +46,8 @@ void write_block_scalar(byte_range range, scalar_place place, uint64_t bits);
 
 /* The blocks in an array of any depth, or 1. */
 uint32_t count_array_leaves(const ir_type *type);
+
+/* How many names OpenGL lists for a type: an innermost array of numbers has one. */
+uint32_t count_resources(const ir_type *type);
 
 #endif

@@ -23,7 +23,7 @@ static scalar_place place_of(const variable_state *state, uint64_t reference)
     uint32_t scalar = (uint32_t)reference;
     if (type->base == IR_ATOMIC_COUNTER)
         return (scalar_place){variable->qualifiers.layouts[IR_LAYOUT_OFFSET] + 4 * scalar, IR_I32};
-    return locate_block_scalar(type, scalar);
+    return locate_block_scalar(ir_place_block(variable), scalar);
 }
 
 uint64_t load_scalar(const interpreter *self, uint64_t reference, uint32_t invocation)
@@ -55,8 +55,7 @@ void initialize_variables(const interpreter *self, const ir_variable_list *varia
             continue;
 
         size_t size = state->memory.count * sizeof(uint64_t);
-        FOR_EACH_ACTIVE(self, invocation)
-        {
+        FOR_EACH_ACTIVE(self, invocation) {
             uint64_t *lanes = storage_lanes(state->memory, invocation);
             if (variable->initializer)
                 memcpy(lanes, variable->initializer, size);
@@ -84,8 +83,7 @@ static void execute_deref(const interpreter *self, const ir_instr *instr)
     int64_t last = type->length > 0 ? type->length - 1 : INT32_MAX / MAX(type->element->scalars, 1);
 
     uint64_t *row = result_row(self, instr, 0);
-    FOR_EACH_ACTIVE(self, invocation)
-    {
+    FOR_EACH_ACTIVE(self, invocation) {
         int64_t given = read_integer(self, instr->sources[1], 0, invocation);
         uint32_t index = (uint32_t)MAX(0, MIN(given, last));
         row[invocation] = read_lane(self, instr->sources[0], 0, invocation) +
@@ -99,8 +97,8 @@ static void execute_load(const interpreter *self, const ir_instr *instr)
     for (unsigned lane = 0; lane < instr->lanes; lane++) {
         uint64_t *row = result_row(self, instr, lane);
         FOR_EACH_ACTIVE(self, invocation)
-        row[invocation] =
-            load_scalar(self, from.words[invocation & from.index_mask] + lane, invocation);
+            row[invocation] =
+                load_scalar(self, from.words[invocation & from.index_mask] + lane, invocation);
     }
 }
 
@@ -112,16 +110,15 @@ static void execute_store(const interpreter *self, const ir_instr *instr)
             continue;
         operand value = operand_of(self, instr->sources[1], lane);
         FOR_EACH_ACTIVE(self, invocation)
-        store_scalar(self, to.words[invocation & to.index_mask] + lane, invocation,
-                     value.words[invocation & value.index_mask]);
+            store_scalar(self, to.words[invocation & to.index_mask] + lane, invocation,
+                         value.words[invocation & value.index_mask]);
     }
 }
 
 static void execute_copy(const interpreter *self, const ir_instr *instr)
 {
     uint32_t scalars = instr->sources[0].def->ref.type->scalars;
-    FOR_EACH_ACTIVE(self, invocation)
-    {
+    FOR_EACH_ACTIVE(self, invocation) {
         uint64_t to = read_lane(self, instr->sources[0], 0, invocation);
         uint64_t from = read_lane(self, instr->sources[1], 0, invocation);
         for (uint32_t i = 0; i < scalars; i++)
@@ -132,15 +129,15 @@ static void execute_copy(const interpreter *self, const ir_instr *instr)
 static void execute_array_length(const interpreter *self, const ir_instr *instr)
 {
     const ir_type *type = instr->sources[0].def->ref.type;
-    FOR_EACH_ACTIVE(self, invocation)
-    {
+    FOR_EACH_ACTIVE(self, invocation) {
         uint64_t reference = read_lane(self, instr->sources[0], 0, invocation);
         const variable_state *state = variable_of(self, reference);
         uint64_t length = type->length;
         if (length == 0 && state->is_in_bytes) {
             uint64_t size = range_of(state, reference).size;
             uint64_t start = place_of(state, reference).offset;
-            length = size > start ? (size - start) / MAX(type->stride_bytes, 1) : 0;
+            uint64_t stride = place_of(state, reference + type->element->scalars).offset - start;
+            length = size > start ? (size - start) / MAX(stride, 1) : 0;
         }
         result_row(self, instr, 0)[invocation] = length;
     }
@@ -167,8 +164,7 @@ uint64_t apply_atomic(ir_atomic operation, ir_kind kind, uint64_t old, uint64_t 
 
 static void execute_atomic(const interpreter *self, const ir_instr *instr)
 {
-    FOR_EACH_ACTIVE(self, invocation)
-    {
+    FOR_EACH_ACTIVE(self, invocation) {
         uint64_t reference = read_lane(self, instr->sources[0], 0, invocation);
         uint64_t data = read_lane(self, instr->sources[1], 0, invocation);
         uint64_t comparand =
@@ -186,8 +182,7 @@ static void execute_interpolate_offset(const interpreter *self, const ir_instr *
 {
     ir_kind kind = (ir_kind)instr->kind;
     for (unsigned lane = 0; lane < instr->lanes; lane++) {
-        FOR_EACH_ACTIVE(self, invocation)
-        {
+        FOR_EACH_ACTIVE(self, invocation) {
             uint64_t reference = read_lane(self, instr->sources[0], 0, invocation) + lane;
             double value = ir_decode_float(kind, load_scalar(self, reference, invocation));
             for (unsigned axis = 0; axis < 2 && (invocation | 3) < self->count; axis++) {
@@ -206,8 +201,7 @@ static void execute_slot_access(const interpreter *self, const ir_instr *instr, 
     ir_value index = ir_io_index(instr);
     bool is_store = instr->kind == IR_NO_VALUE;
     unsigned lanes = is_store ? instr->sources[0].lanes : instr->lanes;
-    FOR_EACH_ACTIVE(self, invocation)
-    {
+    FOR_EACH_ACTIVE(self, invocation) {
         int64_t given = index.def ? read_integer(self, index, 0, invocation) : 0;
         uint32_t slot = instr->io.slot + (uint32_t)MAX(0, MIN(given, instr->io.slot_count - 1LL));
         uint64_t *place = interpreter_slot(self, space, slot, invocation) + instr->io.component;
@@ -224,8 +218,8 @@ static void execute_load_system(const interpreter *self, const ir_instr *instr)
 {
     for (unsigned lane = 0; lane < instr->lanes; lane++) {
         FOR_EACH_ACTIVE(self, invocation)
-        result_row(self, instr, lane)[invocation] =
-            interpreter_system(self, instr->immediate, invocation)[lane];
+            result_row(self, instr, lane)[invocation] =
+                interpreter_system(self, instr->immediate, invocation)[lane];
     }
 }
 
@@ -264,15 +258,15 @@ static void access_bytes(const interpreter *self, const ir_instr *instr, uint32_
 static void execute_deref_bytes(const interpreter *self, const ir_instr *instr)
 {
     FOR_EACH_ACTIVE(self, invocation)
-    result_row(self, instr, 0)[invocation] = read_lane(self, instr->sources[0], 0, invocation) +
-                                             read_lane(self, instr->sources[1], 0, invocation);
+        result_row(self, instr, 0)[invocation] = read_lane(self, instr->sources[0], 0, invocation) +
+                                                 read_lane(self, instr->sources[1], 0, invocation);
 }
 
 bool execute_memory(const interpreter *self, const ir_instr *instr)
 {
     if (instr->source_count > 0 && instr->sources[0].def->op == OP_deref_bytes) {
         FOR_EACH_ACTIVE(self, invocation)
-        access_bytes(self, instr, invocation);
+            access_bytes(self, instr, invocation);
         return true;
     }
 

@@ -1,6 +1,45 @@
 #include "target/ir/ir_target.h"
 
 #include "ir/text.h"
+#include "link/link.h"
+#include "pass/pass.h"
+
+static bool has_colors(const ir_shader *shader)
+{
+    for (uint32_t i = 0; i < shader->variables.count; i++) {
+        ir_builtin builtin = shader->variables.items[i]->qualifiers.builtin;
+        if (builtin >= IR_BUILTIN_COLOR && builtin <= IR_BUILTIN_BACK_SECONDARY_COLOR)
+            return true;
+    }
+    return false;
+}
+
+/* A stage that the key does not concern is left as it is, even if it is not normalised. */
+static void prepare(program *linked, const target_options *options)
+{
+    const draw_key *key = &options->key;
+    pass_args keyed = {.key = key};
+    bool is_last_vertex_stage = true;
+    for (ir_stage stage = IR_STAGE_COMPUTE; stage-- > 0;) {
+        ir_shader *shader = linked->stages[stage];
+        if (shader && stage == IR_STAGE_FRAGMENT) {
+            if (!options->optimizes && (key->is_two_sided || key->clamps_fragment_color))
+                normalize_shader(shader);
+            run_pass_with(shader, PASS_lower_two_sided_color, keyed);
+            run_pass_with(shader, PASS_lower_shade_model, keyed);
+            run_pass_with(shader, PASS_lower_color_clamp, keyed);
+        } else if (shader && is_last_vertex_stage) {
+            is_last_vertex_stage = false;
+            if (!key->clip_planes && !(key->clamps_vertex_color && has_colors(shader)))
+                continue;
+            if (!options->optimizes)
+                normalize_shader(shader);
+            run_pass_with(shader, PASS_lower_color_clamp, keyed);
+            run_pass_with(shader, PASS_lower_clip_planes, keyed);
+        }
+    }
+    link_list_symbols(linked);
+}
 
 static void count_function(ir_function *function, stage_statistics *statistics)
 {
@@ -52,5 +91,6 @@ const target ir_target = {
     .takes_raw_ir = true,
     .is_text = true,
     .styles = {STYLE, STYLE, STYLE, STYLE, STYLE, STYLE},
+    .prepare = prepare,
     .emit = emit,
 };

@@ -1,0 +1,17 @@
+/* The list of machines. */
+#include "run/ir/ir_machine.h"
+#include "run/mali/driver.h"
+
+static const machine_class *const machines[] = {
+    &ir_machine_class,
+    &mali_machine,
+};
+
+const machine_class *find_machine(const target *for_target)
+{
+    for (size_t i = 0; i < COUNT_OF(machines); i++) {
+        if (strncmp(for_target->name, machines[i]->prefix, strlen(machines[i]->prefix)) == 0)
+            return machines[i];
+    }
+    return NULL;
+}

@@ -1,0 +1,151 @@
+/* The values of uniforms. They are kept by name, so that they outlast a recompilation. */
+#include "base/number.h"
+#include "run/script/session.h"
+
+#include <stdlib.h>
+
+static void set_initial_values(const program_symbol *symbol, uint64_t *values)
+{
+    const ir_type *type = symbol->type;
+    if (symbol->initializer) {
+        memcpy(values, symbol->initializer, type->scalars * sizeof *values);
+    } else if (type->holds_opaque && ir_has_layout(symbol->qualifiers, IR_LAYOUT_BINDING)) {
+        for (uint32_t i = 0; i < type->scalars; i++)
+            values[i] = symbol->qualifiers->layouts[IR_LAYOUT_BINDING] + symbol->opaque_index + i;
+    } else {
+        set_default_state(symbol, values);
+    }
+}
+
+uint64_t *uniform_values(session *s, const program_symbol *symbol)
+{
+    /* Built-in state may be declared with different lengths by the script and by a lowering. */
+    arena *memory = &s->ctx->memory;
+    const char *key = arena_printf(&s->ctx->scratch, "%s:%u", symbol->name, symbol->type->scalars);
+    uint32_t id = name_intern(memory, &s->uniform_names, key, strlen(key));
+    if (id == s->uniforms.count) {
+        VEC_PUSH(memory, &s->uniforms, ARENA_ARRAY(memory, uint64_t, symbol->type->scalars));
+        set_initial_values(symbol, s->uniforms.items[id]);
+    }
+    return s->uniforms.items[id];
+}
+
+draw_call bind_resources(session *s, const program *linked)
+{
+    arena *scratch = &s->ctx->scratch;
+    const uint64_t **uniforms = ARENA_ARRAY(scratch, const uint64_t *, linked->uniforms.count);
+    for (uint32_t i = 0; i < linked->uniforms.count; i++) {
+        uint64_t *values = uniform_values(s, &linked->uniforms.items[i]);
+        set_current_state(s, &linked->uniforms.items[i], values);
+        uniforms[i] = values;
+    }
+
+    for (uint32_t i = 0; i < linked->blocks.count; i++) {
+        const ir_variable *block = linked->blocks.items[i].declaration;
+        uint32_t count = block->mode == IR_MODE_BUFFER ? count_array_leaves(block->type) : 0;
+        bool has_binding = ir_has_layout(&block->qualifiers, IR_LAYOUT_BINDING);
+        for (uint32_t k = 0; k < count; k++) {
+            uint32_t binding = has_binding ? block->qualifiers.layouts[IR_LAYOUT_BINDING] + k : 0;
+            s->blocks[i][k] =
+                binding < BUFFER_BINDINGS ? s->storage_buffers[binding] : (byte_range){0};
+        }
+    }
+
+    return (draw_call){
+        .uniforms = uniforms,
+        .textures = (const texture *const *)s->textures,
+        .images = (const texture *const *)s->images,
+        .blocks = (const byte_range *const *)s->blocks,
+        .counter_buffers = s->counter_buffers,
+    };
+}
+
+/* By a name, which may end in an index, or by a location. Null if there is no such element. */
+static const program_symbol *find_uniform(const program *linked, const char *name,
+                                          uint32_t *element)
+{
+    bool is_location = name[0] >= '0' && name[0] <= '9';
+    for (uint32_t i = 0; i < linked->uniforms.count; i++) {
+        const program_symbol *symbol = &linked->uniforms.items[i];
+        size_t length = strlen(symbol->name);
+        unsigned long index = 0;
+        if (is_location && symbol->location != NO_LOCATION) {
+            index = strtoul(name, NULL, 10) - symbol->location;
+        } else if (strncmp(name, symbol->name, length) != 0) {
+            continue;
+        } else if (name[length] != '\0') {
+            char *end = NULL;
+            index = strtoul(name + length + 1, &end, 10);
+            if (name[length] != '[' || strcmp(end, "]") != 0)
+                continue;
+        }
+        *element = (uint32_t)index;
+        if (index < count_array_leaves(symbol->type))
+            return symbol;
+    }
+    return NULL;
+}
+
+static bool takes_type(const ir_type *declared, const ir_type *given)
+{
+    if (ir_type_is_opaque(declared))
+        return given == ir_scalar_type(IR_INT);
+    if (declared->base == IR_BOOL)
+        return declared->lanes == given->lanes && given->columns == 1;
+    return declared == given;
+}
+
+static void set_uniform(session *s, scanner *line)
+{
+    const program *linked = require_program(s);
+    const char *type_name = take_word(line);
+    const ir_type *given = numeric_type_named(type_name);
+    if (!given)
+        fail_at(s->ctx, line->loc, "'%s' is not a type that a uniform can be given", type_name);
+
+    const char *name = take_word(line);
+    uint64_t values[IR_MAX_LANES * IR_MAX_LANES] = {0};
+    for (uint32_t i = 0; i < given->scalars && (i == 0 || !at_end(line)); i++)
+        values[i] = take_bits(line, given->base);
+    if (set_block_uniform(s, name, given, values))
+        return;
+
+    uint32_t element = 0;
+    const program_symbol *symbol = find_uniform(linked, name, &element);
+    if (!symbol)
+        fail_at(s->ctx, line->loc, "the program has no uniform '%s'", name);
+    const ir_type *declared = ir_type_without_arrays(symbol->type);
+    if (!takes_type(declared, given))
+        fail_at(s->ctx, line->loc, "uniform '%s' has type %s, not %s", name, declared->name,
+                type_name);
+
+    ir_kind kind = ir_base_kind(given->base);
+    uint64_t *stored = uniform_values(s, symbol) + element * declared->scalars;
+    for (uint32_t i = 0; i < given->scalars; i++) {
+        bool is_true =
+            ir_kind_is_float(kind) ? ir_decode_float(kind, values[i]) != 0 : values[i] != 0;
+        stored[i] = declared->base == IR_BOOL ? is_true : values[i];
+    }
+}
+
+/* The modelview matrix is always the identity, so a position is already in eye space. */
+static void set_light(session *s, scanner *line)
+{
+    static const char *const names[] = {"GL_AMBIENT", "GL_DIFFUSE", "GL_SPECULAR", "GL_POSITION"};
+    static const char *const members[] = {"ambient", "diffuse", "specular", "position"};
+    uint32_t light = take_bounded(line, "light", 0, 7);
+    const char *member = members[TAKE_CHOICE(line, names)];
+    expect(line, "float");
+
+    uint32_t element = 0;
+    const char *name = arena_printf(&s->ctx->scratch, "gl_LightSource[%u].%s", light, member);
+    const program_symbol *symbol = find_uniform(require_program(s), name, &element);
+    for (unsigned i = 0; symbol && i < 4; i++)
+        uniform_values(s, symbol)[i] = take_bits(line, IR_FLOAT);
+}
+
+const command uniform_commands[] = {
+    {"uniform", set_uniform},
+    {"light", set_light},
+    {0},
+};
