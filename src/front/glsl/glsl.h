@@ -26,7 +26,8 @@ glsl_unit *glsl_parse(context *ctx, const source_file *file, ir_stage stage,
                       const glsl_options *options);
 
 /* Links the units of one stage, and makes IR of main() and what it calls. Every input, output and
- * uniform that was declared is there; of the built-in ones, those that are used or redeclared. */
+ * uniform that was declared is there; of the built-in ones, those that are used or redeclared.
+ * The units are used up. */
 ir_shader *glsl_lower(context *ctx, glsl_unit *const *units, uint32_t count, bool folds);
 
 #endif

@@ -1,0 +1,316 @@
+/* The grammar of expressions. Binary operators are read by precedence climbing. */
+#include "front/glsl/parse/parser.h"
+
+glsl_expr *glsl_new_expr(glsl_parser *p, glsl_expr_kind kind, const ir_type *type, source_loc loc,
+                         glsl_expr *const *operands, uint32_t count)
+{
+    glsl_expr *expr = arena_alloc(p->memory, sizeof *expr + count * sizeof(glsl_expr *));
+    unsigned traits = 0;
+    unsigned precision = IR_PRECISION_NONE;
+    unsigned weight = kind >= EXPR_UNARY ? MAX(type->columns, 1U) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        expr->operands[i] = operands[i];
+        traits |= operands[i]->traits;
+        precision = MAX(precision, operands[i]->precision);
+        weight = MIN(weight + operands[i]->weight, (unsigned)GLSL_MAX_WEIGHT);
+    }
+    expr->kind = (uint8_t)kind;
+    expr->op = TOKEN_END;
+    expr->precision = (uint8_t)precision;
+    expr->traits = (uint8_t)traits;
+    expr->weight = (uint8_t)weight;
+    expr->is_overwritten = false;
+    expr->loc = loc;
+    expr->count = count;
+    expr->type = type;
+    expr->bits = 0;
+    return expr;
+}
+
+glsl_expr *glsl_literal(glsl_parser *p, ir_base base, uint64_t bits, source_loc loc)
+{
+    glsl_expr *expr = glsl_new_expr(p, EXPR_LITERAL, ir_scalar_type(base), loc, NULL, 0);
+    expr->bits = bits;
+    return expr;
+}
+
+bool glsl_constant_integer(glsl_parser *p, const glsl_expr *expr, const char *what, int64_t *value)
+{
+    if (is_error(expr))
+        return false;
+    if (!is_integer_scalar(expr->type)) {
+        glsl_error(p, expr->loc, "%s must be an integer, not '%s'", what, type_name(p, expr->type));
+        return false;
+    }
+    if (expr->traits & TRAIT_VARIES) {
+        glsl_error(p, expr->loc, "%s must be a constant expression", what);
+        return false;
+    }
+    uint64_t bits = *glsl_evaluate(&p->evaluator, expr);
+    *value = glsl_is_unsigned(expr->type->base)
+                 ? (int64_t)MIN(bits, (uint64_t)INT64_MAX)
+                 : ir_decode_signed(ir_base_kind(expr->type->base), bits);
+    return true;
+}
+
+/* arguments: '(' ['void' | assignment {',' assignment}] ')' */
+uint32_t glsl_parse_arguments(glsl_parser *p)
+{
+    uint32_t count = 0;
+    expect(p, TOKEN_LEFT_PAREN);
+    if (is_at(p, TOKEN_TYPE) && p->token.type == &ir_void_type) {
+        advance(p);
+    } else if (!is_at(p, TOKEN_RIGHT_PAREN)) {
+        do {
+            glsl_expr *argument = glsl_parse_assignment(p);
+            VEC_PUSH(p->memory, &p->operands, argument);
+            count++;
+        } while (accept(p, TOKEN_COMMA));
+    }
+    if (!accept(p, TOKEN_RIGHT_PAREN))
+        glsl_syntax_error(p, "',' or ')'");
+    return count;
+}
+
+glsl_expr **glsl_pop_operands(glsl_parser *p, uint32_t count)
+{
+    /* A call may add operands of its own. */
+    VEC_RESERVE(p->memory, &p->operands, p->operands.count + GLSL_MAX_IMPLIED_ARGUMENTS);
+    p->operands.count -= count;
+    glsl_expr **operands = p->operands.items + p->operands.count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_error(operands[i]))
+            return NULL;
+    }
+    return operands;
+}
+
+static glsl_expr *parse_index(glsl_parser *p, glsl_expr *whole)
+{
+    source_loc loc = p->token.loc;
+    advance(p);
+    glsl_expr *index = glsl_parse_expression(p);
+    expect(p, TOKEN_RIGHT_BRACKET);
+    return glsl_index(p, whole, index, loc);
+}
+
+static glsl_expr *parse_field(glsl_parser *p, glsl_expr *whole)
+{
+    uint32_t name;
+    source_loc loc;
+    advance(p);
+    if (!glsl_expect_name(p, "the name of a member", &name, &loc))
+        return glsl_error_expr(p, whole->loc);
+    if (!is_at(p, TOKEN_LEFT_PAREN))
+        return glsl_field(p, whole, name, loc);
+
+    uint32_t count = glsl_parse_arguments(p);
+    glsl_pop_operands(p, count);
+    if (strcmp(spelling(p, name), "length") != 0)
+        return glsl_error(p, loc, "unknown method '%s'; there is only length()", spelling(p, name));
+    if (count > 0)
+        return glsl_error(p, loc, "length() takes no arguments");
+    return glsl_length(p, whole, loc);
+}
+
+static glsl_expr *parse_subroutine_use(glsl_parser *p, glsl_expr *chooser)
+{
+    const char *name = chooser->variable->name;
+    while (is_at(p, TOKEN_LEFT_BRACKET))
+        chooser = parse_index(p, chooser);
+    if (is_at(p, TOKEN_DOT) && chooser->type->base == IR_ARRAY)
+        return parse_field(p, chooser);
+    if (is_at(p, TOKEN_LEFT_PAREN))
+        return glsl_parse_subroutine_call(p, chooser);
+    return glsl_error(p, chooser->loc, "the subroutine uniform '%s' can only be called", name);
+}
+
+static glsl_expr *parse_name(glsl_parser *p)
+{
+    uint32_t name = p->token.name;
+    source_loc loc = p->token.loc;
+    advance(p);
+    const glsl_symbol *symbol = glsl_lookup(p, name);
+    if (symbol && symbol->kind == SYMBOL_TYPE)
+        return glsl_parse_constructor(p, glsl_parse_array_sizes(p, symbol->type), loc);
+    if (symbol && symbol->kind == SYMBOL_VARIABLE && symbol->variable->subroutine)
+        return parse_subroutine_use(p, glsl_use_variable(p, symbol->variable, loc));
+    if (is_at(p, TOKEN_LEFT_PAREN))
+        return glsl_parse_call(p, name, loc);
+    if (symbol)
+        return glsl_use_symbol(p, symbol, loc);
+
+    if (meaning_of(p, name)->overloads || glsl_find_builtin_function(p->dialect, spelling(p, name)))
+        return glsl_error(p, loc, "the function '%s' can only be called", spelling(p, name));
+    glsl_report_unknown(p, "name", name, loc);
+    return glsl_error_expr(p, loc);
+}
+
+static glsl_expr *parse_parenthesis(glsl_parser *p)
+{
+    expect(p, TOKEN_LEFT_PAREN);
+    if (is_at(p, TOKEN_TYPE) && glsl_peek(p) == TOKEN_RIGHT_PAREN) {
+        const char *name = p->token.type->name;
+        glsl_expr *error = glsl_error(p, p->token.loc, "GLSL has no casts; write %s(...)", name);
+        advance(p);
+        advance(p);
+        glsl_parse_conditional(p);
+        return error;
+    }
+    glsl_expr *inner = glsl_parse_expression(p);
+    expect(p, TOKEN_RIGHT_PAREN);
+    return inner;
+}
+
+static glsl_expr *parse_nonuniform(glsl_parser *p)
+{
+    source_loc loc = p->token.loc;
+    advance(p);
+    glsl_expr *expr = parse_parenthesis(p);
+    glsl_needs(p, FEATURE_NONUNIFORM, loc, NULL);
+    expr->traits |= TRAIT_NONUNIFORM;
+    return expr;
+}
+
+/* primary: name | literal | '(' expression ')' | (name | type) arguments */
+static glsl_expr *parse_primary(glsl_parser *p)
+{
+    source_loc loc = p->token.loc;
+    if (p->pending_type) {
+        const ir_type *type = p->pending_type;
+        p->pending_type = NULL;
+        return glsl_parse_constructor(p, type, p->pending_loc);
+    }
+
+    switch (p->token.kind) {
+    case TOKEN_IDENTIFIER:
+        return parse_name(p);
+    case TOKEN_LITERAL: {
+        glsl_expr *literal = glsl_literal(p, p->token.base, p->token.bits, loc);
+        advance(p);
+        return literal;
+    }
+    case TOKEN_TYPE:
+        return glsl_parse_constructor(p, glsl_parse_type(p), loc);
+    case TOKEN_LEFT_PAREN:
+        return parse_parenthesis(p);
+    case TOKEN_NONUNIFORM:
+        return parse_nonuniform(p);
+    default:
+        glsl_syntax_error(p, "an expression");
+        return glsl_error_expr(p, loc);
+    }
+}
+
+/* postfix: primary {'[' expression ']' | '.' name [arguments] | '++' | '--'} */
+static glsl_expr *parse_postfix(glsl_parser *p)
+{
+    glsl_expr *expr = parse_primary(p);
+    uint32_t depth = p->expression_depth;
+    for (;;) {
+        glsl_token_kind kind = p->token.kind;
+        if (kind == TOKEN_DOT) {
+            expr = parse_field(p, expr);
+        } else if (kind == TOKEN_LEFT_BRACKET) {
+            expr = parse_index(p, expr);
+        } else if (kind == TOKEN_INCREMENT || kind == TOKEN_DECREMENT) {
+            expr = glsl_increment(p, EXPR_POSTFIX, kind, expr, p->token.loc);
+            advance(p);
+        } else {
+            p->expression_depth = depth;
+            return expr;
+        }
+        descend(p, &p->expression_depth, "expressions");
+    }
+}
+
+/* unary: {'!' | '~' | '++' | '--' | '+' | '-'} postfix */
+static glsl_expr *parse_unary(glsl_parser *p)
+{
+    glsl_token_kind op = p->token.kind;
+    if (op < TOKEN_BANG || op > TOKEN_MINUS)
+        return parse_postfix(p);
+
+    source_loc loc = p->token.loc;
+    advance(p);
+    descend(p, &p->expression_depth, "expressions");
+    glsl_expr *operand = parse_unary(p);
+    p->expression_depth--;
+    if (op == TOKEN_INCREMENT || op == TOKEN_DECREMENT)
+        return glsl_increment(p, EXPR_ASSIGN, op, operand, loc);
+    return glsl_unary(p, op, operand, loc);
+}
+
+/* 0 for a token that is no binary operator. */
+static const uint8_t precedences[TOKEN_KIND_COUNT] = {
+    [TOKEN_OR] = 1,         [TOKEN_XOR] = 2,         [TOKEN_AND] = 3,
+    [TOKEN_BAR] = 4,        [TOKEN_CARET] = 5,       [TOKEN_AMPERSAND] = 6,
+    [TOKEN_EQUAL] = 7,      [TOKEN_NOT_EQUAL] = 7,   [TOKEN_LESS] = 8,
+    [TOKEN_GREATER] = 8,    [TOKEN_LESS_EQUAL] = 8,  [TOKEN_GREATER_EQUAL] = 8,
+    [TOKEN_SHIFT_LEFT] = 9, [TOKEN_SHIFT_RIGHT] = 9, [TOKEN_PLUS] = 10,
+    [TOKEN_MINUS] = 10,     [TOKEN_STAR] = 11,       [TOKEN_SLASH] = 11,
+    [TOKEN_PERCENT] = 11,
+};
+
+/* Adds to `left` the operators that bind more tightly than `floor`. */
+static glsl_expr *parse_operators(glsl_parser *p, glsl_expr *left, unsigned floor)
+{
+    while (precedences[p->token.kind] > floor) {
+        glsl_token_kind op = p->token.kind;
+        source_loc loc = p->token.loc;
+        advance(p);
+        glsl_expr *right = parse_unary(p);
+        if (precedences[p->token.kind] > precedences[op]) {
+            descend(p, &p->expression_depth, "expressions");
+            right = parse_operators(p, right, precedences[op]);
+            p->expression_depth--;
+        }
+        left = glsl_binary(p, op, left, right, loc);
+    }
+    return left;
+}
+
+/* conditional: binary ['?' expression ':' assignment] */
+glsl_expr *glsl_parse_conditional(glsl_parser *p)
+{
+    descend(p, &p->expression_depth, "expressions");
+    glsl_expr *expr = parse_operators(p, parse_unary(p), 0);
+    source_loc loc = p->token.loc;
+    if (accept(p, TOKEN_QUESTION)) {
+        glsl_expr *yes = glsl_parse_expression(p);
+        expect(p, TOKEN_COLON);
+        expr = glsl_select(p, expr, yes, glsl_parse_assignment(p), loc);
+    }
+    p->expression_depth--;
+    return expr;
+}
+
+/* assignment: conditional [('=' | '+=' | ...) assignment] */
+glsl_expr *glsl_parse_assignment(glsl_parser *p)
+{
+    glsl_expr *target = glsl_parse_conditional(p);
+    glsl_token_kind op = p->token.kind;
+    if (op < TOKEN_ASSIGN || op > TOKEN_CARET_ASSIGN)
+        return target;
+
+    source_loc loc = p->token.loc;
+    advance(p);
+    descend(p, &p->expression_depth, "expressions");
+    glsl_expr *value = glsl_parse_assignment(p);
+    p->expression_depth--;
+    if (op != TOKEN_ASSIGN)
+        op = op - TOKEN_PLUS_ASSIGN + TOKEN_PLUS;
+    return glsl_assign(p, op, target, value, loc);
+}
+
+/* expression: assignment {',' assignment} */
+glsl_expr *glsl_parse_expression(glsl_parser *p)
+{
+    glsl_expr *expr = glsl_parse_assignment(p);
+    while (is_at(p, TOKEN_COMMA)) {
+        source_loc loc = p->token.loc;
+        advance(p);
+        expr = glsl_binary(p, TOKEN_COMMA, expr, glsl_parse_assignment(p), loc);
+    }
+    return expr;
+}

@@ -1,0 +1,249 @@
+/* Type specifiers: names, arrays and structures (GLSL 4.60, section 4.1). */
+#include "front/glsl/parse/parser.h"
+
+/* Structures are summarised once, since one may hold another many times over. */
+static glsl_type_summary summarize(glsl_parser *p, const ir_type *type)
+{
+    glsl_type_summary summary = {0};
+    for (; type->base == IR_ARRAY; type = type->element) {
+        summary.bases = BIT(IR_ARRAY);
+        summary.depth++;
+    }
+    summary.bases |= BIT(type->base);
+    if (type->base != IR_STRUCT)
+        return summary;
+
+    uint32_t number = map_get(&p->summary_numbers, pointer_key(type));
+    if (number == MAP_ABSENT) {
+        glsl_type_summary members = {0};
+        for (uint32_t i = 0; i < type->length; i++) {
+            glsl_type_summary member = summarize(p, type->members[i].type);
+            members.bases |= member.bases;
+            members.depth = MAX(members.depth, member.depth);
+        }
+        number = p->summaries.count;
+        *map_insert(p->memory, &p->summary_numbers, pointer_key(type)) = number;
+        VEC_PUSH(p->memory, &p->summaries, members);
+    }
+    summary.bases |= p->summaries.items[number].bases;
+    summary.depth += p->summaries.items[number].depth + 1;
+    return summary;
+}
+
+uint32_t glsl_type_bases(glsl_parser *p, const ir_type *type)
+{
+    return summarize(p, type).bases;
+}
+
+static void check_limits(glsl_parser *p, const ir_type *type, source_loc loc)
+{
+    const context_limits *limits = &p->ctx->limits;
+    if (summarize(p, type).depth > limits->nesting)
+        fail_at(p->ctx, loc, "types are nested more than %u deep", limits->nesting);
+    if (type->scalars > limits->type_scalars)
+        fail_at(p->ctx, loc, "this type has more than %u components", limits->type_scalars);
+}
+
+bool glsl_has_unsized(const ir_type *type)
+{
+    while (type->base == IR_ARRAY && type->length > 0)
+        type = type->element;
+    return type->base == IR_ARRAY;
+}
+
+const ir_type *glsl_array_of(glsl_parser *p, const ir_type *element, uint32_t length,
+                             source_loc loc)
+{
+    if (element == &ir_void_type)
+        glsl_error(p, loc, "an array cannot hold 'void'");
+    if (element->base == IR_VOID)
+        return &glsl_error_type;
+    if (element->base == IR_ARRAY)
+        glsl_needs(p, FEATURE_ARRAYS_OF_ARRAYS, loc, NULL);
+
+    const ir_type *type = ir_array_type(p->memory, element, length);
+    check_limits(p, type, loc);
+    return type;
+}
+
+/* 0 after an error. */
+static uint32_t parse_array_size(glsl_parser *p)
+{
+    int64_t size;
+    const glsl_expr *expr = glsl_parse_assignment(p);
+    if (!glsl_constant_integer(p, expr, "an array's size", &size))
+        return 0;
+    if (expr->traits & TRAIT_SEQUENCE && glsl_is_at_least(p->dialect, 120, 300)) {
+        glsl_error(p, expr->loc, "an array's size cannot use the comma operator");
+        return 0;
+    }
+    if (size <= 0) {
+        glsl_error(p, expr->loc, "an array's size must be positive, not %lld", (long long)size);
+        return 0;
+    }
+    if (expr->traits & TRAIT_SPECIALIZED) {
+        warning_at(p->ctx, expr->loc, "this array keeps the size %lld when it is specialised",
+                   (long long)size);
+    }
+    return (uint32_t)MIN(size, UINT32_MAX);
+}
+
+/* sizes: {'[' [expression] ']'} */
+const ir_type *glsl_parse_array_sizes(glsl_parser *p, const ir_type *element)
+{
+    source_loc loc = p->token.loc;
+    if (!accept(p, TOKEN_LEFT_BRACKET))
+        return element;
+
+    descend(p, &p->type_depth, "types");
+    bool is_sized = !is_at(p, TOKEN_RIGHT_BRACKET);
+    uint32_t length = is_sized ? parse_array_size(p) : 0;
+    expect(p, TOKEN_RIGHT_BRACKET);
+    element = glsl_parse_array_sizes(p, element);
+    p->type_depth--;
+    return is_sized && length == 0 ? &glsl_error_type : glsl_array_of(p, element, length, loc);
+}
+
+static void add_member(glsl_parser *p, glsl_member_list *members, glsl_declarator member)
+{
+    /* The name's hint is from this list, unless a structure within it has used the name since. */
+    uint32_t *hint = &meaning_of(p, member.name)->member_hint;
+    if (*hint < members->count && members->items[*hint].name == member.name) {
+        glsl_report_redeclaration(p, spelling(p, member.name), member.loc,
+                                  members->items[*hint].loc);
+        return;
+    }
+    if (member.type == &ir_void_type) {
+        glsl_error(p, member.loc, "a member cannot be 'void'");
+        member.type = &glsl_error_type;
+    }
+    *hint = members->count;
+    VEC_PUSH(p->memory, members, member);
+}
+
+/* members: qualifiers type name sizes {',' name sizes} ';' */
+static void parse_member_line(glsl_parser *p, glsl_member_list *members, bool is_block)
+{
+    glsl_qualifiers qualifiers = glsl_parse_qualifiers(p);
+    glsl_declarator member = {.qualifiers = arena_copy(p->memory, &qualifiers, sizeof qualifiers)};
+    if (is_at(p, TOKEN_STRUCT) && (is_block || glsl_is_at_least(p->dialect, 120, 100))) {
+        glsl_error(p, p->token.loc, "a structure cannot be defined within a %s; define it first",
+                   is_block ? "block" : "structure");
+    }
+
+    const ir_type *type = glsl_parse_type(p);
+    do {
+        if (!glsl_expect_name(p, "the name of a member", &member.name, &member.loc))
+            return;
+        member.type = glsl_parse_array_sizes(p, type);
+        if (is_at(p, TOKEN_ASSIGN)) {
+            glsl_error(p, p->token.loc, "a member cannot have an initialiser");
+            advance(p);
+            glsl_parse_initializer(p, &glsl_error_type);
+        }
+        add_member(p, members, member);
+    } while (accept(p, TOKEN_COMMA));
+    expect(p, TOKEN_SEMICOLON);
+}
+
+glsl_member_list glsl_parse_members(glsl_parser *p, bool is_block)
+{
+    glsl_member_list members = {0};
+    descend(p, &p->type_depth, "types");
+    glsl_open_brace(p);
+    do {
+        parse_member_line(p, &members, is_block);
+    } while (!is_at(p, TOKEN_RIGHT_BRACE) && !is_at(p, TOKEN_END));
+    glsl_close_brace(p);
+    p->type_depth--;
+    return members;
+}
+
+ir_member glsl_new_member(glsl_parser *p, const glsl_declarator *declarator)
+{
+    ir_member member = {
+        .name = spelling(p, declarator->name), .type = declarator->type, .loc = declarator->loc};
+    glsl_check_not_reserved(p, declarator->name, declarator->loc);
+    glsl_apply_qualifiers(declarator->qualifiers, &member.qualifiers);
+    member.qualifiers.precision =
+        (uint8_t)glsl_precision_of(p, declarator->qualifiers, declarator->type, declarator->loc);
+    return member;
+}
+
+ir_type *glsl_struct_of(glsl_parser *p, const char *name, const ir_member *members, uint32_t count,
+                        source_loc loc)
+{
+    ir_type *type = ir_struct_type(p->memory, name, members, count);
+    check_limits(p, type, loc);
+    return type;
+}
+
+/* struct: 'struct' [name] '{' members {members} '}' */
+static const ir_type *parse_struct(glsl_parser *p)
+{
+    advance(p);
+    glsl_token name = p->token;
+    bool is_named = accept(p, TOKEN_IDENTIFIER);
+    glsl_member_list declared = glsl_parse_members(p, false);
+    if (p->is_recovering)
+        return &glsl_error_type;
+
+    bool is_sound = true;
+    ir_member *members = ARENA_ARRAY(p->memory, ir_member, declared.count);
+    for (uint32_t i = 0; i < declared.count; i++) {
+        const glsl_declarator *member = &declared.items[i];
+        glsl_allow_words(p, member->qualifiers, PRECISION_WORDS | WORD(PRECISE),
+                         "a member of a structure");
+        if (glsl_has_unsized(member->type))
+            glsl_error(p, member->loc, "an array in a structure needs a size");
+        members[i] = glsl_new_member(p, member);
+        is_sound &= member->type != &glsl_error_type && !glsl_has_unsized(member->type);
+    }
+
+    const ir_type *type = glsl_struct_of(p, is_named ? spelling(p, name.name) : "anonymous",
+                                         members, declared.count, name.loc);
+    if (!is_sound)
+        type = &glsl_error_type;
+    if (is_named)
+        glsl_declare(p, SYMBOL_TYPE, name.name, name.loc)->type = type;
+    return type;
+}
+
+bool glsl_is_at_type(glsl_parser *p)
+{
+    if (!is_at(p, TOKEN_IDENTIFIER))
+        return is_at(p, TOKEN_TYPE) || is_at(p, TOKEN_STRUCT);
+    const glsl_symbol *symbol = glsl_lookup(p, p->token.name);
+    return symbol && symbol->kind == SYMBOL_TYPE;
+}
+
+static const ir_type *parse_type_name(glsl_parser *p)
+{
+    glsl_token token = p->token;
+    if (!accept(p, TOKEN_IDENTIFIER)) {
+        glsl_syntax_error(p, "a type");
+        return &glsl_error_type;
+    }
+
+    const glsl_symbol *symbol = glsl_lookup(p, token.name);
+    if (symbol && symbol->kind == SYMBOL_TYPE)
+        return symbol->type;
+    if (!symbol && !meaning_of(p, token.name)->overloads)
+        glsl_report_unknown(p, "type", token.name, token.loc);
+    else if (!symbol || !stands_for_unknown(symbol))
+        glsl_error(p, token.loc, "'%s' is not a type here", spelling(p, token.name));
+    return &glsl_error_type;
+}
+
+/* type: (built-in | struct | name) sizes */
+const ir_type *glsl_parse_type(glsl_parser *p)
+{
+    const ir_type *type;
+    if (is_at(p, TOKEN_TYPE)) {
+        type = p->token.type;
+        advance(p);
+    } else {
+        type = is_at(p, TOKEN_STRUCT) ? parse_struct(p) : parse_type_name(p);
+    }
+    return is_at(p, TOKEN_LEFT_BRACKET) ? glsl_parse_array_sizes(p, type) : type;
+}
