@@ -7,11 +7,13 @@ static link_rules find_rules(const program *linked)
     link_rules rules = {0};
     for (unsigned stage = 0; stage < IR_STAGE_COUNT; stage++) {
         const ir_shader *shader = linked->stages[stage];
-        if (shader) {
-            rules.version = MAX(rules.version, shader->properties[IR_PROPERTY_VERSION]);
-            rules.is_es |= shader->properties[IR_PROPERTY_IS_ES] != 0;
-            rules.is_vulkan |= shader->properties[IR_PROPERTY_IS_VULKAN] != 0;
+        if (!shader)
+            continue;
+        if (shader->properties[IR_PROPERTY_VERSION] > rules.version) {
+            rules.version = shader->properties[IR_PROPERTY_VERSION];
+            rules.is_es = shader->properties[IR_PROPERTY_IS_ES] != 0;
         }
+        rules.is_vulkan |= shader->properties[IR_PROPERTY_IS_VULKAN] != 0;
     }
     return rules;
 }

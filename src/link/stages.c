@@ -25,8 +25,8 @@ static void check_combination(const program *linked, link_rules rules)
         if (version == 0 || rules.is_vulkan)
             continue;
         if (is_es != rules.is_es)
-            fail_at(ctx, shader->loc, "this %s shader is desktop GLSL, but another is GLSL ES",
-                    name);
+            fail_at(ctx, shader->loc, "this %s shader is %s, but another is %s", name,
+                    is_es ? "GLSL ES" : "desktop GLSL", is_es ? "desktop GLSL" : "GLSL ES");
         if (is_es && version == 100 && rules.version > 100)
             fail_at(ctx, shader->loc, "this %s shader is GLSL ES 1.00, but another is %u.%02u",
                     name, rules.version / 100, rules.version % 100);
