@@ -12,7 +12,7 @@ static void set_target(shale_job *job, const char *value)
 {
     context *ctx = &job->ctx;
     text_part rest = whole_word(value);
-    text_part name = take_word(&rest, ':');
+    text_part name = take_part(&rest, ':');
     const target *found = find_target(arena_string(&ctx->memory, name.start, name.length));
     if (!found || (rest.start && !found->check_variant)) {
         buffer names = {.memory = &ctx->memory};
@@ -36,6 +36,8 @@ static void set_optimize(shale_job *job, const char *value)
 static void add_define(shale_job *job, const char *value)
 {
     VEC_PUSH(&job->ctx.memory, &job->defines, value);
+    job->pipeline.glsl.defines = job->defines.items;
+    job->pipeline.glsl.define_count = job->defines.count;
 }
 
 static void set_es(shale_job *job, const char *value)
@@ -54,7 +56,7 @@ static void set_stage(shale_job *job, const char *value)
 static void add_dumps(shale_job *job, const char *value)
 {
     for (text_part rest = whole_word(value); rest.start;) {
-        unsigned index = choose_word(&job->ctx, "dump", take_word(&rest, ','),
+        unsigned index = choose_word(&job->ctx, "dump", take_part(&rest, ','),
                                      "all ir lowered nodes schedule allocation llvm");
         job->pipeline.options.dumps |= index == 0 ? ~0U : BIT(index - 1);
     }
@@ -72,7 +74,7 @@ _Noreturn static void refuse_pass(context *ctx, text_part name)
 /* One number serves as both the mask and the limit. Without it, a pass does all that it can. */
 static pass_step parse_step(context *ctx, text_part text)
 {
-    text_part name = take_word(&text, '=');
+    text_part name = take_part(&text, '=');
     if (word_is(name, "normalize"))
         return (pass_step){.kind = STEP_NORMALIZE};
     if (word_is(name, "optimize"))
@@ -94,7 +96,7 @@ static void add_passes(shale_job *job, const char *value)
 {
     job->runs_steps = true;
     for (text_part rest = whole_word(value); rest.length > 0;)
-        VEC_PUSH(&job->ctx.memory, &job->steps, parse_step(&job->ctx, take_word(&rest, ',')));
+        VEC_PUSH(&job->ctx.memory, &job->steps, parse_step(&job->ctx, take_part(&rest, ',')));
 }
 
 static void set_limit(shale_job *job, const char *value)
@@ -105,7 +107,7 @@ static void set_limit(shale_job *job, const char *value)
                                 &limits->type_scalars, &limits->instructions, &limits->messages};
     text_part rest = whole_word(value);
     unsigned index =
-        choose_word(ctx, "limit", take_word(&rest, '='),
+        choose_word(ctx, "limit", take_part(&rest, '='),
                     "source nesting macro-tokens type-size instructions messages memory");
     if (index == COUNT_OF(fields))
         limits->memory_bytes = (size_t)word_number(ctx, "limit", rest, SIZE_MAX);
@@ -124,9 +126,9 @@ static void set_shadow(shale_job *job, const char *value)
     context *ctx = &job->ctx;
     draw_key *key = &job->pipeline.options.key;
     text_part rest = whole_word(value);
-    uint64_t sampler = word_number(ctx, "sampler", take_word(&rest, '='), KEY_SAMPLERS - 1);
+    uint64_t sampler = word_number(ctx, "sampler", take_part(&rest, '='), KEY_SAMPLERS - 1);
     key->samplers[sampler].compare =
-        (uint8_t)choose_word(ctx, "comparison", take_word(&rest, ','),
+        (uint8_t)choose_word(ctx, "comparison", take_part(&rest, ','),
                              "lequal gequal less greater equal notequal always never");
     if (rest.start)
         key->samplers[sampler].depth_mode =
@@ -137,17 +139,16 @@ static void set_shadow(shale_job *job, const char *value)
 
 const job_option job_options[] = {
     {"target", "T", "what to compile for", set_target, 0},
-    {"optimize", "0|1", "whether to optimise; -O0 and -O say the same", set_optimize, 0},
-    {"define", "NAME[=VALUE]", "define a macro; -D says the same", add_define, 0},
+    {"optimize", "0|1", "whether to optimise", set_optimize, 0},
+    {"define", "NAME[=VALUE]", "define a macro", add_define, 0},
     {"es", NULL, "take a shader with no #version as GLSL ES 1.00", set_es, 0},
     {"vulkan", NULL, "read GLSL by Vulkan's rules", FLAG(pipeline.glsl.is_vulkan)},
     {"stage", "vert|frag|...", "read sources as GLSL of this stage", set_stage, 0},
-    {"separate", NULL, "compile each stage on its own; -c says the same", FLAG(compiles_apart)},
+    {"separate", NULL, "compile each stage on its own", FLAG(compiles_apart)},
     {"link", NULL, "check that the sources link too", FLAG(links)},
     {"listing", NULL, "make the listing", FLAG(pipeline.options.wants_listing)},
     {"reflection", NULL, "make the reflection", FLAG(pipeline.options.wants_reflection)},
-    {"debug-info", NULL, "keep names and lines; -g says the same",
-     FLAG(pipeline.options.keeps_debug_info)},
+    {"debug-info", NULL, "keep names and lines", FLAG(pipeline.options.keeps_debug_info)},
     {"dump", "WHAT,...", "ir, lowered, nodes, schedule, allocation, llvm or all", add_dumps, 0},
     {"passes", "A,B=N,...", "run only these passes, or normalize or optimize", add_passes, 0},
     {"limit", "NAME=N", "change a limit on the input", set_limit, 0},

@@ -16,8 +16,6 @@ static void begin_work(context *ctx, void *data)
     if (job->has_worked)
         fail_at(ctx, NO_LOC, "a job does its work only once");
     job->has_worked = true;
-    job->pipeline.glsl.defines = job->defines.items;
-    job->pipeline.glsl.define_count = job->defines.count;
 }
 
 static void begin_work_on_sources(context *ctx, void *data)

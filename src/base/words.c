@@ -9,7 +9,7 @@ text_part whole_word(const char *text)
     return (text_part){text, strlen(text)};
 }
 
-text_part take_word(text_part *rest, char separator)
+text_part take_part(text_part *rest, char separator)
 {
     text_part taken = *rest;
     const char *end = taken.start ? memchr(taken.start, separator, taken.length) : NULL;
@@ -38,7 +38,7 @@ unsigned choose_word(context *ctx, const char *what, text_part given, const char
         given = whole_word("");
     unsigned index = 0;
     for (text_part rest = whole_word(choices); rest.start; index++) {
-        if (same_word(take_word(&rest, ' '), given))
+        if (same_word(take_part(&rest, ' '), given))
             return index;
     }
     fail_at(ctx, NO_LOC, "unknown %s '%.*s'; it is one of: %s", what, (int)given.length,

@@ -12,7 +12,7 @@ typedef struct text_part {
 text_part whole_word(const char *text);
 
 /* Takes from `rest` up to the next separator, and drops that. */
-text_part take_word(text_part *rest, char separator);
+text_part take_part(text_part *rest, char separator);
 
 bool word_is(text_part given, const char *text);
 

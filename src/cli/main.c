@@ -1,7 +1,58 @@
+#include "cli/commands.h"
+
+#include <errno.h>
 #include <stdio.h>
 
-int main(void)
+const command commands[] = {
+    {"", "Compile for Mali-400, and print the listing and the statistics.", "FILE...",
+     " --target -O -D -I --es --dump ", "shale scene.vert scene.frag", command_show},
+    {"compile", "Link the files into one program, and emit it.", "FILE... --target T",
+     " --target -o -S --reflect -c -g -O -D -I * ",
+     "shale compile scene.vert scene.frag --target mali-450 -o scene.mbs --reflect scene.json",
+     command_compile},
+    {"check", "Accept or reject each file.", "FILE...", " --es --vulkan --link --json -D -I -j ",
+     "shale check --es --link shaders/*.frag", command_check},
+    {"stats", "Compile each file, and report what it costs.", "FILE... --target T",
+     " --target -c --json --baseline --budget -O -D -I -j ",
+     "shale stats shaders/*.frag --target mali-400 --budget instructions=60,spills=0",
+     command_stats},
+    {"run", "Compile and execute scripts.", "FILE.shader_test... --target T",
+     " --target --png --capture --mali-unproven -O -j ",
+     "shale run scene.shader_test --target mali-400 --png scene.png", command_run},
+    {"replay", "Run captured Mali draws; - is the standard input.", "FILE.jsonl",
+     " --mali-unproven --mali-fp32 -j ", "xzcat draws.jsonl.xz | shale replay -", command_replay},
+    {"disasm", "List a binary, or the code in a capture.", "FILE", " ", "shale disasm scene.mbs",
+     command_disasm},
+    {"opt", "Run named passes, and print the IR.", "FILE --passes A,B,C", " --passes -O -D -I ",
+     "shale opt scene.frag --passes inline_functions,variables_to_ssa,simplify", command_compile},
+};
+
+const size_t command_count = COUNT_OF(commands);
+
+typedef struct invocation {
+    int argc;
+    char **argv;
+    exit_status status;
+} invocation;
+
+static void run_command(context *ctx, void *data)
 {
-    puts("shale");
-    return 0;
+    invocation *call = data;
+    command_line line = parse_command_line(&ctx->memory, call->argc, call->argv);
+    call->status = line.command->run(&line);
+}
+
+int main(int argc, char **argv)
+{
+    invocation call = {argc, argv, STATUS_BAD_INPUT};
+    context ctx;
+    context_init(&ctx);
+    context_run(&ctx, run_command, &call);
+    context_free(&ctx);
+
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "shale: error: cannot write the standard output: %s\n", strerror(errno));
+        return STATUS_BAD_INPUT;
+    }
+    return (int)call.status;
 }

@@ -1,0 +1,169 @@
+/* The commands that compile one program: `compile`, `opt`, and `shale FILE...`. */
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/tasks.h"
+#include "cli/units.h"
+
+typedef struct compilation {
+    const command_line *line;
+    shale_job *job;
+    const char *pipeline_name; /* null unless it is one of several */
+} compilation;
+
+typedef void presenter(context *ctx, void *compiled);
+
+/* Several outputs go to "out.vert.spv", "out.frag.spv" and so on. */
+static const char *path_of_output(context *ctx, const compilation *done, const char *path,
+                                  size_t index)
+{
+    if (strcmp(path, "-") == 0 || strncmp(path, "/dev/", 5) == 0)
+        return path;
+
+    const char *label = shale_output_at(done->job, index)->label;
+    for (size_t i = 0; i < index; i++) {
+        if (strcmp(shale_output_at(done->job, i)->label, label) == 0)
+            fail_in_file(ctx, path, "two outputs labelled '%s' would be written to one file",
+                         label);
+    }
+
+    const char *dot = strrchr(path, '.');
+    const char *extension = dot && !strchr(dot, '/') ? dot : strchr(path, '\0');
+    buffer out = {.memory = &ctx->memory};
+    buffer_append(&out, path, (size_t)(extension - path));
+    for (const char *at = done->pipeline_name; at && *at != '\0'; at++)
+        buffer_printf(&out, "%s%c", at == done->pipeline_name ? "." : "", *at == '/' ? '_' : *at);
+    if (shale_output_at(done->job, 1))
+        buffer_printf(&out, ".%s", label);
+    buffer_puts(&out, extension);
+    return buffer_string(&out);
+}
+
+static int append_json(const char *bytes, size_t size, void *out)
+{
+    buffer_append(out, bytes, size);
+    return 0;
+}
+
+static void write_reflection(context *ctx, const char *path, const shale_fact *reflection)
+{
+    buffer text = {.memory = &ctx->memory};
+    json_t *value = json_from_fact(reflection);
+    json_dump_callback(value, append_json, &text, JSON_INDENT(2));
+    json_decref(value);
+    buffer_putc(&text, '\n');
+    write_file(ctx, path, text.bytes.items, text.bytes.count);
+}
+
+static bool writes_listing(const command_line *line)
+{
+    bool reflects_to_stdout = line->reflection_path && strcmp(line->reflection_path, "-") == 0;
+    return line->wants_listing || (!line->output_path && !reflects_to_stdout);
+}
+
+static void write_outputs(context *ctx, void *compiled)
+{
+    const compilation *done = compiled;
+    const command_line *line = done->line;
+    string_list paths = {0};
+    for (size_t i = 0; shale_output_at(done->job, i); i++)
+        VEC_PUSH(&ctx->memory, &paths,
+                 path_of_output(ctx, done, line->output_path ? line->output_path : "-", i));
+
+    /* The code goes last, so that no failure can follow its writing. */
+    for (uint32_t i = 0; line->reflection_path && i < paths.count; i++) {
+        const shale_fact *reflection = shale_output_at(done->job, i)->reflection;
+        if (reflection)
+            write_reflection(ctx, path_of_output(ctx, done, line->reflection_path, i), reflection);
+    }
+    for (uint32_t i = 0; i < paths.count; i++) {
+        const shale_output *output = shale_output_at(done->job, i);
+        if (writes_listing(line))
+            write_file(ctx, paths.items[i], output->listing, strlen(output->listing));
+        else if (line->output_path)
+            write_file(ctx, paths.items[i], output->bytes, output->size);
+    }
+}
+
+static void print_statistics(const shale_fact *stage)
+{
+    printf("%s:", shale_fact_string(shale_fact_get(stage, "stage")));
+    for (size_t i = 1; shale_fact_at(stage, i); i++) {
+        const shale_fact *figure = shale_fact_at(stage, i);
+        printf("%s %lld ", i > 1 ? "," : "", (long long)shale_fact_integer(figure));
+        for (const char *at = shale_fact_key(figure); *at != '\0'; at++)
+            putchar(*at == '_' ? ' ' : *at);
+    }
+    putchar('\n');
+}
+
+static void show_outputs(context *ctx, void *compiled)
+{
+    (void)ctx;
+    const compilation *done = compiled;
+    for (size_t i = 0; shale_output_at(done->job, i); i++) {
+        const shale_output *output = shale_output_at(done->job, i);
+        puts(output->listing);
+        for (size_t s = 0; shale_fact_at(output->statistics, s); s++)
+            print_statistics(shale_fact_at(output->statistics, s));
+    }
+}
+
+static bool compile_units(const command_line *line, const unit *units, uint32_t count,
+                          bool is_one_of_several, presenter *present)
+{
+    context ctx;
+    context_init(&ctx);
+    include_search search = {&ctx, &line->include_folders, {0}};
+    shale_job *job = new_job(line, line->targets.items[0], &search);
+    if (writes_listing(line))
+        shale_set_option(job, "listing", NULL);
+    if (line->reflection_path)
+        shale_set_option(job, "reflection", NULL);
+    if (strcmp(line->command->name, "opt") == 0)
+        shale_set_option(job, "passes", "");
+
+    recipe steps = {0};
+    bool succeeded = true;
+    for (uint32_t i = 0; i < count; i++)
+        succeeded &= read_unit(&ctx, &units[i], &steps);
+    if (succeeded) {
+        follow_recipe(job, &steps);
+        succeeded = shale_compile(job) == SHALE_OK;
+    }
+    fputs(shale_dump(job), stdout);
+    report_job(job, stderr);
+
+    compilation done = {line, job, is_one_of_several ? steps.name : NULL};
+    succeeded = succeeded && context_run(&ctx, present, &done);
+    print_diagnostics(&ctx, stderr);
+    shale_destroy(job);
+    context_free(&ctx);
+    return succeeded;
+}
+
+/* Plain files make one program together, and each pipeline makes its own. */
+static exit_status compile_files(const command_line *line, presenter *present)
+{
+    unit_list units = list_units(line);
+    uint32_t pipeline_count = 0;
+    for (uint32_t i = 0; i < units.count; i++)
+        pipeline_count += units.items[i].pipeline.text != NULL;
+    if (pipeline_count > 0 && pipeline_count < units.count)
+        usage_error(line, "pipelines cannot be linked with other files");
+
+    bool succeeded =
+        pipeline_count > 0 || compile_units(line, units.items, units.count, false, present);
+    for (uint32_t i = 0; i < pipeline_count; i++)
+        succeeded &= compile_units(line, &units.items[i], 1, pipeline_count > 1, present);
+    return succeeded ? STATUS_SUCCESS : STATUS_BAD_INPUT;
+}
+
+exit_status command_compile(const command_line *line)
+{
+    return compile_files(line, write_outputs);
+}
+
+exit_status command_show(const command_line *line)
+{
+    return compile_files(line, show_outputs);
+}
