@@ -61,7 +61,7 @@ static void describe_stage(fact *record, const stage_statistics *stage)
 
 static void publish_output(shale_job *job, target_output *output)
 {
-    fact *statistics = fact_add_list(fact_new_record(&job->ctx.memory), NULL);
+    fact *statistics = fact_add_list(fact_new_record(&job->ctx.memory), "stages");
     for (uint32_t i = 0; i < output->statistics.count; i++)
         describe_stage(fact_add_record(statistics, NULL), &output->statistics.items[i]);
 
