@@ -51,20 +51,6 @@ static char *read_file(const char *folder, const char *name, size_t *size)
     return bytes;
 }
 
-/* A stage that is linked alone gets the simplest vertex shader, as piglit gives it one. */
-static void add_vertex_shader(shale_job *job, const row *test, const char *source)
-{
-    const char *extension = strrchr(test->path, '.');
-    if (strcmp(extension, ".vert") == 0 || strcmp(extension, ".comp") == 0)
-        return;
-
-    const char *directive = strstr(source, "#version");
-    char text[PATH_BYTES];
-    snprintf(text, sizeof text, "%.*s\nvoid main() { gl_Position = vec4(0.0); }\n",
-             directive ? (int)strcspn(directive, "\n") : 0, directive ? directive : "");
-    shale_add_source(job, "partner.vert", text, strlen(text));
-}
-
 static const char *first_error(const shale_job *job)
 {
     for (size_t i = 0; shale_diagnostic_at(job, i); i++) {
@@ -93,10 +79,8 @@ static void run_row(suite *s, const row *test)
     shale_job *job = shale_create(NULL);
     if (strcmp(test->api, "es") == 0)
         shale_set_option(job, "es", NULL);
-    if (strcmp(test->links, "1") == 0) {
+    if (strcmp(test->links, "1") == 0)
         shale_set_option(job, "link", NULL);
-        add_vertex_shader(job, test, source);
-    }
     shale_add_source(job, test->path, source, size);
     shale_status expected = strcmp(test->expected, "pass") == 0 ? SHALE_OK : SHALE_BAD_INPUT;
     bool is_right = shale_check(job) == expected;

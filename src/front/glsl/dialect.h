@@ -36,6 +36,7 @@ typedef struct glsl_dialect {
 
     /* The latest `#pragma STDGL invariant(all)`, or NO_LOC. */
     source_loc invariant_all;
+    bool is_in_function; /* set by the parser, for the pragmas that must stand outside */
 } glsl_dialect;
 
 /* Whether the version is at least the one given for its family, where 0 is never. */

@@ -165,9 +165,14 @@ static pp_lexeme read_pragma_argument(glsl_preprocessor *pp)
 /* Unknown pragmas are ignored, as the specifications ask. */
 static void obey_pragma(glsl_preprocessor *pp, source_loc loc)
 {
-    if (pp_is_name(pp, pp_lex(pp), "STDGL") && pp_is_name(pp, pp_lex(pp), "invariant") &&
+    pp_lexeme first = pp_lex(pp);
+    if (pp_is_name(pp, first, "STDGL") && pp_is_name(pp, pp_lex(pp), "invariant") &&
         pp_is_name(pp, read_pragma_argument(pp), "all"))
         pp->dialect->invariant_all = loc;
+    else if (!pp_is_name(pp, first, "debug") && !pp_is_name(pp, first, "optimize"))
+        return;
+    if (pp->dialect->is_in_function)
+        error_at(pp->ctx, loc, "this pragma must stand outside any function");
 }
 
 static const char *unquote(const glsl_preprocessor *pp, pp_lexeme string)

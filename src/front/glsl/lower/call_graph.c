@@ -3,23 +3,12 @@
 #include "base/names.h"
 #include "front/glsl/lower/lower.h"
 
-static bool signatures_match(const glsl_function *a, const glsl_function *b)
+bool glsl_signatures_match(const glsl_function *a, const glsl_function *b)
 {
     bool is_match = a->parameter_count == b->parameter_count;
     for (uint32_t i = 0; is_match && i < a->parameter_count; i++)
         is_match = glsl_types_match(a->parameters[i]->type, b->parameters[i]->type);
     return is_match;
-}
-
-bool glsl_implements(const glsl_function *function, const glsl_function *subroutine_type)
-{
-    for (uint32_t i = 0; i < function->subroutine_types.count; i++) {
-        const glsl_function *type = function->subroutine_types.items[i];
-        if (strcmp(type->name, subroutine_type->name) == 0 &&
-            signatures_match(type, subroutine_type))
-            return true;
-    }
-    return false;
 }
 
 static void check_prototype(context *ctx, const glsl_function *prototype)
@@ -51,7 +40,7 @@ static void resolve(context *ctx, definitions *known, glsl_function *function)
 
     function_list *namesakes = &known->by_name.items[number];
     for (uint32_t i = 0; i < namesakes->count; i++) {
-        if (signatures_match(function, namesakes->items[i])) {
+        if (glsl_signatures_match(function, namesakes->items[i])) {
             function->definition = namesakes->items[i];
             check_prototype(ctx, function);
             return;
@@ -117,34 +106,6 @@ static uint32_t visit(const glsl_stage *stage, glsl_call call, uint32_t depth)
     return function->height;
 }
 
-/* Those that state no index take the lowest free ones, in order. */
-static void number_subroutines(const glsl_stage *stage)
-{
-    context *ctx = stage->ctx;
-    map owners = {0};
-    name_table names = {0};
-    for (uint32_t i = 0; i < stage->subroutines.count; i++) {
-        const glsl_function *function = stage->subroutines.items[i];
-        if (function->is_overloaded ||
-            name_intern(&ctx->memory, &names, function->name, strlen(function->name)) != i)
-            fail_at(ctx, function->loc, "the subroutine %s() cannot be overloaded", function->name);
-        if (!function->has_index)
-            continue;
-        uint32_t *owner = map_insert(&ctx->memory, &owners, function->index);
-        if (*owner != MAP_ABSENT)
-            error_at(ctx, function->loc, "another subroutine has the index %u", function->index);
-        *owner = i;
-    }
-
-    uint32_t next = 0;
-    for (uint32_t i = 0; i < stage->subroutines.count; i++) {
-        while (map_get(&owners, next) != MAP_ABSENT)
-            next++;
-        if (!stage->subroutines.items[i]->has_index)
-            stage->subroutines.items[i]->index = next++;
-    }
-}
-
 void glsl_link_functions(glsl_stage *stage)
 {
     context *ctx = stage->ctx;
@@ -169,7 +130,7 @@ void glsl_link_functions(glsl_stage *stage)
                 ir_stage_name(stage->shader->stage));
     }
 
-    number_subroutines(stage);
+    glsl_number_subroutines(stage);
     for (uint32_t i = 0; i < stage->unit_count; i++)
         visit_calls(stage, &stage->units[i]->startup, 1);
     visit(stage, (glsl_call){stage->main, stage->main->loc}, 0);

@@ -50,7 +50,7 @@ typedef struct glsl_place {
     ir_value lane; /* a lane that is chosen at run time, or IR_NONE */
 } glsl_place;
 
-/* ---- link.c, call_graph.c ---- */
+/* ---- link.c, call_graph.c, subroutine.c ---- */
 
 /* Each reports what does not match. The first also fills in the shader's properties. */
 void glsl_link_globals(glsl_stage *stage);
@@ -58,8 +58,13 @@ void glsl_link_functions(glsl_stage *stage);
 
 /* Whether types from different shaders are declared alike. */
 bool glsl_types_match(const ir_type *a, const ir_type *b);
+bool glsl_signatures_match(const glsl_function *a, const glsl_function *b);
 
 bool glsl_implements(const glsl_function *function, const glsl_function *subroutine_type);
+void glsl_number_subroutines(const glsl_stage *stage);
+
+/* Once the globals are declared. */
+void glsl_publish_subroutines(const glsl_stage *stage);
 
 /* ---- variable.c ---- */
 

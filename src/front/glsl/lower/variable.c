@@ -92,6 +92,7 @@ void glsl_declare_globals(glsl_lowering *l)
             (!variable->is_builtin || variable->uses > 0 || variable->is_redeclared))
             declare(l, variable);
     }
+    glsl_publish_subroutines(l->stage);
 }
 
 ir_value glsl_variable_ref(glsl_lowering *l, glsl_variable *variable)

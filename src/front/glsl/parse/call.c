@@ -223,7 +223,9 @@ static bool check_argument(glsl_parser *p, glsl_expr *argument, const glsl_varia
     }
     if (ir_type_without_arrays(argument->type)->base == IR_IMAGE) {
         uint32_t lost = glsl_access_flags(argument) & MEMORY_FLAGS & ~parameter->qualifiers.flags;
-        if (lost & ~(uint32_t)IR_RESTRICT) {
+        if (glsl_is_at_least(p->dialect, 420, 310))
+            lost &= ~(uint32_t)IR_RESTRICT;
+        if (lost) {
             glsl_error(p, argument->loc, "the parameter lacks a memory qualifier of this image");
             return false;
         }

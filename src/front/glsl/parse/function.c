@@ -258,13 +258,19 @@ static void parse_definition(glsl_parser *p, glsl_function *function, const sign
     enter_scope(p);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         glsl_variable *parameter = function->parameters[i];
-        if (declared->names.items[i] != NAME_ABSENT)
-            glsl_declare(p, SYMBOL_VARIABLE, declared->names.items[i], parameter->loc)->variable =
-                parameter;
+        uint32_t name = declared->names.items[i];
+        if (name != NAME_ABSENT)
+            glsl_declare(p, SYMBOL_VARIABLE, name, parameter->loc)->variable = parameter;
+        else if (!p->dialect->is_vulkan)
+            glsl_error(p, parameter->loc, "a parameter needs a name in a function's definition");
     }
 
     uint32_t earlier_errors = p->ctx->error_count;
-    glsl_parse_braces(p);
+    p->unit->dialect.is_in_function = true;
+    glsl_open_brace(p);
+    glsl_parse_statements(p);
+    p->unit->dialect.is_in_function = false;
+    glsl_close_brace(p);
     if (function->result->base != IR_VOID && !p->has_returned &&
         p->ctx->error_count == earlier_errors) {
         glsl_error(p, function->loc, "%s() must return a '%s', but has no return statement",

@@ -178,9 +178,9 @@ static void merge_layout(glsl_parser *p, const glsl_layout *earlier, glsl_layout
 {
     if (id == LAYOUT_BLEND_EQUATIONS) {
         layout->value |= earlier->value;
-    } else if (id >= LAYOUT_PRIMITIVE && id <= LAYOUT_CLOCKWISE) {
-        if (earlier->value != layout->value)
-            glsl_error(p, layout->loc, "'%s' conflicts with '%s'", layout->word, earlier->word);
+    } else if (id >= LAYOUT_PRIMITIVE && id <= LAYOUT_CLOCKWISE &&
+               earlier->value != layout->value) {
+        glsl_error(p, layout->loc, "'%s' conflicts with '%s'", layout->word, earlier->word);
     } else if (is_same_list && id != LAYOUT_PACKING && id != LAYOUT_MATRIX_ORDER) {
         glsl_needs(p, FEATURE_REPEATED_LAYOUTS, layout->loc, NULL);
     }

@@ -173,7 +173,14 @@ static void check_stage(glsl_parser *p)
         [IR_STAGE_FRAGMENT] = FEATURE_ALWAYS,
         [IR_STAGE_COMPUTE] = FEATURE_COMPUTE_SHADERS,
     };
-    glsl_needs(p, features[p->dialect->stage], p->unit->loc, NULL);
+    glsl_feature feature = features[p->dialect->stage];
+
+    /* Drivers take geometry shaders that were written before GLSL 1.50 made them core. */
+    if (feature == FEATURE_GEOMETRY_SHADERS && !p->dialect->is_es && !has_feature(p, feature))
+        warning_at(p->ctx, p->unit->loc, "a geometry shader %s",
+                   glsl_feature_advice(p->dialect, feature));
+    else
+        glsl_needs(p, feature, p->unit->loc, NULL);
 }
 
 static void parse_unit(context *ctx, void *data)

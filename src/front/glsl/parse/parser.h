@@ -364,8 +364,8 @@ void glsl_explain_conversion(glsl_parser *p, const glsl_expr *expr, const ir_typ
 glsl_statement *glsl_add_statement(glsl_parser *p, glsl_statement_kind kind, source_loc loc,
                                    glsl_expr *expr);
 
-/* `{ ... }`, in the scope that is open. */
-void glsl_parse_braces(glsl_parser *p);
+/* Up to a closing brace, in the scope that is open. */
+void glsl_parse_statements(glsl_parser *p);
 
 /* ---- type.c, precision.c ---- */
 

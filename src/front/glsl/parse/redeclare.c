@@ -250,6 +250,17 @@ void glsl_redeclare_per_vertex(glsl_parser *p, const char *name, const glsl_decl
         glsl_error(p, block->loc, "this %s must be declared as %s[]", name, instance);
 }
 
+/* Nothing has used the anonymous block yet, so its type can be replaced. */
+static void requalify_member(glsl_parser *p, const glsl_qualifiers *qualifiers,
+                             glsl_variable *block, uint32_t index)
+{
+    ir_type *type = arena_copy(p->memory, block->type, sizeof *type);
+    ir_member *members = arena_copy(p->memory, type->members, type->length * sizeof *members);
+    glsl_apply_qualifiers(qualifiers, &members[index].qualifiers);
+    type->members = members;
+    block->type = type;
+}
+
 static void requalify(glsl_parser *p, const glsl_qualifiers *qualifiers, uint32_t name,
                       source_loc loc)
 {
@@ -258,7 +269,7 @@ static void requalify(glsl_parser *p, const glsl_qualifiers *qualifiers, uint32_
         glsl_report_unknown(p, "name", name, loc);
         return;
     }
-    if (symbol->kind != SYMBOL_VARIABLE) {
+    if (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_MEMBER) {
         glsl_error(p, loc, "only a variable can be given a qualifier later");
         return;
     }
@@ -267,14 +278,18 @@ static void requalify(glsl_parser *p, const glsl_qualifiers *qualifiers, uint32_
     bool is_invariant = (qualifiers->words & WORD(INVARIANT)) != 0;
     bool is_fixed = variable->qualifiers.builtin == IR_BUILTIN_FRONT_FACING;
     if (is_invariant && (!glsl_may_be_invariant(p, variable->mode) || is_fixed))
-        glsl_error(p, loc, "'%s' cannot be invariant: it is %s", variable->name,
+        glsl_error(p, loc, "'%s' cannot be invariant: it is %s", spelling(p, name),
                    glsl_mode_subject(p, variable->mode));
     else if (symbol->depth != p->scope_depth)
         glsl_error(p, loc, "'%s' can only be qualified in the scope that declares it",
-                   variable->name);
+                   spelling(p, name));
     else if (variable->uses > 0)
-        glsl_error(p, loc, "'%s' must be qualified before it is used", variable->name);
-    glsl_apply_qualifiers(qualifiers, &variable->qualifiers);
+        glsl_error(p, loc, "'%s' must be qualified before it is used", spelling(p, name));
+
+    if (symbol->kind == SYMBOL_MEMBER)
+        requalify_member(p, qualifiers, variable, symbol->member);
+    else
+        glsl_apply_qualifiers(qualifiers, &variable->qualifiers);
     variable->is_redeclared |= p->unit->per_vertex_loc == NO_LOC;
 }
 

@@ -21,11 +21,16 @@ static void parse_or_recover(glsl_parser *p)
         glsl_recover(p, braces);
 }
 
-void glsl_parse_braces(glsl_parser *p)
+void glsl_parse_statements(glsl_parser *p)
 {
-    glsl_open_brace(p);
     while (!is_at(p, TOKEN_RIGHT_BRACE) && !is_at(p, TOKEN_END))
         parse_or_recover(p);
+}
+
+static void parse_braces(glsl_parser *p)
+{
+    glsl_open_brace(p);
+    glsl_parse_statements(p);
     glsl_close_brace(p);
 }
 
@@ -37,7 +42,7 @@ static glsl_statement *parse_body(glsl_parser *p)
     p->tail = &body;
     p->around.branches++;
     if (is_at(p, TOKEN_LEFT_BRACE))
-        glsl_parse_braces(p);
+        parse_braces(p);
     else
         parse_statement(p);
     p->around.branches--;
@@ -362,7 +367,7 @@ static void parse_statement(glsl_parser *p)
         rules[kind](p, p->previous_loc);
     } else if (kind == TOKEN_LEFT_BRACE) {
         enter_scope(p);
-        glsl_parse_braces(p);
+        parse_braces(p);
         glsl_leave_scope(p);
     } else {
         parse_simple_statement(p);
