@@ -131,6 +131,40 @@ static bool continues_chain(const glsl_expr *expr)
            glsl_fits_operand(expr->operands[0]->type);
 }
 
+/* The last operator of `matrix * matrix * ... * vector`, if `step` is the first of one; else null.
+ * Such a product is far cheaper from the right. Only vertex shaders are sure of 32-bit floats,
+ * whose range makes the order safe. */
+static const glsl_expr *find_vector_product(const glsl_lowering *l, const glsl_expr *step,
+                                            const glsl_expr *last)
+{
+    enum {
+        MAX_MATRICES = 8
+    };
+    if (!ir_type_is_matrix(step->type) || !ir_type_is_matrix(step->operands[0]->type) ||
+        !l->folds || l->exactness || l->b.shader->stage != IR_STAGE_VERTEX)
+        return NULL;
+    for (unsigned i = 0; i < MAX_MATRICES && step->op == TOKEN_STAR; i++, step = step->outer) {
+        const ir_type *right = step->operands[1]->type;
+        if (!ir_type_is_matrix(right))
+            return right->lanes > 1 ? step : NULL;
+        if (step == last)
+            break;
+    }
+    return NULL;
+}
+
+static glsl_operand lower_vector_product(glsl_lowering *l, const glsl_expr *step,
+                                         const ir_type *matrix_type, const glsl_operand *matrix)
+{
+    const ir_type *type = step->operands[1]->type;
+    glsl_operand right = glsl_lower_operand(l, step->operands[1]);
+    if (ir_type_is_matrix(type)) {
+        right = lower_vector_product(l, step->outer, type, &right);
+        type = type->element;
+    }
+    return glsl_apply_binary(builder_for(l, step), TOKEN_STAR, matrix_type, matrix, type, &right);
+}
+
 static glsl_operand lower_binary(glsl_lowering *l, const glsl_expr *expr)
 {
     if (expr->op == TOKEN_COMMA) {
@@ -144,9 +178,14 @@ static glsl_operand lower_binary(glsl_lowering *l, const glsl_expr *expr)
     while (continues_chain(step->operands[0]))
         step = step->operands[0];
     glsl_operand value = glsl_lower_operand(l, step->operands[0]);
-    for (; step != expr; step = step->outer)
-        value = lower_operator(l, step, &value);
-    return lower_operator(l, expr, &value);
+    for (;; step = step->outer) {
+        const glsl_expr *product = find_vector_product(l, step, expr);
+        value = product ? lower_vector_product(l, step, step->operands[0]->type, &value)
+                        : lower_operator(l, step, &value);
+        step = product ? product : step;
+        if (step == expr)
+            return value;
+    }
 }
 
 static glsl_operand lower_select(glsl_lowering *l, const glsl_expr *expr)
