@@ -6,7 +6,8 @@
  * what the passes give, for a person to review. */
 #include "ir/text.h"
 #include "ir/text/spelling.h"
-#include "pass/sequence.h"
+#include "pass/pass.h"
+#include "support/file.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -45,19 +46,6 @@ typedef struct step {
     pass_args args;
     draw_key key;
 } step;
-
-static const source_file *read_file(context *ctx, const char *path)
-{
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        fail_at(ctx, NO_LOC, "cannot read %s", path);
-    buffer bytes = {.memory = &ctx->memory};
-    for (int byte; (byte = getc(stream)) != EOF;)
-        buffer_putc(&bytes, (char)byte);
-    fclose(stream);
-    const char *text = buffer_string(&bytes);
-    return source_add_text(ctx, path, text, bytes.bytes.count, 1);
-}
 
 static void split_sections(context *ctx, test_file *file, const source_file *source)
 {
@@ -260,7 +248,8 @@ static void run_file(context *ctx, void *data)
 {
     test_file *file = data;
     file->rewritten.memory = &ctx->memory;
-    split_sections(ctx, file, read_file(ctx, file->path));
+    const char *text = read_text_file(ctx, file->path);
+    split_sections(ctx, file, source_add_text(ctx, file->path, text, strlen(text), 1));
 
     const section *part = file->sections.items;
     const section *end = part + file->sections.count;

@@ -182,6 +182,8 @@ static void request_location(numbering *n, const ir_shader *shader, ir_variable 
     const ir_type *type = variable->type;
     if (ir_is_per_vertex(shader, variable) && type->base == IR_ARRAY)
         type = type->element;
+    if (variable->qualifiers.builtin == IR_BUILTIN_VERTEX)
+        ir_set_layout(&variable->qualifiers, IR_LAYOUT_LOCATION, 0); /* as in OpenGL */
     if (variable->qualifiers.builtin == IR_BUILTIN_MULTI_TEX_COORD)
         variable->qualifiers.given_layouts &= (uint16_t)~BIT(IR_LAYOUT_INDEX);
     if (!take_member_locations(n, ir_type_without_arrays(type), space))
@@ -204,13 +206,13 @@ static void request_binding(numbering *n, ir_variable *variable, bool is_vulkan)
     VEC_PUSH(n->memory, &n->requests, wanted);
 }
 
-static uint32_t count_uniform_locations(const ir_type *type)
+uint32_t spirv_count_uniform_locations(const ir_type *type)
 {
     if (type->base == IR_ARRAY)
-        return type->length * count_uniform_locations(type->element);
+        return type->length * spirv_count_uniform_locations(type->element);
     uint32_t count = type->base == IR_STRUCT ? 0 : 1;
     for (uint32_t i = 0; type->base == IR_STRUCT && i < type->length; i++)
-        count += count_uniform_locations(type->members[i].type);
+        count += spirv_count_uniform_locations(type->members[i].type);
     return count;
 }
 
@@ -321,7 +323,7 @@ spirv_interface spirv_assign_interface(program *linked, bool is_vulkan)
             else if (variable->mode == IR_MODE_UNIFORM && !is_counter)
                 VEC_PUSH(memory, &uniforms.requests,
                          (request){variable, variable->name, 0,
-                                   count_uniform_locations(variable->type)});
+                                   spirv_count_uniform_locations(variable->type)});
         }
     }
     assign_numbers(&bindings);

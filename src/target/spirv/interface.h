@@ -31,6 +31,9 @@ typedef struct spirv_interface {
 
 spirv_interface spirv_assign_interface(program *linked, bool is_vulkan);
 
+/* In OpenGL: one for each scalar, vector, matrix and opaque value. */
+uint32_t spirv_count_uniform_locations(const ir_type *type);
+
 /* What the API knows a variable by: for a block, the name of its type. */
 const char *spirv_interface_name(const ir_variable *variable);
 
