@@ -1,0 +1,47 @@
+/* Runs the scripts of this folder on every target that has a machine, with and without optimising.
+ *
+ * All must pass on `ir`, and those outside modern/ on Mali too. Any other target may refuse a
+ * program that it cannot hold, but may not get one wrong. */
+#include "run/machine.h"
+#include "support/scripts.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool may_skip(const char *path, const char *target_name)
+{
+    if (strncmp(target_name, "mali-", 5) == 0)
+        return strstr(path, "/modern/") != NULL;
+    return strcmp(target_name, "ir") != 0;
+}
+
+static bool run_on_target(const glob_t *paths, const char *name)
+{
+    unsigned counts[VERDICT_COUNT] = {0};
+    for (size_t i = 0; i < 2 * paths->gl_pathc; i++) {
+        const char *path = paths->gl_pathv[i / 2];
+        script_outcome outcome = run_script_file(path, name, i % 2);
+        if (outcome.verdict == VERDICT_SKIP && !may_skip(path, name))
+            outcome.verdict = VERDICT_FAIL;
+        if (outcome.verdict == VERDICT_FAIL)
+            printf("%s on %s at %s: %s\n", path, name, i % 2 ? "-O" : "-O0", outcome.reason);
+        counts[outcome.verdict]++;
+    }
+    printf("%s: %u passed, %u failed, %u skipped\n", name, counts[VERDICT_PASS],
+           counts[VERDICT_FAIL], counts[VERDICT_SKIP]);
+    return counts[VERDICT_FAIL] == 0;
+}
+
+int main(void)
+{
+    glob_t paths;
+    bool is_good = glob("tests/scripts/*.shader_test", 0, NULL, &paths) == 0 &&
+                   glob("tests/scripts/modern/*.shader_test", GLOB_APPEND, NULL, &paths) == 0;
+    for (size_t i = 0; target_at(i); i++) {
+        if (find_machine(target_at(i)))
+            is_good &= run_on_target(&paths, target_at(i)->name);
+    }
+    globfree(&paths);
+    return is_good ? EXIT_SUCCESS : EXIT_FAILURE;
+}

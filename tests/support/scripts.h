@@ -1,0 +1,19 @@
+/* Running scripts from tests. */
+#ifndef SHALE_TESTS_SUPPORT_SCRIPTS_H
+#define SHALE_TESTS_SUPPORT_SCRIPTS_H
+
+#include "run/run.h"
+
+typedef struct script_outcome {
+    verdict verdict;
+    char reason[252];
+} script_outcome;
+
+/* A file's bytes with a terminator after them, to free(); or null. */
+char *read_whole_file(const char *path, size_t *size);
+
+script_outcome run_script_text(const char *path, const char *text, size_t size,
+                               const char *target_name, bool optimizes);
+script_outcome run_script_file(const char *path, const char *target_name, bool optimizes);
+
+#endif
