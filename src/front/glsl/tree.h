@@ -90,8 +90,9 @@ struct glsl_expr {
     uint8_t op;        /* glsl_token_kind */
     uint8_t precision; /* ir_precision */
     uint8_t traits;
-    uint8_t weight;      /* roughly, how many operations it takes */
-    bool is_overwritten; /* of a variable or member: it is not read here */
+    uint8_t weight;       /* roughly, how many operations it takes */
+    bool is_overwritten;  /* of a variable or member: it is not read here */
+    bool is_whole_number; /* of min(), max() or clamp(): its arguments were all integers */
     source_loc loc;
     uint32_t count;
     const ir_type *type;
@@ -170,7 +171,7 @@ struct glsl_function {
 struct glsl_unit {
     glsl_dialect dialect;
     source_loc loc;
-    VEC(glsl_variable *) globals; /* but for constants, unless they are specialised */
+    VEC(glsl_variable *) globals;
     VEC(glsl_function *) functions;
     glsl_function startup; /* the initialisers of globals that are not constant */
 

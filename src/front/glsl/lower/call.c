@@ -152,6 +152,8 @@ ir_value glsl_lower_call(glsl_lowering *l, const glsl_expr *call)
 
     if (call->kind == EXPR_SUBROUTINE)
         dispatch(l, call, arguments.items);
+    else if (!function->definition)
+        error_at(l->ctx, call->loc, "%s() is declared, but never defined", function->name);
     else
         ir_call(builder_for(l, call), glsl_request_function(l, function), arguments.items);
     for (uint32_t i = 0; i < outputs.count; i++)
@@ -209,14 +211,22 @@ glsl_operand glsl_lower_builtin_call(glsl_lowering *l, const glsl_expr *call)
     for (uint32_t i = overload->parameter_count; i < call->count; i++)
         arguments[i] = glsl_lower_operand(l, call->operands[i]);
 
+    /* A whole vector is interpolated, and then its lanes are chosen. */
+    glsl_overload widened;
+    bool interpolates =
+        overload->parameter_count > 0 && overload->passing[0] == GLSL_PASS_INTERPOLANT;
+    if (interpolates) {
+        widened = *overload;
+        widened.result = widened.parameters[0] = places[0].ref.def->ref.type;
+        overload = &widened;
+    }
+
     glsl_operand result = glsl_emit_builtin(builder_for(l, call), overload, arguments);
     for (uint32_t i = 0; i < overload->parameter_count; i++) {
         if (overload->passing[i] == GLSL_PASS_OUT)
             store_output(l, call->operands[i], &places[i], overload->parameters[i], arguments[i]);
-
-        /* The whole vector has been interpolated. */
-        if (overload->passing[i] == GLSL_PASS_INTERPOLANT)
-            result.parts[0] = glsl_place_lanes(l, &places[i], result.parts[0]);
     }
+    if (interpolates)
+        result.parts[0] = glsl_place_lanes(l, &places[0], result.parts[0]);
     return result;
 }

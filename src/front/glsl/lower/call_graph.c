@@ -1,5 +1,5 @@
-/* Finds the definition behind each prototype, and checks the calls that main() leads to: each has
- * a body to go to, none is recursive, and they nest within the limit. */
+/* Finds the definition behind each prototype, and checks the calls that main() leads to: none is
+ * recursive, and they nest within the limit. */
 #include "base/names.h"
 #include "front/glsl/lower/lower.h"
 
@@ -85,11 +85,8 @@ static uint32_t visit(const glsl_stage *stage, glsl_call call, uint32_t depth)
 {
     context *ctx = stage->ctx;
     glsl_function *function = call.callee->definition;
-    if (!function) {
-        if (call.callee->height++ == 0)
-            error_at(ctx, call.loc, "%s() is declared, but never defined", call.callee->name);
+    if (!function)
         return 0;
-    }
     if (function->is_on_path) {
         error_at(ctx, call.loc, "%s() is called within itself, and GLSL has no recursion",
                  function->name);

@@ -3,9 +3,8 @@
 #include "base/names.h"
 #include "front/glsl/lower/lower.h"
 
-/* Uses differ from shader to shader, and one `invariant` or `precise` speaks for all. */
-#define MERGED_FLAGS                                                                               \
-    ((uint32_t)(IR_IS_READ | IR_IS_WRITTEN | IR_INVARIANT | IR_PRECISE | IR_REDECLARED))
+/* Uses differ from shader to shader, and one `precise` speaks for all. */
+#define MERGED_FLAGS ((uint32_t)(IR_IS_READ | IR_IS_WRITTEN | IR_PRECISE | IR_REDECLARED))
 
 static bool qualifiers_match(const ir_qualifiers *a, const ir_qualifiers *b)
 {
@@ -72,7 +71,8 @@ static const char *global_difference(const glsl_variable *a, const glsl_variable
     if ((*a->name == '\0') != (*b->name == '\0') ||
         (a->mode <= IR_MODE_OUTPUT && strcmp(a->name, b->name) != 0))
         return "in its instance name";
-    if (!qualifiers_match(&a->qualifiers, &b->qualifiers))
+    if (!qualifiers_match(&a->qualifiers, &b->qualifiers) &&
+        (!a->is_builtin || (a->is_redeclared && b->is_redeclared)))
         return "in its qualifiers";
     if (a->has_initializer && b->has_initializer &&
         (!a->value || !b->value ||
@@ -166,6 +166,9 @@ static const ir_type *with_sized_members(const glsl_stage *stage, const glsl_var
     for (uint32_t i = 0; i < closed; i++) {
         if (!glsl_is_unsized(type->members[i].type))
             continue;
+        if (variable->mode == IR_MODE_BUFFER)
+            error_at(stage->ctx, type->members[i].loc,
+                     "only the last member of a buffer can be an array without a size");
         if (!members)
             members = arena_copy(memory, type->members, type->length * sizeof *members);
         members[i].type = with_length(stage, members[i].type, variable->member_extents[i]);

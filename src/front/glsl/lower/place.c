@@ -96,8 +96,26 @@ glsl_operand glsl_load_place(glsl_lowering *l, const glsl_place *place)
     return value;
 }
 
+/* The invocations of a patch share its outputs, so the other lanes must not be written back. */
+static void store_patch_lane(glsl_lowering *l, const glsl_place *place, ir_value scalar)
+{
+    ir_builder *b = &l->b;
+    unsigned lanes = place->ref.def->ref.type->lanes;
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        ir_value is_chosen = ir_binary(b, OP_ieq, place->lane, ir_integer(b, IR_I32, lane));
+        ir_construct *branch = ir_begin_if(b, is_chosen);
+        ir_store_masked(b, place->ref, ir_splat(scalar, lanes), BIT(lane));
+        ir_leave(b, branch);
+    }
+}
+
 void glsl_store_place(glsl_lowering *l, const glsl_place *place, const glsl_operand *value)
 {
+    if (place->lane.def && l->b.shader->stage == IR_STAGE_TESS_CONTROL &&
+        place->ref.def->ref.mode == IR_MODE_OUTPUT) {
+        store_patch_lane(l, place, value->parts[0]);
+        return;
+    }
     if (place->lane.def) {
         ir_value old = ir_load(&l->b, place->ref);
         ir_store(&l->b, place->ref, ir_insert_lane(&l->b, old, place->lane, value->parts[0]));

@@ -24,7 +24,10 @@ static void lower_initializer(glsl_lowering *l, const glsl_statement *statement)
 
 static void lower_if(glsl_lowering *l, const glsl_statement *statement)
 {
-    ir_value condition = lower_value(l, statement->expr);
+    /* What a constant rules out may call a function that has no body. */
+    ir_value condition = glsl_is_constant(statement->expr)
+                             ? ir_bool(&l->b, *glsl_evaluate(&l->evaluator, statement->expr))
+                             : lower_value(l, statement->expr);
     ir_builder *b = builder_at(l, statement);
     if (statement->body && statement->body->kind == STATEMENT_DISCARD && !statement->body->next &&
         !statement->otherwise && l->folds) {
@@ -33,7 +36,7 @@ static void lower_if(glsl_lowering *l, const glsl_statement *statement)
     }
 
     ir_construct *branch = ir_begin_if(b, condition);
-    bool is_known = l->folds && ir_is_constant(condition);
+    bool is_known = ir_is_constant(condition);
     if (!is_known || ir_constant_bits(condition, 0))
         lower_list(l, statement->body);
     ir_enter_else(b, branch);

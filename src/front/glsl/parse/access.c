@@ -53,10 +53,10 @@ glsl_expr *glsl_use_symbol(glsl_parser *p, const glsl_symbol *symbol, source_loc
     return glsl_use_variable(p, variable, loc);
 }
 
-/* The last member of a buffer takes its length from the buffer that is bound. */
+/* An unsized member of a buffer takes its length from the buffer that is bound. */
 static bool has_run_time_length(const glsl_expr *array)
 {
-    if (array->kind != EXPR_MEMBER || array->member + 1 != array->operands[0]->type->length)
+    if (array->kind != EXPR_MEMBER)
         return false;
     const glsl_variable *root = glsl_root_variable(array);
     return !root || root->mode == IR_MODE_BUFFER;

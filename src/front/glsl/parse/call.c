@@ -258,6 +258,32 @@ static glsl_expr *call_function(glsl_parser *p, const call_site *call, glsl_func
     return expr;
 }
 
+/* Drivers have always had min(), max() and clamp() of integers, which came with GLSL 1.30. */
+static bool is_early_integer_call(const glsl_parser *p, const call_site *call)
+{
+    if (p->dialect->is_es || p->dialect->version >= 130 || !call->builtin)
+        return false;
+    for (uint32_t i = 0; i < call->count; i++) {
+        if (call->arguments[i]->type->base != IR_INT)
+            return false;
+    }
+    return strcmp(call->name, "min") == 0 || strcmp(call->name, "max") == 0 ||
+           strcmp(call->name, "clamp") == 0;
+}
+
+static glsl_expr *call_early_integer(glsl_parser *p, const call_site *call,
+                                     const ir_type *const *types)
+{
+    glsl_dialect later = *p->dialect;
+    later.version = 130;
+    glsl_overload *overload = arena_alloc(p->memory, sizeof *overload);
+    if (!glsl_match_builtin(&later, call->builtin, types, call->count, overload))
+        return report_no_match(p, call);
+    warning_at(p->ctx, call->loc, "%s() of integers needs GLSL 1.30; some drivers refuse it here",
+               call->name);
+    return glsl_builtin_call(p, call->name, overload, call->arguments, call->loc);
+}
+
 static glsl_expr *call_with_conversions(glsl_parser *p, const call_site *call,
                                         const ir_type *const *types)
 {
@@ -268,8 +294,9 @@ static glsl_expr *call_with_conversions(glsl_parser *p, const call_site *call,
         if (worst_match(p, call, viable.items[i]) != MATCH_NONE)
             viable.items[viable.count++] = viable.items[i];
     }
+    bool is_early = types && is_early_integer_call(p, call);
     if (viable.count == 0)
-        return report_no_match(p, call);
+        return is_early ? call_early_integer(p, call, types) : report_no_match(p, call);
 
     candidate chosen;
     if (!choose_best(p, call, &viable, &chosen)) {
@@ -284,7 +311,9 @@ static glsl_expr *call_with_conversions(glsl_parser *p, const call_site *call,
         if (parameter_copies(chosen, i) == GLSL_COPY_IN)
             call->arguments[i] = glsl_try_convert(p, call->arguments[i], parameter_type(chosen, i));
     }
-    return glsl_builtin_call(p, call->name, chosen.overload, call->arguments, call->loc);
+    glsl_expr *expr = glsl_builtin_call(p, call->name, chosen.overload, call->arguments, call->loc);
+    expr->is_whole_number = is_early;
+    return expr;
 }
 
 static bool has_wrong_parameter(const glsl_function *function)

@@ -84,6 +84,12 @@ glsl_expr *glsl_convert(glsl_parser *p, glsl_expr *expr, const ir_type *type, co
         return converted;
     if (is_error(expr) || type == &glsl_error_type)
         return glsl_error_expr(p, expr->loc);
+    if (expr->is_whole_number && type == ir_vector_type(IR_INT, expr->type->lanes)) {
+        warning_at(
+            p->ctx, expr->loc,
+            "before GLSL 1.30 this call gives a float; some drivers refuse it as an integer");
+        return with_base(p, expr, IR_INT);
+    }
 
     glsl_expr *error = glsl_error(p, expr->loc, "cannot convert '%s' to '%s' in this %s",
                                   type_name(p, expr->type), type_name(p, type), purpose);

@@ -99,11 +99,16 @@ static bool may_have_initializer(glsl_parser *p, const glsl_variable *variable, 
     return false;
 }
 
-static void check_varying_initializer(glsl_parser *p, const glsl_variable *variable, source_loc loc)
+static void check_varying_initializer(glsl_parser *p, glsl_variable *variable, source_loc loc)
 {
     if (variable->mode == IR_MODE_LOCAL) {
-        if (variable->is_const)
-            glsl_needs(p, FEATURE_NON_CONSTANT_CONST, loc, NULL);
+        if (variable->is_const && !has_feature(p, FEATURE_NON_CONSTANT_CONST)) {
+            glsl_error(p, loc, "'%s' is 'const', so its initialiser must be a constant expression",
+                       variable->name);
+            glsl_note(p, variable->loc, "drop 'const'; a read-only variable %s",
+                      glsl_feature_advice(p->dialect, FEATURE_NON_CONSTANT_CONST));
+            variable->type = &glsl_error_type;
+        }
     } else if (variable->is_const || variable->mode == IR_MODE_UNIFORM) {
         glsl_error(p, loc, "the initialiser of %s must be a constant expression",
                    variable->is_const ? "a global constant" : "a uniform");
@@ -124,8 +129,9 @@ static void initialize(glsl_parser *p, glsl_variable *variable, glsl_expr *value
 
     /* What depends on a specialisation constant has a default, but is computed when it runs. */
     bool is_derived = (value->traits & TRAIT_SPECIALIZED) != 0;
-    if (is_derived && variable->mode == IR_MODE_SPECIALIZATION)
-        glsl_error(p, value->loc, "a specialisation constant's default cannot depend on another");
+    if (is_derived && BIT(variable->mode) & IR_READ_ONLY_MODES)
+        glsl_error(p, value->loc, "the default of %s cannot depend on a specialisation constant",
+                   glsl_mode_subject(p, variable->mode));
     if (is_constant && (variable->is_const || (variable->mode != IR_MODE_LOCAL && !is_derived))) {
         variable->value = glsl_evaluate(&p->evaluator, value);
         variable->is_specialized |= is_derived;
@@ -181,7 +187,7 @@ static glsl_variable *parse_variable(glsl_parser *p, const glsl_declarator *decl
         return earlier;
 
     glsl_declare(p, SYMBOL_VARIABLE, declarator->name, declarator->loc)->variable = variable;
-    if (mode != IR_MODE_LOCAL && (!variable->is_const || variable->is_specialized))
+    if (mode != IR_MODE_LOCAL)
         VEC_PUSH(p->memory, &p->unit->globals, variable);
     return variable;
 }

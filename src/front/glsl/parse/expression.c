@@ -20,6 +20,7 @@ glsl_expr *glsl_new_expr(glsl_parser *p, glsl_expr_kind kind, const ir_type *typ
     expr->traits = (uint8_t)traits;
     expr->weight = (uint8_t)weight;
     expr->is_overwritten = false;
+    expr->is_whole_number = false;
     expr->loc = loc;
     expr->count = count;
     expr->type = type;

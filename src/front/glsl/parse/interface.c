@@ -49,7 +49,8 @@ static ir_mode classic_mode(glsl_parser *p, const glsl_qualifiers *qualifiers)
         return IR_MODE_INPUT;
     }
     if (stage != IR_STAGE_VERTEX && stage != IR_STAGE_FRAGMENT)
-        glsl_error(p, qualifiers->loc, "a %s shader needs 'in' or 'out' in place of 'varying'",
+        warning_at(p->ctx, qualifiers->loc,
+                   "'varying' is taken as 'out'; a %s shader should say 'in' or 'out'",
                    ir_stage_name(stage));
     return stage == IR_STAGE_FRAGMENT && !(qualifiers->words & WORD(OUT)) ? IR_MODE_INPUT
                                                                           : IR_MODE_OUTPUT;
