@@ -75,6 +75,13 @@ static double blend(double from, double to, double weight, unsigned bits)
     return rounded(from * rounded(1 - weight, bits), bits) + rounded(to * weight, bits);
 }
 
+/* As on GPUs, a 32-bit result that would be subnormal is zero. */
+static double scaled_by_power(double value, int exponent, unsigned bits)
+{
+    double scaled = ldexp(value, exponent);
+    return bits == 32 && fabs(scaled) < 0x1p-126 ? copysign(0, value) : scaled;
+}
+
 static double significand_of(double value)
 {
     int exponent;

@@ -84,7 +84,7 @@ static void put_channels(buffer *out, const float *values, unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {
         buffer_puts(out, i == 0 ? "(" : ", ");
-        buffer_put_float(out, rint(values[i] * 1e4) / 1e4, 32);
+        buffer_put_float(out, (float)(rint(values[i] * 1e4) / 1e4), 32);
     }
     buffer_putc(out, ')');
 }

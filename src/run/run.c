@@ -17,7 +17,7 @@ const char *verdict_name(verdict outcome)
 
 /* Versions go to the compiler. Extensions and limits need no check here: a program that asks for
  * too much is refused by the compiler, which says why. */
-static void create_window(session *s)
+static void apply_requirements(session *s)
 {
     uint32_t size[2] = {DEFAULT_WINDOW_SIZE, DEFAULT_WINDOW_SIZE};
     line_list requirements = split_lines(s->ctx, shader_test_find(&s->test, "require"));
@@ -27,6 +27,7 @@ static void create_window(session *s)
             size[0] = take_bounded(line, "window's width", 1, MAX_WINDOW_SIZE);
             size[1] = take_bounded(line, "window's height", 1, MAX_WINDOW_SIZE);
         }
+        s->is_separable |= accept(line, "SEPARABLE PROGRAM ENABLED");
         s->takes_point_size |= accept(line, "GL ES") || accept(line, "GLSL ES");
     }
 
@@ -102,7 +103,7 @@ static void play(context *ctx, void *data)
     if (!shader_test_find(&s->test, "test") && !shader_test_find(&s->test, "require"))
         fail_at(ctx, NO_LOC, "this is no script: it has neither [require] nor [test]");
     s->lines = split_lines(ctx, shader_test_find(&s->test, "test"));
-    create_window(s);
+    apply_requirements(s);
     if (request->wants_capture && s->class->begin_capture)
         s->capture = s->class->begin_capture(ctx, request->path, &s->window);
     link_script(s);

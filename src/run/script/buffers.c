@@ -106,13 +106,13 @@ bool set_block_uniform(session *s, const char *name, const ir_type *type, const 
 
     const ir_type *declared = ir_type_without_arrays(member.type);
     uint32_t count = count_array_leaves(linked->blocks.items[block].declaration->type);
-    if (!ir_type_is_numeric(declared) || declared->scalars < type->scalars)
+    if (!ir_type_is_numeric(declared))
         fail_at(s->ctx, NO_LOC, "uniform '%s' has type %s, not %s", name, declared->name,
                 type->name);
     if (count > 1 && s->cursor.element >= count)
         fail_at(s->ctx, NO_LOC, "the array of blocks that holds '%s' has no element %u", name,
                 s->cursor.element);
-    for (uint32_t i = 0; i < type->scalars; i++) {
+    for (uint32_t i = 0; i < MIN(type->scalars, declared->scalars); i++) {
         write_block_scalar(s->blocks[block][count > 1 ? s->cursor.element : 0],
                            locate_block_scalar(member, i), values[i]);
     }

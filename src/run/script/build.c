@@ -10,6 +10,9 @@ static void add_text(build *b, ir_stage stage, const char *path, const char *tex
 static void add_script_shaders(session *s, build *b)
 {
     shader_test_add_shaders(&b->ctx, &s->test, &b->job);
+
+    /* A pipeline of separate programs is all here, and is drawn with as if it were one. */
+    b->job.is_separable = s->is_separable;
     if (shader_test_find(&s->test, "vertex shader passthrough")) {
         add_text(b, IR_STAGE_VERTEX, "<passthrough>",
                  "#if __VERSION__ >= 130\n"
@@ -46,6 +49,8 @@ static void add_stand_ins(const session *s, build *b)
 
     buffer text = {.memory = &b->ctx.memory};
     buffer_puts(&text, "#version 110\nvoid main() {\ngl_Position = ftransform();\n");
+    if (b->job.options.key.clip_planes)
+        buffer_puts(&text, "gl_ClipVertex = gl_ModelViewMatrix * gl_Vertex;\n");
     for (size_t i = 0; i < COUNT_OF(copies); i++) {
         if (!fragment || ir_find_builtin(fragment, IR_MODE_INPUT, copies[i].builtin))
             buffer_printf(&text, "%s\n", copies[i].statement);

@@ -106,18 +106,12 @@ static void set_projection(const session *s, const program_symbol *symbol, uint6
         values[i] = float_to_bits(matrix[is_transposed ? i % 4 * 4 + i / 4 : i]);
 }
 
+/* OpenGL leaves clipping undefined for a shader with no clip vertex. Like Mesa, this holds its
+ * position against the planes just as they were given. */
 static void set_planes(const session *s, const program_symbol *symbol, uint64_t *values)
 {
-    bool is_in_eye_space = strcmp(symbol->name, STATE_EYE_CLIP_PLANES) == 0;
-    float inverse[16];
-    invert(s->projection, inverse);
-    for (uint32_t i = 0; i < KEY_CLIP_PLANES * 4 && i < symbol->type->scalars; i++) {
-        const float *plane = s->clip_planes[i / 4];
-        float projected = 0;
-        for (unsigned row = 0; row < 4; row++)
-            projected += plane[row] * inverse[i % 4 * 4 + row];
-        values[i] = float_to_bits(is_in_eye_space ? plane[i % 4] : projected);
-    }
+    for (uint32_t i = 0; i < KEY_CLIP_PLANES * 4 && i < symbol->type->scalars; i++)
+        values[i] = float_to_bits(s->clip_planes[i / 4][i % 4]);
 }
 
 viewport current_viewport(const session *s)

@@ -86,6 +86,7 @@ typedef struct session {
     build *builds;        /* newest first */
     build *interface;     /* the shaders as they are given, linked and no more */
     bool link_was_judged; /* by `link error` */
+    bool is_separable;
     void *capture;
 
     name_table uniform_names;

@@ -61,8 +61,15 @@ static texture_level *take_level(session *s, scanner *line, texture *image, unsi
     return texture_add_level(&s->ctx->memory, image, size[0], size[1], size[2]);
 }
 
-/* Bottom left, bottom right, top left and top right, which meet at (x, y). */
-static void fill_quarters(const texture *image, const texel quarters[4], uint32_t x, uint32_t y)
+/* Whether a texel is in the second of two bands that alternate. Two halves cover an odd size. */
+static bool is_second(uint32_t position, uint32_t band, uint32_t size)
+{
+    return band >= size / 2 ? position >= band : position / MAX(band, 1) % 2;
+}
+
+/* Tiles a texture with four colours: bottom left, bottom right, top left and top right. */
+static void fill_quarters(const texture *image, const texel quarters[4], uint32_t width,
+                          uint32_t height)
 {
     texel colors[4];
     for (unsigned i = 0; i < 4; i++)
@@ -70,9 +77,10 @@ static void fill_quarters(const texture *image, const texel quarters[4], uint32_
 
     const texture_level *level = &image->levels[0];
     texel *next = level->texels;
-    for (uint32_t row = 0; row < level->size[1]; row++) {
-        for (uint32_t column = 0; column < level->size[0]; column++)
-            *next++ = colors[2 * (row >= y) + (column >= x)];
+    for (uint32_t y = 0; y < level->size[1]; y++) {
+        const texel *pair = &colors[2 * is_second(y, height, level->size[1])];
+        for (uint32_t x = 0; x < level->size[0]; x++)
+            *next++ = pair[is_second(x, width, level->size[0])];
     }
 }
 

@@ -128,6 +128,29 @@ static void set_uniform(session *s, scanner *line)
     }
 }
 
+/* The front end makes "stage:name" uniforms: one that holds the choice, and for each function one
+ * whose initial value is its number. */
+static void set_subroutine(session *s, scanner *line)
+{
+    static const char *const stages[IR_STAGE_COUNT] = {
+        "GL_VERTEX_SHADER",   "GL_TESS_CONTROL_SHADER", "GL_TESS_EVALUATION_SHADER",
+        "GL_GEOMETRY_SHADER", "GL_FRAGMENT_SHADER",     "GL_COMPUTE_SHADER",
+    };
+    const char *stage = ir_stage_name(TAKE_CHOICE(line, stages));
+    uint64_t *values[2];
+    for (unsigned i = 0; i < 2; i++) {
+        const char *name = take_word(line);
+        uint32_t element = 0;
+        const program_symbol *symbol = find_uniform(
+            require_program(s), arena_printf(&s->ctx->scratch, "%s:%s", stage, name), &element);
+        if (!symbol)
+            fail_at(s->ctx, line->loc, "the %s shader has no subroutine or subroutine uniform '%s'",
+                    stage, name);
+        values[i] = uniform_values(s, symbol) + element;
+    }
+    *values[0] = *values[1];
+}
+
 /* The modelview matrix is always the identity, so a position is already in eye space. */
 static void set_light(session *s, scanner *line)
 {
@@ -146,6 +169,7 @@ static void set_light(session *s, scanner *line)
 
 const command uniform_commands[] = {
     {"uniform", set_uniform},
+    {"subuniform", set_subroutine},
     {"light", set_light},
     {0},
 };

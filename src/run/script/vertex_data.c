@@ -120,18 +120,40 @@ static bool feeds(const program *linked, const vertex_column *column, const prog
     return strtoul(column->name, &end, 10) == symbol->location && *end == '\0';
 }
 
-/* Lanes that no column gives come from (0, 0, 0, 1). */
-static void fill_vertex(const vertex_column *column, const ir_type *type, uint32_t vertex,
-                        uint64_t *lanes)
+/* Which vector of a symbol a column fills, or one past its last. A column fills a whole location,
+ * which the attribute that it names may share with others. */
+static uint64_t vector_fed(const program *linked, const vertex_column *column,
+                           const program_symbol *symbol)
 {
-    const ir_type *element = ir_type_without_arrays(type);
-    uint64_t vector = (uint64_t)column->element * element->columns + column->column;
-    for (uint32_t i = 0; vector < type->vectors && i < MIN(column->lanes, element->lanes); i++) {
-        lanes[vector * element->lanes + i] = convert(
-            column->values[(size_t)vertex * column->stride + i], column->base, element->base);
+    for (uint32_t i = 0; i < linked->attributes.count; i++) {
+        const program_symbol *named = &linked->attributes.items[i];
+        bool may_share = named->location != NO_LOCATION && symbol->location != NO_LOCATION &&
+                         ir_location_count(named->type) == named->type->vectors &&
+                         ir_location_count(symbol->type) == symbol->type->vectors;
+        if ((named != symbol && !may_share) || !feeds(linked, column, named))
+            continue;
+        uint64_t vector = (uint64_t)column->element * ir_type_without_arrays(named->type)->columns +
+                          column->column;
+        vector += (uint64_t)named->location - symbol->location;
+        if (vector < symbol->type->vectors)
+            return vector;
     }
+    return symbol->type->vectors;
 }
 
+static void fill_vector(const vertex_column *column, const program_symbol *symbol, uint32_t vertex,
+                        uint64_t *lanes)
+{
+    const ir_type *element = ir_type_without_arrays(symbol->type);
+    const uint64_t *values = column->values + (size_t)vertex * column->stride;
+    uint32_t skipped = symbol->qualifiers->layouts[IR_LAYOUT_COMPONENT];
+    if (ir_kind_bits(ir_base_kind(element->base)) == 64)
+        skipped /= 2;
+    for (uint32_t i = 0; i < element->lanes && skipped + i < column->lanes; i++)
+        lanes[i] = convert(values[skipped + i], column->base, element->base);
+}
+
+/* Lanes that no column gives come from (0, 0, 0, 1). */
 attribute_feed *feed_attributes(session *s, const program *linked, const column_list *columns,
                                 uint32_t first, uint32_t count)
 {
@@ -147,8 +169,10 @@ attribute_feed *feed_attributes(session *s, const program *linked, const column_
 
         for (uint32_t k = 0; k < columns->count; k++) {
             const vertex_column *column = &columns->items[k];
-            for (uint32_t v = 0, end = feeds(linked, column, symbol) ? count : 0; v < end; v++)
-                fill_vertex(column, symbol->type, first + v, lanes + (size_t)v * stride);
+            uint64_t vector = vector_fed(linked, column, symbol);
+            for (size_t v = 0; vector < symbol->type->vectors && v < count; v++)
+                fill_vector(column, symbol, first + (uint32_t)v,
+                            lanes + v * stride + vector * element->lanes);
         }
         result[i] = (attribute_feed){lanes, stride};
     }
