@@ -12,8 +12,9 @@
 #include <stdlib.h>
 
 enum {
-    SEEDS = 16,
-    JITTERS = 4,
+    SEEDS = 16, /* that give defined results, among the first MAX_SEEDS */
+    MAX_SEEDS = 128,
+    ROUNDINGS = 3,
     EXIT_SKIPPED = 77,
 };
 
@@ -33,51 +34,106 @@ typedef struct program_run {
     tally counts;
 } program_run;
 
-/* The reference, and how far rounding moves it: a run in fp16, then runs on jittered inputs. */
+/* The reference, and how far rounding moves it: each rounding, with and without jitter. */
 typedef struct expectation {
     rig_results exact;
-    rig_results rounded[1 + JITTERS];
+    rig_results rounded[2 * ROUNDINGS];
 } expectation;
 
-static bool round_result(ir_builder *b, ir_instr *instr, void *unused)
+static void fill_with_nan(arena *memory, const ir_variable_list *variables, ir_mode mode)
+{
+    for (uint32_t i = 0; i < variables->count; i++) {
+        ir_variable *variable = variables->items[i];
+        if (variable->mode != mode || variable->initializer ||
+            ir_type_without_arrays(variable->type)->base != IR_FLOAT)
+            continue;
+        uint64_t *lanes = ARENA_ARRAY(memory, uint64_t, variable->type->scalars);
+        for (uint32_t lane = 0; lane < variable->type->scalars; lane++)
+            lanes[lane] = ir_encode_float(IR_F32, NAN);
+        variable->initializer = lanes;
+    }
+}
+
+/* Outputs and locals start as NaN, so that what is never written shows as undefined. */
+static void mark_unwritten(program *linked, const void *unused)
 {
     (void)unused;
-    if (instr->kind != IR_F32 || instr->op == OP_f2f)
-        return false;
+    arena *memory = &linked->ctx->memory;
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        const ir_shader *shader = linked->stages[stage];
+        if (!shader)
+            continue;
+        fill_with_nan(memory, &shader->variables, IR_MODE_OUTPUT);
+        for (uint32_t i = 0; i < shader->functions.count; i++)
+            fill_with_nan(memory, &shader->functions.items[i]->locals, IR_MODE_LOCAL);
+    }
+}
+
+/* As the PP has it, with no subnormal numbers. */
+static ir_value round_to_half(ir_builder *b, ir_value value)
+{
+    value = ir_convert(b, OP_f2f, IR_F32, ir_convert(b, OP_f2f, IR_F16, value));
+    ir_value is_tiny =
+        ir_binary(b, OP_flt, ir_unary(b, OP_fabs, value), ir_float(b, IR_F32, 0x1p-14));
+    return ir_select(b, is_tiny, ir_float(b, IR_F32, 0), value);
+}
+
+static bool round_result(ir_builder *b, ir_instr *instr, void *data)
+{
+    for (uint32_t i = 0; i < instr->source_count; i++) {
+        if (ir_is_constant(instr->sources[i]) && ir_kind_of(instr->sources[i]) == IR_F32)
+            instr->sources[i] = round_to_half(b, instr->sources[i]);
+    }
+    if (instr->kind != IR_F32)
+        return true;
 
     ir_instr *copy =
         ir_emit(b, instr->op, IR_F32, instr->lanes, instr->sources, instr->source_count);
     copy->payload = instr->payload;
-    for (uint32_t i = 0; i < copy->source_count; i++) {
-        ir_value source = copy->sources[i];
-        if (ir_is_constant(source) && ir_kind_of(source) == IR_F32)
-            copy->sources[i] = ir_convert(b, OP_f2f, IR_F32, ir_convert(b, OP_f2f, IR_F16, source));
-    }
-    ir_value half = ir_convert(b, OP_f2f, IR_F16, ir_result(copy));
-    return ir_rewrite_to(b, instr, ir_convert(b, OP_f2f, IR_F32, half));
+    ir_value leaning = ir_fmul(b, ir_result(copy), ir_float(b, IR_F32, *(const double *)data));
+    return ir_rewrite_to(b, instr, round_to_half(b, leaning));
 }
 
-/* The outputs start as NaN, so that a lane which is never written shows as undefined. */
-static void mark_unwritten(program *linked)
+/* Each result is multiplied by `*factor`, and rounded to fp16. */
+static void round_fragments(program *linked, const void *factor)
 {
-    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
-        const ir_shader *shader = linked->stages[stage];
-        for (uint32_t i = 0; shader && i < shader->variables.count; i++) {
-            ir_variable *variable = shader->variables.items[i];
-            if (variable->mode != IR_MODE_OUTPUT)
-                continue;
-            uint64_t *lanes = ARENA_ARRAY(&linked->ctx->memory, uint64_t, variable->type->scalars);
-            for (uint32_t lane = 0; lane < variable->type->scalars; lane++)
-                lanes[lane] = ir_encode_float(IR_F32, NAN);
-            variable->initializer = lanes;
-        }
-    }
+    mark_unwritten(linked, NULL);
+    double copy = *(const double *)factor;
+    ir_rewrite(linked->stages[IR_STAGE_FRAGMENT], round_result, &copy);
 }
 
-static void round_fragments_to_half(program *linked)
+static bool watch_instr(ir_builder *b, ir_instr *instr, void *unused)
 {
-    mark_unwritten(linked);
-    ir_rewrite(linked->stages[IR_STAGE_FRAGMENT], round_result, NULL);
+    (void)unused;
+    if (instr->op == OP_discard) {
+        ir_remove(b->function, instr);
+    } else if (instr->op == OP_deref) {
+        ir_value length = ir_integer(b, IR_I32, instr->sources[0].def->ref.type->length);
+        ir_discard(b, ir_binary(b, OP_uge, instr->sources[1], length));
+    } else if (instr->op == OP_load && instr->kind == IR_F32 && instr->lanes == 1 &&
+               instr->sources[0].def->ref.mode == IR_MODE_LOCAL) {
+        ir_value value = ir_load(b, instr->sources[0]);
+        ir_discard(b, ir_binary(b, OP_fne, value, value));
+    }
+    return true;
+}
+
+/* Makes the fragment shader discard just where it reads a scalar that is undefined, or an index is
+ * out of range. Such inputs are none that the program is meant for. */
+static void watch_fragments(program *linked, const void *unused)
+{
+    mark_unwritten(linked, unused);
+    ir_rewrite(linked->stages[IR_STAGE_FRAGMENT], watch_instr, NULL);
+}
+
+static bool is_defined(const rig *watched, uint64_t seed)
+{
+    rig_results results = rig_run(watched, (rig_inputs){seed, 0});
+    for (unsigned pixel = 0; pixel < QUAD_PIXELS; pixel++) {
+        if (results.fragments[pixel].is_discarded)
+            return false;
+    }
+    return true;
 }
 
 static double channel(const rig_results *results, unsigned pixel, unsigned lane)
@@ -131,20 +187,31 @@ static void run_program(context *ctx, void *data)
 {
     program_run *run = data;
     const char *script = read_text_file(ctx, run->path);
-    rig exact = rig_load(ctx, run->path, script, "ir", false, mark_unwritten);
-    rig rounded = rig_load(ctx, run->path, script, "ir", false, round_fragments_to_half);
-    rig mali = rig_load(ctx, run->path, script, "mali-450", true, NULL);
+    rig exact = rig_load(ctx, script, (rig_setup){"ir", false, mark_unwritten, NULL});
+    rig watched = rig_load(ctx, script, (rig_setup){"ir", false, watch_fragments, NULL});
+    rig mali = rig_load(ctx, script, (rig_setup){"mali-450", true, NULL, NULL});
 
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+    /* To nearest, and leaning down and up by so little that an exact result stays. */
+    static const double factors[ROUNDINGS] = {1, 1 - 0x1p-12, 1 + 0x1p-12};
+    rig rounded[ROUNDINGS];
+    for (unsigned i = 0; i < ROUNDINGS; i++)
+        rounded[i] = rig_load(ctx, script, (rig_setup){"ir", false, round_fragments, &factors[i]});
+
+    for (uint64_t seed = 1, used = 0; seed <= MAX_SEEDS && used < SEEDS; seed++) {
+        if (!is_defined(&watched, seed))
+            continue;
+        used++;
         expectation expected = {.exact = rig_run(&exact, (rig_inputs){seed, 0})};
-        for (uint64_t jitter = 0; jitter <= JITTERS; jitter++)
-            expected.rounded[jitter] = rig_run(&rounded, (rig_inputs){seed, jitter});
+        for (unsigned i = 0; i < 2 * ROUNDINGS; i++)
+            expected.rounded[i] = rig_run(&rounded[i / 2], (rig_inputs){seed, i % 2 ? i : 0});
 
         rig_results got = rig_run(&mali, (rig_inputs){seed, 0});
         compare_positions(ctx, &expected.exact, &got);
         for (unsigned i = 0; i < 4 * QUAD_PIXELS; i++)
             compare_channel(ctx, run, &expected, &got, i / 4, i % 4);
     }
+    if (run->counts.judged + run->counts.unjudged == 0)
+        fail_at(ctx, NO_LOC, "no seed gives a defined result");
 }
 
 typedef struct corpus {

@@ -54,7 +54,7 @@ static rig_results run(context *ctx, const char *target_name, const char *qualif
                      "[fragment shader]\n#version 120\nvarying vec4 other;\n"
                      "void main() { gl_FragColor = other; }\n",
                      qualifier, value, body);
-    rig loaded = rig_load(ctx, "invariance.shader_test", script, target_name, true, NULL);
+    rig loaded = rig_load(ctx, script, (rig_setup){.target = target_name, .optimizes = true});
     return rig_run(&loaded, (rig_inputs){.seed = 1});
 }
 

@@ -18,17 +18,17 @@ typedef struct feeder {
     bool has_jitter;
 } feeder;
 
-rig rig_load(context *ctx, const char *path, const char *script, const char *target_name,
-             bool optimizes, void (*adjust)(program *linked))
+rig rig_load(context *ctx, const char *script, rig_setup setup)
 {
     pipeline_job *job = ARENA_NEW(&ctx->memory, pipeline_job);
-    job->options = (target_options){.target = find_target(target_name), .optimizes = optimizes};
-    shader_test test = shader_test_split(ctx, path, script, strlen(script));
+    job->options =
+        (target_options){.target = find_target(setup.target), .optimizes = setup.optimizes};
+    shader_test test = shader_test_split(ctx, "script", script, strlen(script));
     shader_test_add_shaders(ctx, &test, job);
 
     program *linked = pipeline_link(ctx, job);
-    if (adjust)
-        adjust(linked);
+    if (setup.adjust)
+        setup.adjust(linked, setup.data);
     const target_output *output = pipeline_emit(linked, job);
     const machine_class *class = find_machine(job->options.target);
     return (rig){linked, class, class->load(ctx, linked, output, &job->options, NULL)};

@@ -26,9 +26,15 @@ typedef struct rig_results {
     fragment_result fragments[QUAD_PIXELS];
 } rig_results;
 
-/* `adjust` may be null; it gets the linked program before it is compiled. */
-rig rig_load(context *ctx, const char *path, const char *script, const char *target_name,
-             bool optimizes, void (*adjust)(program *linked));
+typedef struct rig_setup {
+    const char *target;
+    bool optimizes;
+    void (*adjust)(program *linked, const void *data); /* before it is compiled; may be null */
+    const void *data;
+} rig_setup;
+
+/* `script` is the text of a .shader_test file. */
+rig rig_load(context *ctx, const char *script, rig_setup setup);
 
 rig_results rig_run(const rig *loaded, rig_inputs inputs);
 

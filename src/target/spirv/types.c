@@ -225,6 +225,10 @@ ir_base spv_stored_base(spv_shape shape)
     if (base == IR_POINTER)
         return IR_UINT64;
 
+    /* OpenGL's programs set a loose bool with glUniform1i(). */
+    if (base == IR_BOOL && shape.storage == SpvStorageClassUniformConstant)
+        return IR_INT;
+
     /* An opaque member has been hoisted, and leaves a word of padding. */
     bool is_word = base > IR_DOUBLE || (base == IR_BOOL && spv_has_layout(shape.storage));
     return is_word ? IR_UINT : base;

@@ -98,7 +98,7 @@ spv_id spv_pointer_type(spv_writer *w, SpvStorageClass storage, spv_id target_ty
 spv_id spv_image_type(spv_writer *w, const ir_type *type, uint32_t format);
 spv_shape spv_part_shape(spv_writer *w, spv_shape whole, uint32_t index);
 
-/* The base in which a shape's lanes are stored: bools with a layout are integers. */
+/* The base in which a shape's lanes are stored: bools that the host sees are integers. */
 ir_base spv_stored_base(spv_shape shape);
 
 /* Returns how many words the number takes. */
