@@ -26,6 +26,7 @@ typedef struct simulation {
     counter counters[MAX_COUNTERS];
     unsigned counter_count;
     bool is_first_trip;
+    bool has_settled_test; /* some comparison was known on this trip, so a later one may end it */
     unsigned steps_left;
 } simulation;
 
@@ -83,6 +84,7 @@ static scalar evaluate_arithmetic(simulation *state, const ir_instr *instr, unsi
         return (scalar){operands[1], true};
     if (known != ir_lane_mask(instr->source_count))
         return unknown;
+    state->has_settled_test |= instr->kind == IR_B1;
     return (scalar){ir_evaluate(instr->op, instr->kind, kinds, operands), true};
 }
 
@@ -138,6 +140,7 @@ static bool takes_exit(simulation *state, const ir_construct *exit)
     scalar result = evaluate_afresh(state, condition, 0);
     if (!result.is_known)
         return false;
+    state->has_settled_test = true;
 
     ir_kind kind = ir_kind_of(condition);
     bool is_true = kind == IR_B1 ? result.bits != 0 : ir_decode_float(kind, result.bits) != 0;
@@ -161,11 +164,12 @@ ir_trips ir_count_trips(const ir_construct *loop)
 
     simulation state = {.loop = loop, .is_first_trip = true};
     for (uint32_t trip = 0; trip <= MAX_TRIPS; trip++) {
+        state.has_settled_test = false;
         for (unsigned i = 0; i < exit_count; i++) {
             if (takes_exit(&state, exits[i]))
                 return (ir_trips){trip, exits[i]};
         }
-        if (!step_counters(&state))
+        if (!state.has_settled_test || !step_counters(&state))
             break;
     }
     return (ir_trips){0};

@@ -1,28 +1,33 @@
-/* Demand flows back from effects, through a worklist. A construct is needed if anything in it is,
+/* Demand flows back from effects. Uses follow their definitions, so one backward sweep does nearly
+ * all; only what flows round a loop goes through a worklist.
+ *
+ * A construct is needed if anything in it is,
  * or one of its phis; a needed loop needs its jumps. So a loop that computes nothing is dead. */
 #include "pass/optimize/demand.h"
 
 typedef struct search {
     arena *scratch;
     uint8_t *demand;
-    ir_instr **owners; /* by id: the first marker of the innermost construct around it */
+    ir_instr *
+        *owners; /* by id, once swept: the first marker of the construct or function around it */
     VEC(ir_instr *) pending;
 } search;
 
-static void need(search *state, ir_instr *instr, unsigned lanes)
+static inline void need(search *state, ir_instr *instr, unsigned lanes)
 {
     uint8_t *known = &state->demand[instr->id];
     if ((*known | lanes) == *known)
         return;
     *known = (uint8_t)(*known | lanes);
-    VEC_PUSH(state->scratch, &state->pending, instr);
+    if (state->owners[instr->id])
+        VEC_PUSH(state->scratch, &state->pending, instr);
 }
 
 /* `lanes` are those of the value, not of its definition. */
 static void need_value(search *state, ir_value value, unsigned lanes)
 {
-    unsigned def_lanes = 0;
-    for (unsigned i = 0; i < value.lanes; i++)
+    unsigned def_lanes = (lanes & 1) << ir_def_lane(value, 0);
+    for (unsigned i = 1; i < value.lanes; i++)
         def_lanes |= (lanes >> i & 1) << ir_def_lane(value, i);
     need(state, value.def, def_lanes);
 }
@@ -36,7 +41,7 @@ static void need_edges(search *state, const ir_join *join)
 /* The lanes of a source that the given lanes of the result depend on. */
 static unsigned source_lanes(const ir_instr *instr, uint32_t source, unsigned result_lanes)
 {
-    if (ir_has(instr, IR_OP_LANEWISE) || instr->op == OP_ddx || instr->op == OP_ddy)
+    if (instr->op == OP_ddx || instr->op == OP_ddy)
         return result_lanes;
     if (instr->op == OP_vec)
         return result_lanes >> source & 1;
@@ -50,8 +55,7 @@ static unsigned source_lanes(const ir_instr *instr, uint32_t source, unsigned re
 static void pass_on(search *state, const ir_instr *instr)
 {
     unsigned lanes = state->demand[instr->id];
-    if (state->owners[instr->id])
-        need(state, state->owners[instr->id], 1);
+    need(state, state->owners[instr->id], 1);
 
     if (instr->op == OP_phi) {
         const ir_join *join = instr->phi.join;
@@ -60,16 +64,26 @@ static void pass_on(search *state, const ir_instr *instr)
     } else if (instr->op == OP_loop) {
         need_edges(state, &instr->construct->head);
         need_edges(state, &instr->construct->exit);
+    } else if (ir_has(instr, IR_OP_LANEWISE)) {
+        for (uint32_t i = 0; i < instr->source_count; i++)
+            need_value(state, instr->sources[i], lanes);
     } else if (!ir_has(instr, IR_OP_EDGE)) {
         for (uint32_t i = 0; i < instr->source_count; i++)
             need_value(state, instr->sources[i], source_lanes(instr, i, lanes));
     }
 }
 
-static void own_phis(search *state, const ir_join *join, ir_instr *owner)
+static void visit(search *state, ir_instr *instr, ir_instr *owner)
+{
+    state->owners[instr->id] = owner;
+    if (state->demand[instr->id])
+        pass_on(state, instr);
+}
+
+static void visit_phis(search *state, const ir_join *join, ir_instr *owner)
 {
     for (uint32_t i = 0; i < join->phis.count; i++)
-        state->owners[join->phis.items[i]->id] = owner;
+        visit(state, join->phis.items[i], owner);
 }
 
 uint8_t *find_demand(ir_function *function)
@@ -77,21 +91,22 @@ uint8_t *find_demand(ir_function *function)
     search state = {.scratch = &function->shader->ctx->scratch};
     state.demand = ARENA_ARRAY(state.scratch, uint8_t, function->id_count);
     state.owners = ARENA_ARRAY(state.scratch, ir_instr *, function->id_count);
-    state.demand[0] = UINT8_MAX; /* constants need nothing further */
-    VEC_RESERVE(state.scratch, &state.pending, 64);
+    state.demand[0] = UINT8_MAX; /* constants, and the function itself, need nothing further */
 
-    ir_instr *owner = NULL;
-    IR_FOR_EACH(instr, function) {
-        state.owners[instr->id] = owner;
-        if (instr->op == OP_if || instr->op == OP_loop) {
-            owner = instr;
-            own_phis(&state, &instr->construct->head, owner);
-            own_phis(&state, &instr->construct->exit, owner);
-        } else if (instr->op == OP_end_if || instr->op == OP_end_loop) {
-            owner = state.owners[instr->construct->begin->id];
+    VEC(ir_instr *) outer_owners = {0};
+    ir_instr *owner = &function->begin;
+    IR_FOR_EACH_REVERSE(instr, function) {
+        if (instr->op == OP_end_if || instr->op == OP_end_loop) {
+            VEC_PUSH(state.scratch, &outer_owners, owner);
+            owner = instr->construct->begin;
+            visit_phis(&state, &instr->construct->exit, owner);
+        } else if (instr == owner) {
+            visit_phis(&state, &instr->construct->head, owner);
+            owner = VEC_POP(&outer_owners);
         } else if (ir_has(instr, IR_OP_EFFECT) || instr->op == OP_return) {
-            need(&state, instr, ir_lane_mask(MAX(instr->lanes, 1)));
+            state.demand[instr->id] = (uint8_t)ir_lane_mask(MAX(instr->lanes, 1));
         }
+        visit(&state, instr, owner);
     }
 
     while (state.pending.count > 0)

@@ -12,10 +12,11 @@ typedef struct match {
     unsigned commuting_count; /* how many of those have been met */
 } match;
 
+static const double literal_values[] = {0.0, -0.0, 0.5, 1, -1, 2, 3, 4};
+
 uint64_t rule_literal_bits(rule_leaf leaf, ir_kind kind)
 {
-    static const double values[] = {0.0, -0.0, 0.5, 1, -1, 2, 3, 4};
-    double value = values[leaf - RULE_ZERO];
+    double value = literal_values[leaf - RULE_ZERO];
     if (ir_kind_is_float(kind))
         return ir_encode_float(kind, value);
     return (uint64_t)(int64_t)value & low_bits(ir_kind_bits(kind));
@@ -167,30 +168,55 @@ ir_value apply_rule(ir_builder *b, const rule *candidate, ir_instr *instr, uint6
     return IR_NONE;
 }
 
-/* Most rules fail on their first operand, which can be seen without the matcher. */
-static bool may_match(const rule *candidate, const ir_instr *instr)
+/* The token that says most about an operand: its opcode, or the leaf that it is. */
+static uint8_t classify(ir_value value)
 {
-    uint8_t wanted = candidate->from[1];
-    if (wanted >= RULE_X && wanted < RULE_K) {
-        wanted = instr->source_count > 1 ? candidate->from[2] : wanted;
-        if (wanted >= RULE_X && wanted < RULE_K)
-            return true;
-    }
-    if (wanted >= RULE_X)
-        wanted = wanted == RULE_UNDEF ? OP_undef : OP_constant;
+    if (!ir_is_constant(value))
+        return value.def->op == OP_undef ? RULE_UNDEF : value.def->op;
+    if (!ir_same_value(value, ir_splat(value, value.lanes)) || !ir_kind_is_float(ir_kind_of(value)))
+        return RULE_L; /* it may be any literal */
 
-    for (uint32_t i = 0; i < instr->source_count; i++) {
-        if (instr->sources[i].def->op == wanted)
-            return true;
+    double number = ir_constant_float(value, 0);
+    for (unsigned i = 0; i < COUNT_OF(literal_values); i++) {
+        if (number == literal_values[i] && !signbit(number) == !signbit(literal_values[i]))
+            return (uint8_t)(RULE_ZERO + i);
     }
-    return false;
+    return RULE_K;
+}
+
+static bool admits(uint8_t token, uint8_t operand)
+{
+    if (token == operand || (token >= RULE_X && token < RULE_K))
+        return true;
+    if (token == RULE_K || token == RULE_L)
+        return operand >= RULE_K && operand != RULE_UNDEF;
+    return token >= RULE_ZERO && operand == RULE_L;
+}
+
+/* Nearly all rules fail on their first two operands, which can be seen without the matcher. */
+static bool may_match(const rule *candidate, const ir_instr *instr, uint8_t first, uint8_t second)
+{
+    const uint8_t *operands = candidate->from + 1;
+    bool is_swapped = !admits(operands[0], first);
+    if (is_swapped && !(ir_has(instr, IR_OP_COMMUTES) && admits(operands[0], second)))
+        return false;
+    if (instr->source_count == 1)
+        return true;
+
+    uint8_t next = operands[expression_length(operands)];
+    return admits(next, second) || (ir_has(instr, IR_OP_COMMUTES) && admits(next, first));
 }
 
 ir_value apply_rules(ir_builder *b, ir_instr *instr, uint64_t mask)
 {
     const rule_set *set = &rule_sets[instr->op];
+    if (set->count == 0)
+        return IR_NONE;
+
+    uint8_t first = classify(instr->sources[0]);
+    uint8_t second = instr->source_count > 1 ? classify(instr->sources[1]) : first;
     for (uint32_t i = 0; i < set->count; i++) {
-        if (!may_match(&set->rules[i], instr))
+        if (!may_match(&set->rules[i], instr, first, second))
             continue;
         ir_value result = apply_rule(b, &set->rules[i], instr, mask);
         if (result.def)
