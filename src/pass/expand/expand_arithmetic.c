@@ -123,7 +123,8 @@ static ir_value small_arctangent(const expander *e, ir_value x)
 static ir_value arctangent(const expander *e, ir_value x)
 {
     ir_value magnitude = unary(e, OP_fabs, x);
-    ir_value ratio = binary(e, OP_fmin, magnitude, unary(e, OP_frcp, magnitude));
+    ir_value inverse = unary(e, OP_frcp, binary(e, OP_fmax, magnitude, number(e, 1)));
+    ir_value ratio = binary(e, OP_fmin, magnitude, inverse);
     ir_value is_steep = binary(e, OP_slt, number(e, 1), magnitude);
     ir_value angle = complement_if(e, is_steep, PI / 2, small_arctangent(e, ratio));
     return ir_fmul(e->b, angle, unary(e, OP_fsign, x));

@@ -19,6 +19,7 @@ typedef struct compilation {
 
     gp_lowering lowering;
     gp_graph graph;
+    uint32_t least_length; /* of a program too large to schedule, or 0 */
     gp_schedule schedule;
 } compilation;
 
@@ -85,7 +86,9 @@ static outcome compile_graph(compilation *c, bool spills)
         return TOO_MANY_ROWS;
 
     gp_translate(&c->graph, c->shader->entry);
-    gp_finish_graph(&c->graph);
+    c->least_length = gp_finish_graph(&c->graph);
+    if (c->least_length > 0)
+        return TOO_LONG;
     outcome result = generate(c);
     if (result != TOO_MANY_ROWS)
         return result;
@@ -122,7 +125,11 @@ static source_loc place_of_cycle(const compilation *c, int32_t time)
 static _Noreturn void refuse(const compilation *c, outcome result)
 {
     context *ctx = c->shader->ctx;
-    if (result == TOO_LONG) {
+    if (result == TOO_LONG && c->least_length > 0) {
+        error_at(ctx, c->shader->entry->loc,
+                 "vertex program needs at least %u instructions; the Mali GP holds %d",
+                 c->least_length, GP_MAX_INSTRUCTIONS);
+    } else if (result == TOO_LONG) {
         error_at(ctx, place_of_cycle(c, GP_MAX_INSTRUCTIONS),
                  "vertex program needs %u instructions; the Mali GP holds %d", c->schedule.length,
                  GP_MAX_INSTRUCTIONS);

@@ -1,7 +1,10 @@
 /* Readies a graph for scheduling: finds the nodes that are needed, passes values between blocks in
- * variables, and works out how long each variable must keep its register. */
+ * variables, and lists each block's nodes. */
 #include "target/mali/gp/graph.h"
 #include "target/mali/gp/isa.h"
+
+/* Up to here a program is scheduled, so that the error can say by how much it is too long. */
+#define HOPELESS_LENGTH (4 * GP_MAX_INSTRUCTIONS)
 
 /* Nodes with an effect count as used once. A variable needs its writes. */
 static void count_uses(gp_graph *graph)
@@ -58,22 +61,6 @@ static void absorb_negation(gp_graph *graph, gp_node *move)
     *move = negative;
 }
 
-/* If a join's variable only goes on to another join, its edges write the other's directly. */
-static void merge_joins(gp_graph *graph, gp_node *write)
-{
-    gp_node *source = &graph->nodes.items[write->sources[0]];
-    if (source->op != NODE_VARIABLE || source->use_count != 1)
-        return;
-    const gp_variable *inner = gp_variable_of(graph, write->sources[0]);
-    if (!inner->is_join || inner->first_block != write->block ||
-        !gp_variable_of(graph, write->place)->is_join)
-        return;
-    for (uint32_t i = 0; i < inner->writes.count; i++)
-        graph->nodes.items[inner->writes.items[i]].place = write->place;
-    source->use_count = 0;
-    write->use_count = 0;
-}
-
 /* An output is stored as soon as it is known, to spare a register. */
 static void hoist_output(const gp_graph *graph, gp_node *output)
 {
@@ -82,7 +69,6 @@ static void hoist_output(const gp_graph *graph, gp_node *output)
         output->block = source->block;
 }
 
-/* Last to first, so that outer joins are merged before those within them. */
 static void simplify_nodes(gp_graph *graph)
 {
     for (gp_id id = graph->nodes.count; id-- > 1;) {
@@ -91,8 +77,6 @@ static void simplify_nodes(gp_graph *graph)
             continue;
         if (node->op == NODE_MOVE)
             absorb_negation(graph, node);
-        else if (node->op == NODE_WRITE)
-            merge_joins(graph, node);
         else if (node->op == NODE_OUTPUT)
             hoist_output(graph, node);
     }
@@ -114,23 +98,12 @@ static gp_id export_value(gp_graph *graph, gp_id source)
         leaf = gp_add_node(graph, NODE_UNIFORM, 0, 4 * row + lane);
         store = gp_add_save(graph, source, address, lane);
     } else {
-        leaf = gp_add_variable(graph, block);
+        leaf = gp_add_variable(graph);
         store = gp_add_write(graph, leaf, source);
     }
     graph->nodes.items[store].block = block;
     graph->nodes.items[store].use_count = 1;
     return leaf;
-}
-
-/* A value that a loop reads but does not make must last to the end of that loop. */
-static void extend_life(const gp_graph *graph, gp_variable *variable, uint32_t block)
-{
-    const gp_loop *loops = graph->loops.items;
-    for (uint32_t loop = graph->blocks.items[block].loop;
-         loop != GP_NO_LOOP && loops[loop].first_block > variable->first_block;
-         loop = loops[loop].parent)
-        block = loops[loop].exit_block;
-    variable->last_block = MAX(variable->last_block, block);
 }
 
 static void connect_blocks(gp_graph *graph)
@@ -141,8 +114,6 @@ static void connect_blocks(gp_graph *graph)
         gp_node node = graph->nodes.items[id];
         if (node.use_count == 0)
             continue;
-        if (node.op == NODE_WRITE && gp_variable_of(graph, node.place)->is_loop_carried)
-            extend_life(graph, gp_variable_of(graph, node.place), node.block);
 
         for (unsigned i = 0; i < node.source_count; i++) {
             gp_id source = node.sources[i];
@@ -155,8 +126,6 @@ static void connect_blocks(gp_graph *graph)
                 graph->nodes.items[source].use_count++;
                 graph->fill_count += graph->spills;
             }
-            if (graph->nodes.items[source].op == NODE_VARIABLE)
-                extend_life(graph, gp_variable_of(graph, source), node.block);
         }
     }
 }
@@ -179,17 +148,14 @@ static void list_nodes(gp_graph *graph)
         next += blocks[i].node_count;
         blocks[i].node_count = 0;
     }
-    for (gp_id id = 1; id < graph->nodes.count; id++) {
-        gp_block *block = &blocks[nodes[id].block];
-        if (is_listed(&nodes[id]))
-            block->nodes[block->node_count++] = id;
+    /* Stores go last, since a move that one reads may have been added after it. */
+    for (unsigned stores = 0; stores < 2; stores++) {
+        for (gp_id id = 1; id < graph->nodes.count; id++) {
+            gp_block *block = &blocks[nodes[id].block];
+            if (gp_is_store(&nodes[id]) == stores && is_listed(&nodes[id]))
+                block->nodes[block->node_count++] = id;
+        }
     }
-}
-
-static bool always_jumps(const gp_graph *graph, const gp_block *block)
-{
-    const gp_node *condition = &graph->nodes.items[graph->nodes.items[block->branch].sources[0]];
-    return condition->op == NODE_CONSTANT && condition->place != 0;
 }
 
 /* Sends each branch to the first block from its target on that has work to do, and drops those that
@@ -204,23 +170,40 @@ static void thread_jumps(gp_graph *graph)
         bool leaps = block->branch && block->target > i;
         if (leaps)
             block->target = arrivals[block->target];
-        if (leaps && block->target == arrivals[i + 1] && always_jumps(graph, block))
+        if (leaps && block->target == arrivals[i + 1] && gp_always_jumps(graph, block))
             block->branch = 0;
 
         arrivals[i] = i;
         if (block->node_count == 0 && !block->branch)
             arrivals[i] = arrivals[i + 1];
-        else if (block->node_count == 0 && leaps && always_jumps(graph, block))
+        else if (block->node_count == 0 && leaps && gp_always_jumps(graph, block))
             arrivals[i] = block->target;
     }
 }
 
-void gp_finish_graph(gp_graph *graph)
+/* An instruction has two adders and two multipliers. A branch takes one, and makes three blocks. */
+static uint32_t least_length(const gp_graph *graph)
+{
+    uint32_t operations = 0;
+    for (gp_id id = 1; id < graph->nodes.count; id++) {
+        const gp_node *node = &graph->nodes.items[id];
+        operations += node->use_count > 0 && node->op >= NODE_ADD && node->op <= NODE_LOG2;
+    }
+    return MAX(operations / 4, graph->blocks.count / 4);
+}
+
+uint32_t gp_finish_graph(gp_graph *graph)
 {
     count_uses(graph);
     simplify_nodes(graph);
-    if (graph->blocks.count > 1)
+    if (graph->nodes.count > HOPELESS_LENGTH && least_length(graph) > HOPELESS_LENGTH)
+        return least_length(graph);
+
+    if (graph->blocks.count > 1) {
         connect_blocks(graph);
+        gp_merge_variables(graph);
+    }
     list_nodes(graph);
     thread_jumps(graph);
+    return 0;
 }

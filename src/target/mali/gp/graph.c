@@ -38,11 +38,10 @@ gp_id gp_add_node(gp_graph *graph, gp_node_op op, gp_id source, uint32_t place)
     return graph->nodes.count - 1;
 }
 
-gp_id gp_add_variable(gp_graph *graph, uint32_t first_block)
+gp_id gp_add_variable(gp_graph *graph)
 {
     gp_id id = gp_add_node(graph, NODE_VARIABLE, 0, graph->variables.count);
-    VEC_PUSH(graph->memory, &graph->variables,
-             (gp_variable){.node = id, .first_block = first_block});
+    VEC_PUSH(graph->memory, &graph->variables, (gp_variable){.node = id});
     return id;
 }
 
@@ -203,9 +202,6 @@ static gp_value multiply(gp_graph *graph, gp_value x, gp_value y)
         return x;
     if (is_number(graph, y, 0) && !graph->is_exact)
         return y;
-    /* Multipliers are the scarcer unit, and this needs no constant. */
-    if (is_number(graph, y, 2))
-        return gp_binary(graph, NODE_ADD, x, x);
     return find_or_add(graph, NODE_MUL, (gp_value[GP_MAX_SOURCES]){x, y});
 }
 

@@ -1,6 +1,6 @@
 /* A vertex program as basic blocks of scalar nodes, each of which is one operation of the GP.
  *
- * A node's sources come before it. They are nodes of its own block, or leaves, which belong to no
+ * A node's sources are nodes of its own block, or leaves, which belong to no
  * block and can be fetched at any time. Whatever passes from block to block does so in a variable,
  * a leaf that lives in one register. See docs/mali-gp.md. */
 #ifndef SHALE_TARGET_MALI_GP_GRAPH_H
@@ -81,10 +81,7 @@ typedef struct gp_value {
 
 typedef struct gp_variable {
     gp_id node;
-    uint32_t first_block; /* from whose end it holds a value; for a join's, the block after that */
-    uint32_t last_block;  /* the last that may read it, or the one after a loop that keeps it */
-    bool is_loop_carried;
-    bool is_join;
+    uint32_t last_block; /* the last at whose start it must still have its register */
     VEC(gp_id) writes;
 } gp_variable;
 
@@ -141,6 +138,11 @@ static inline bool gp_is_leaf(const gp_node *node)
     return node->op <= NODE_VARIABLE;
 }
 
+static inline bool gp_is_store(const gp_node *node)
+{
+    return node->op == NODE_WRITE || node->op == NODE_OUTPUT;
+}
+
 static inline bool gp_takes_adder(const gp_node *node)
 {
     return node->op >= NODE_ADD && node->op <= NODE_MAX;
@@ -172,7 +174,7 @@ gp_id gp_plain(gp_graph *graph, gp_value value);
 
 /* These always add. `source` may be 0. */
 gp_id gp_add_node(gp_graph *graph, gp_node_op op, gp_id source, uint32_t place);
-gp_id gp_add_variable(gp_graph *graph, uint32_t first_block);
+gp_id gp_add_variable(gp_graph *graph);
 gp_id gp_add_write(gp_graph *graph, gp_id variable, gp_id source);
 gp_id gp_add_save(gp_graph *graph, gp_id source, gp_id row, unsigned lane);
 
@@ -181,10 +183,20 @@ static inline gp_variable *gp_variable_of(const gp_graph *graph, gp_id id)
     return &graph->variables.items[graph->nodes.items[id].place];
 }
 
+static inline bool gp_always_jumps(const gp_graph *graph, const gp_block *block)
+{
+    const gp_node *condition = &graph->nodes.items[graph->nodes.items[block->branch].sources[0]];
+    return condition->op == NODE_CONSTANT && condition->place != 0;
+}
+
 /* translate.c. The function is as gp_lower() leaves it, with scratch memory in temporary_rows. */
 void gp_translate(gp_graph *graph, const ir_function *function);
 
-/* finish.c. Drops what is not needed, and gives the graph the form that is described above. */
-void gp_finish_graph(gp_graph *graph);
+/* finish.c. Drops what is not needed, and gives the graph the form that is described above. For a
+ * graph that is hopelessly large it does not, and returns a length that its code would pass. */
+uint32_t gp_finish_graph(gp_graph *graph);
+
+/* variables.c, for the above. */
+void gp_merge_variables(gp_graph *graph);
 
 #endif

@@ -151,21 +151,42 @@ gp_unit gp_move(gp_scheduler *s, gp_id value, int32_t time, unsigned units)
     return unit;
 }
 
+static gp_operand relay(gp_scheduler *s, gp_id value, int32_t time, int32_t age, bool takes_complex)
+{
+    if (time - age < s->block_start)
+        return GP_NONE;
+    unsigned units = takes_complex && age == 1 ? ALL_UNITS : ALL_UNITS & ~COMPLEX_UNIT;
+    gp_unit unit = gp_move(s, value, time - age, units);
+    if (unit == GP_UNIT_NONE)
+        return GP_NONE;
+    return age == 1 ? one_back(unit) : two_back(unit);
+}
+
+/* The load is the scarcest port, and a unit that stayed idle costs nothing. So a row that was just
+ * loaded is not loaded again, if a move can bring the lane from there. */
+static gp_operand spare_load(gp_scheduler *s, gp_id value, int32_t time, bool takes_complex)
+{
+    const gp_placement *place = &s->placements[value];
+    if (place->home < HOME_MEMORY || s->claims[time].load != LOAD_FREE)
+        return GP_NONE;
+    for (int32_t age = FORWARDING; age > 0 && time - age < s->now; age--) {
+        if (s->claims[time - age].load != place->row)
+            continue;
+        gp_operand operand = relay(s, value, time, age, takes_complex);
+        if (operand != GP_NONE)
+            return operand;
+    }
+    return GP_NONE;
+}
+
 gp_operand gp_route(gp_scheduler *s, gp_id value, int32_t time, bool takes_complex)
 {
-    gp_operand operand = read_directly(s, value, time, takes_complex);
-    if (operand != GP_NONE)
-        return operand;
-
-    /* The units of the present cycle are better kept for arithmetic. */
-    unsigned units = ALL_UNITS & ~COMPLEX_UNIT;
-    if (time - 2 >= s->block_start) {
-        gp_unit unit = gp_move(s, value, time - 2, units);
-        if (unit != GP_UNIT_NONE)
-            return two_back(unit);
-    }
-    if (time - 1 < s->block_start)
-        return GP_NONE;
-    gp_unit unit = gp_move(s, value, time - 1, takes_complex ? ALL_UNITS : units);
-    return unit == GP_UNIT_NONE ? GP_NONE : one_back(unit);
+    gp_operand operand = gp_forward(s, value, time, takes_complex);
+    if (operand == GP_NONE)
+        operand = spare_load(s, value, time, takes_complex);
+    if (operand == GP_NONE)
+        operand = fetch(s, value, time);
+    for (int32_t age = FORWARDING; age > 0 && operand == GP_NONE; age--)
+        operand = relay(s, value, time, age, takes_complex);
+    return operand;
 }

@@ -34,18 +34,13 @@ typedef struct list_scheduler {
     uint32_t end_word;
 } list_scheduler;
 
-static bool is_store(const gp_node *node)
-{
-    return node->op == NODE_WRITE || node->op == NODE_OUTPUT;
-}
-
 static queue queue_of(const gp_node *node)
 {
     if (gp_takes_adder(node))
         return FOR_ADDER;
     if (node->op >= NODE_MUL && node->op <= NODE_LOG2 && node->op != NODE_EXP2)
         return FOR_MULTIPLIER;
-    return is_store(node) ? FOR_STORE : FOR_OTHER_UNIT;
+    return gp_is_store(node) ? FOR_STORE : FOR_OTHER_UNIT;
 }
 
 static void announce(list_scheduler *list, gp_id id);
@@ -79,7 +74,7 @@ static void announce(list_scheduler *list, gp_id id)
     for (uint32_t i = list->first_users[place->rank]; i < list->first_users[place->rank + 1]; i++) {
         gp_id user = list->users[i];
         gp_placement *waiter = &list->s.placements[user];
-        waiter->earliest = MAX(waiter->earliest, usable - is_store(&list->s.nodes[user]));
+        waiter->earliest = MAX(waiter->earliest, usable - gp_is_store(&list->s.nodes[user]));
         if (--waiter->waiting == 0)
             make_ready(list, user);
     }
@@ -125,7 +120,7 @@ static bool is_thrifty(list_scheduler *list, gp_id id)
             return true;
     }
     while (s->placements[list->ordered[list->oldest]].is_placed ||
-           is_store(&s->nodes[list->ordered[list->oldest]]))
+           gp_is_store(&s->nodes[list->ordered[list->oldest]]))
         list->oldest++;
     return list->ordered[list->oldest] == id;
 }
@@ -388,6 +383,7 @@ static gp_placement *start_placements(const gp_graph *graph)
         *place = (gp_placement){.last_copy = INT32_MIN, .last_fetch = -1, .lane = node->place % 4};
         if (node->op == NODE_CONSTANT) {
             place->home = HOME_CONSTANT;
+            place->row = LOAD_CONSTANTS;
         } else if (node->op == NODE_UNIFORM) {
             place->home = HOME_MEMORY;
             place->row = (uint16_t)(LOAD_MEMORY + node->place / 4);

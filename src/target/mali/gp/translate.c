@@ -268,36 +268,8 @@ static void declare_phis(const translator *t, const ir_join *join)
     for (uint32_t i = 0; i < join->phis.count && join->edges.count > 1; i++) {
         const ir_instr *phi = join->phis.items[i];
         for (unsigned lane = 0; lane < phi->lanes; lane++)
-            t->values[phi->id][lane] =
-                gp_value_of(gp_add_variable(t->graph, t->graph->blocks.count - 1));
+            t->values[phi->id][lane] = gp_value_of(gp_add_variable(t->graph));
     }
-}
-
-static void enter_join(translator *t, const ir_join *join, bool is_loop_head)
-{
-    uint32_t block = start_block(t);
-    for (uint32_t i = 0; i < join->phis.count && join->edges.count > 1; i++) {
-        const ir_instr *phi = join->phis.items[i];
-        for (unsigned lane = 0; lane < phi->lanes; lane++) {
-            gp_variable *variable = gp_variable_of(t->graph, t->values[phi->id][lane].id);
-            variable->is_loop_carried = is_loop_head;
-            variable->is_join = !is_loop_head;
-            if (variable->is_join)
-                variable->first_block = block;
-        }
-    }
-}
-
-static void write_variable(gp_graph *graph, gp_id variable, gp_id source)
-{
-    if (source == variable)
-        return;
-    /* The same edge may overwrite that source, so it is read first. */
-    if (graph->nodes.items[source].op == NODE_VARIABLE &&
-        gp_variable_of(graph, source)->is_loop_carried &&
-        gp_variable_of(graph, variable)->is_loop_carried)
-        source = gp_add_node(graph, NODE_MOVE, source, 0);
-    gp_add_write(graph, variable, source);
 }
 
 static void translate_edge(const translator *t, const ir_instr *edge)
@@ -310,7 +282,7 @@ static void translate_edge(const translator *t, const ir_instr *edge)
             if (join->edges.count == 1)
                 t->values[phi->id][lane] = value;
             else
-                write_variable(t->graph, t->values[phi->id][lane].id, gp_plain(t->graph, value));
+                gp_add_write(t->graph, t->values[phi->id][lane].id, gp_plain(t->graph, value));
         }
     }
 }
@@ -370,7 +342,7 @@ static bool translate_if(translator *t, const ir_construct *branch)
         VEC_PUSH(graph->memory, t->breaks, fork);
     }
     t->depth--;
-    enter_join(t, &branch->exit, false);
+    start_block(t);
     if (leaper != UINT32_MAX)
         set_target(t, leaper, graph->blocks.count - 1);
     return near_joins || far_joins;
@@ -396,11 +368,11 @@ static bool translate_loop(translator *t, const ir_construct *loop)
     body.breaks = &breaks;
     VEC_PUSH(graph->memory, &graph->loops,
              (gp_loop){t->loop, graph->blocks.count, 0, loop->trip_count, loop->begin->loc});
-    enter_join(&body, &loop->head, true);
+    start_block(&body);
     if (translate_run(&body, loop->begin->next, loop->end))
         repeat_loop(&body, loop->end);
 
-    enter_join(t, &loop->exit, false);
+    start_block(t);
     graph->loops.items[body.loop].exit_block = graph->blocks.count - 1;
     for (uint32_t i = 0; i < breaks.count; i++)
         set_target(t, breaks.items[i], graph->blocks.count - 1);
