@@ -11,6 +11,7 @@ typedef struct request {
     const char *name;
     uint32_t space; /* numbers in different spaces do not collide */
     uint32_t count;
+    bool may_alias; /* it keeps a stated number that another name has */
 } request;
 
 /* What all variables of one name share. An array sized by its use may differ between stages. */
@@ -22,7 +23,6 @@ typedef struct allotment {
 typedef struct numbering {
     arena *memory;
     ir_layout layout;
-    bool may_alias; /* two names may state one number */
     VEC(request) requests;
     map taken;       /* by space and number */
     map lowest_free; /* by space */
@@ -115,7 +115,7 @@ static void keep_stated(numbering *n, const request *wanted)
     ir_qualifiers *qualifiers = &wanted->variable->qualifiers;
     uint32_t stated = qualifiers->layouts[n->layout];
     allotment *shared = find_allotment(n, wanted);
-    if (n->may_alias || shared->first == stated ||
+    if (wanted->may_alias || shared->first == stated ||
         count_free(n, wanted->space, stated, wanted->count) == wanted->count) {
         take(n, wanted->space, stated, wanted->count);
         shared->first = stated;
@@ -160,19 +160,40 @@ static void assign_numbers(numbering *n)
     }
 }
 
-/* True if the members of a block state their own locations, which are then taken. */
-static bool take_member_locations(numbering *n, const ir_type *type, uint32_t space)
+static bool has_member_locations(const ir_type *type)
 {
-    bool has_any = false;
     for (uint32_t i = 0; type->is_block && i < type->length; i++) {
-        const ir_member *member = &type->members[i];
-        if (ir_has_layout(&member->qualifiers, IR_LAYOUT_LOCATION)) {
-            take(n, space, member->qualifiers.layouts[IR_LAYOUT_LOCATION],
-                 ir_location_count(member->type));
-            has_any = true;
-        }
+        if (ir_has_layout(&type->members[i].qualifiers, IR_LAYOUT_LOCATION))
+            return true;
     }
-    return has_any;
+    return false;
+}
+
+static const ir_type *with_leaf(arena *memory, const ir_type *type, const ir_type *leaf)
+{
+    return type->base == IR_ARRAY
+               ? ir_array_type(memory, with_leaf(memory, type->element, leaf), type->length)
+               : leaf;
+}
+
+/* SPIR-V wants a location either on a block or on each of its members. */
+static void locate_members(numbering *n, ir_variable *variable, uint32_t space)
+{
+    const ir_type *block = ir_type_without_arrays(variable->type);
+    ir_member *members = arena_copy(n->memory, block->members, block->length * sizeof *members);
+    uint32_t next = variable->qualifiers.layouts[IR_LAYOUT_LOCATION];
+    for (uint32_t i = 0; i < block->length; i++) {
+        if (ir_has_layout(&members[i].qualifiers, IR_LAYOUT_LOCATION))
+            next = members[i].qualifiers.layouts[IR_LAYOUT_LOCATION];
+        ir_set_layout(&members[i].qualifiers, IR_LAYOUT_LOCATION, next);
+        take(n, space, next, ir_location_count(members[i].type));
+        next += ir_location_count(members[i].type);
+    }
+
+    ir_type *located = arena_copy(n->memory, block, sizeof *block);
+    located->members = members;
+    variable->qualifiers.given_layouts &= (uint16_t)~BIT(IR_LAYOUT_LOCATION);
+    ir_redeclare(variable, variable->mode, with_leaf(n->memory, variable->type, located));
 }
 
 /* The outputs of a stage share their space with the inputs of the next. */
@@ -186,15 +207,27 @@ static void request_location(numbering *n, const ir_shader *shader, ir_variable 
         ir_set_layout(&variable->qualifiers, IR_LAYOUT_LOCATION, 0); /* as in OpenGL */
     if (variable->qualifiers.builtin == IR_BUILTIN_MULTI_TEX_COORD)
         variable->qualifiers.given_layouts &= (uint16_t)~BIT(IR_LAYOUT_INDEX);
-    if (!take_member_locations(n, ir_type_without_arrays(type), space))
-        VEC_PUSH(n->memory, &n->requests,
-                 (request){variable, varying_name(variable), space, ir_location_count(type)});
+    if (has_member_locations(ir_type_without_arrays(type))) {
+        locate_members(n, variable, space);
+        return;
+    }
+
+    /* In OpenGL attributes may overlap, and a dvec4 among them takes only one location. */
+    bool is_attribute = shader->stage == IR_STAGE_VERTEX && variable->mode == IR_MODE_INPUT;
+    bool may_alias = !is_attribute || ir_has_layout(&variable->qualifiers, IR_LAYOUT_COMPONENT) ||
+                     variable->qualifiers.builtin == IR_BUILTIN_VERTEX;
+    VEC_PUSH(
+        n->memory, &n->requests,
+        (request){variable, varying_name(variable), space, ir_location_count(type), may_alias});
 }
 
-/* OpenGL has a space for each class of resource, and a binding for each element of an array. */
-static void request_binding(numbering *n, ir_variable *variable, bool is_vulkan)
+/* OpenGL has a space for each class of resource, and a binding for each element of an array. So
+ * the bindings of its shaders may collide in Vulkan, and then the later one moves. */
+static void request_binding(numbering *n, const ir_shader *shader, ir_variable *variable,
+                            bool is_vulkan)
 {
-    request wanted = {variable, spirv_interface_name(variable), 0, 1};
+    bool may_alias = !is_vulkan || shader->properties[IR_PROPERTY_IS_VULKAN] != 0;
+    request wanted = {variable, spirv_interface_name(variable), 0, 1, may_alias};
     if (is_vulkan) {
         wanted.space = variable->qualifiers.layouts[IR_LAYOUT_SET];
         ir_set_layout(&variable->qualifiers, IR_LAYOUT_SET, wanted.space);
@@ -287,7 +320,7 @@ static spirv_interface choose_variables(const program *linked)
  * does not depend on the optimiser. */
 static void assign_locations(program *linked)
 {
-    numbering n = {.memory = &linked->ctx->memory, .layout = IR_LAYOUT_LOCATION, .may_alias = true};
+    numbering n = {.memory = &linked->ctx->memory, .layout = IR_LAYOUT_LOCATION};
     uint32_t boundary = 0;
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         const ir_shader *shader = linked->stages[stage];
@@ -297,7 +330,10 @@ static void assign_locations(program *linked)
                 request_location(&n, shader, variable,
                                  boundary + (variable->mode == IR_MODE_OUTPUT));
         }
-        boundary += shader != NULL;
+        if (shader) {
+            ir_refresh_derefs(shader->entry);
+            boundary++;
+        }
     }
     assign_numbers(&n);
 }
@@ -308,22 +344,20 @@ spirv_interface spirv_assign_interface(program *linked, bool is_vulkan)
     assign_locations(linked);
     spirv_interface chosen = choose_variables(linked);
 
-    /* OpenGL's bindings of different classes may collide in Vulkan's one set. */
-    numbering bindings = {.memory = memory, .layout = IR_LAYOUT_BINDING, .may_alias = !is_vulkan};
+    numbering bindings = {.memory = memory, .layout = IR_LAYOUT_BINDING};
     numbering uniforms = {.memory = memory, .layout = IR_LAYOUT_LOCATION};
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         for (uint32_t i = 0; i < chosen.stages[stage].count; i++) {
             ir_variable *variable = chosen.stages[stage].items[i];
             bool is_counter = ir_type_without_arrays(variable->type)->base == IR_ATOMIC_COUNTER;
-            bindings.may_alias |= linked->stages[stage]->properties[IR_PROPERTY_IS_VULKAN] != 0;
             if (spirv_is_descriptor(variable))
-                request_binding(&bindings, variable, is_vulkan);
+                request_binding(&bindings, linked->stages[stage], variable, is_vulkan);
             if (variable->mode == IR_MODE_UNIFORM && is_vulkan)
                 variable->qualifiers.given_layouts &= (uint16_t)~BIT(IR_LAYOUT_LOCATION);
             else if (variable->mode == IR_MODE_UNIFORM && !is_counter)
                 VEC_PUSH(memory, &uniforms.requests,
                          (request){variable, variable->name, 0,
-                                   spirv_count_uniform_locations(variable->type)});
+                                   spirv_count_uniform_locations(variable->type), false});
         }
     }
     assign_numbers(&bindings);

@@ -59,7 +59,7 @@ static void add_members(fact *record, ir_placed_type whole, const uint64_t *init
     }
 }
 
-static void add_variable(fact *list, const ir_variable *variable)
+static void add_places(fact *record, const ir_qualifiers *qualifiers)
 {
     static const struct {
         ir_layout layout;
@@ -69,17 +69,29 @@ static void add_variable(fact *list, const ir_variable *variable)
         {IR_LAYOUT_INDEX, "index"},       {IR_LAYOUT_SET, "set"},
         {IR_LAYOUT_BINDING, "binding"},   {IR_LAYOUT_CONSTANT_ID, "constant_id"},
     };
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        if (ir_has_layout(qualifiers, places[i].layout))
+            fact_add_integer(record, places[i].key, qualifiers->layouts[places[i].layout]);
+    }
+}
+
+static void add_variable(fact *list, const ir_variable *variable)
+{
     fact *record =
         add_typed(list, spirv_interface_name(variable), variable->type, variable->initializer);
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        if (ir_has_layout(&variable->qualifiers, places[i].layout))
-            fact_add_integer(record, places[i].key, variable->qualifiers.layouts[places[i].layout]);
-    }
+    add_places(record, &variable->qualifiers);
 
+    const ir_type *leaf = ir_type_without_arrays(variable->type);
     ir_mode mode = variable->mode;
     if (mode == IR_MODE_UNIFORM_BLOCK || mode == IR_MODE_BUFFER || mode == IR_MODE_PUSH_CONSTANT) {
         fact_add_integer(record, "size", ir_size_bytes(ir_place_block(variable)));
         add_members(record, ir_place_block(variable), variable->initializer);
+    } else if (leaf->is_block) {
+        fact *members = fact_add_list(record, "members");
+        for (uint32_t i = 0; i < leaf->length; i++) {
+            const ir_member *member = &leaf->members[i];
+            add_places(add_typed(members, member->name, member->type, NULL), &member->qualifiers);
+        }
     }
 }
 
