@@ -3,10 +3,10 @@ set(vulkan_shaders ${here}/shaders/resources.frag ${here}/shaders/groups.comp)
 set(opengl_program ${here}/shaders/opengl.shader_test)
 
 shale_test(spirv/vulkan1.0 quick
-  ${here}/validate.sh vulkan1.0 -- ${here}/shaders/resources.frag ${opengl_program})
-shale_test(spirv/vulkan1.1 quick ${here}/validate.sh vulkan1.1 -O0 -- ${vulkan_shaders})
+  ${here}/validate.sh vulkan1.0 -- ${opengl_program})
+shale_test(spirv/vulkan1.1 quick ${here}/validate.sh vulkan1.1 --vulkan -O0 -- ${vulkan_shaders})
 shale_test(spirv/vulkan1.3 quick
-  ${here}/validate.sh vulkan1.3 -g -- ${vulkan_shaders} ${opengl_program})
+  ${here}/validate.sh vulkan1.3 --vulkan -g -- ${vulkan_shaders})
 shale_test(spirv/opengl quick ${here}/validate.sh opengl -g -- ${opengl_program})
 shale_test(spirv/corpus slow ${here}/corpus.sh)
 
