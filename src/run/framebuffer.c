@@ -43,32 +43,51 @@ void framebuffer_clear_depth(const framebuffer *target, float depth)
 }
 
 /* A target without layers ignores the layer. */
-static texel *target_texel(const texture *image, const int32_t pixel[3])
+static inline texel *target_texel(const texture *image, const int32_t pixel[3])
 {
     const texture_level *level = &image->levels[0];
     return level_texel(level, pixel[0], pixel[1], level->size[2] > 1 ? pixel[2] : 0);
 }
 
-void framebuffer_merge(const framebuffer *target, depth_test test, const int32_t pixel[3], float z,
-                       const fragment_result *fragment)
+void framebuffer_round(const framebuffer *target, fragment_result *fragment)
 {
-    if (fragment->is_discarded)
-        return;
+    for (unsigned mask = fragment->is_discarded ? 0 : fragment->color_mask; mask;
+         mask &= mask - 1) {
+        unsigned i = lowest_bit(mask);
+        if (target->colors[i])
+            fragment->colors[i] = texel_round(target->colors[i]->format, fragment->colors[i]);
+    }
+}
+
+bool framebuffer_write(const framebuffer *target, depth_test test, const int32_t pixel[3], float z,
+                       const fragment_result *rounded)
+{
+    if (rounded->is_discarded)
+        return false;
 
     texel *depth = test.is_enabled && target->depth ? target_texel(target->depth, pixel) : NULL;
     if (depth) {
-        float incoming = saturate(fragment->has_depth ? fragment->depth : z);
+        float incoming = saturate(rounded->has_depth ? rounded->depth : z);
         if (!compare_passes(test.function, incoming, depth->f[0]))
-            return;
+            return false;
         depth->f[0] = incoming;
     }
 
-    for (unsigned mask = fragment->color_mask; mask; mask &= mask - 1) {
+    for (unsigned mask = rounded->color_mask; mask; mask &= mask - 1) {
         const texture *image = target->colors[lowest_bit(mask)];
         texel *color = image ? target_texel(image, pixel) : NULL;
         if (color)
-            *color = texel_round(image->format, fragment->colors[lowest_bit(mask)]);
+            *color = rounded->colors[lowest_bit(mask)];
     }
+    return true;
+}
+
+void framebuffer_merge(const framebuffer *target, depth_test test, const int32_t pixel[3], float z,
+                       const fragment_result *fragment)
+{
+    fragment_result rounded = *fragment;
+    framebuffer_round(target, &rounded);
+    framebuffer_write(target, test, pixel, z, &rounded);
 }
 
 static bool is_within_tolerance(const probe *wanted, const texel *observed)
@@ -103,9 +122,11 @@ bool framebuffer_probe(const framebuffer *target, const probe *wanted, buffer *r
     }
 
     for (int32_t y = rect->y; y < rect->y + rect->height; y++) {
-        for (int32_t x = rect->x; x < rect->x + rect->width; x++) {
-            const texel *observed = level_texel(&image->levels[0], x, y, 0);
-            if (is_within_tolerance(wanted, observed))
+        const texel *observed = level_texel(&image->levels[0], rect->x, y, 0);
+        for (int32_t x = rect->x; x < rect->x + rect->width; x++, observed++) {
+            bool repeats =
+                x > rect->x && memcmp(observed->u, observed[-1].u, sizeof observed->u) == 0;
+            if (repeats || is_within_tolerance(wanted, observed))
                 continue;
             buffer_printf(reason, "at pixel (%d, %d), expected ", x, y);
             put_channels(reason, wanted->expected, wanted->channels);

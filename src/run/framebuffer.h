@@ -49,6 +49,11 @@ void framebuffer_clear_depth(const framebuffer *target, float depth);
 void framebuffer_merge(const framebuffer *target, depth_test test, const int32_t pixel[3], float z,
                        const fragment_result *fragment);
 
+/* The two halves of that, for a result that many pixels share. The second says if it survived. */
+void framebuffer_round(const framebuffer *target, fragment_result *fragment);
+bool framebuffer_write(const framebuffer *target, depth_test test, const int32_t pixel[3], float z,
+                       const fragment_result *rounded);
+
 /* On a failure, appends the first pixel that is wrong, and the expected and observed values. */
 bool framebuffer_probe(const framebuffer *target, const probe *wanted, buffer *reason);
 

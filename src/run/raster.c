@@ -3,6 +3,8 @@
  * clip distances are tested at each pixel. */
 #include "run/raster.h"
 
+#include "run/texel.h"
+
 #include <math.h>
 
 #define SUBPIXELS 256.0
@@ -19,6 +21,8 @@ typedef struct setup {
     double to_weight[3];
     double size; /* of a point */
     unsigned clip_mask;
+    bool is_level; /* all of it has one depth, and nothing clips it */
+    float level_z;
     bool has_started;
     bool is_constant;
 } setup;
@@ -170,49 +174,96 @@ static void describe_pixel(const setup *shape, double x, double y, const double 
 
 static unsigned wanted_pixels(const raster_state *state, pixel_rect box, int32_t x, int32_t y)
 {
-    unsigned wanted = 0;
+    unsigned columns = (x >= box.x ? 5U : 0) | (x + 1 < box.x + box.width ? 10U : 0);
+    unsigned rows = (y >= box.y ? 3U : 0) | (y + 1 < box.y + box.height ? 12U : 0);
+    unsigned wanted = columns & rows;
+    if (!state->wanted)
+        return wanted;
+
+    const uint8_t *first = state->wanted + (size_t)y * state->wanted_stride + x;
     for (unsigned i = 0; i < QUAD_PIXELS; i++) {
-        int32_t column = x + (int32_t)(i % 2);
-        int32_t row = y + (int32_t)(i / 2);
-        if (column < box.x || column >= box.x + box.width || row < box.y ||
-            row >= box.y + box.height)
-            continue;
-        if (!state->wanted || state->wanted[(size_t)row * state->wanted_stride + (size_t)column])
-            wanted |= BIT(i);
+        if (wanted & BIT(i) && !first[i % 2 + i / 2 * state->wanted_stride])
+            wanted &= ~BIT(i);
     }
     return wanted;
 }
 
-static void visit_quad(setup *shape, int32_t x, int32_t y, unsigned wanted)
+/* `is_inside` says that all four pixels are known to be covered. */
+static void visit_quad(setup *shape, int32_t x, int32_t y, unsigned wanted, bool is_inside)
 {
-    const double xs[QUAD_PIXELS] = {x + 0.5, x + 1.5, x + 0.5, x + 1.5};
-    const double ys[QUAD_PIXELS] = {y + 0.5, y + 0.5, y + 1.5, y + 1.5};
-    double weights[QUAD_PIXELS][3];
-    unsigned coverage = 0;
-    for (unsigned i = 0; i < QUAD_PIXELS; i++)
-        coverage |= (unsigned)weigh(shape, xs[i], ys[i], weights[i]) << i;
-    if ((coverage & wanted) == 0)
-        return;
-
+    const raster_state *state = shape->state;
     raster_quad quad;
     quad.x = x;
     quad.y = y;
-    quad.coverage = coverage & wanted;
+    quad.coverage = wanted;
+    if (is_inside && shape->is_constant && shape->is_level) {
+        for (unsigned i = 0; i < QUAD_PIXELS; i++)
+            quad.pixels[i].z = shape->level_z;
+        state->take_quad(state->data, shape->primitive, &quad);
+        return;
+    }
+
     for (unsigned i = 0; i < QUAD_PIXELS; i++) {
-        quad.pixels[i].z = (float)(weighted(shape, weights[i], 2) / weighted(shape, weights[i], 3));
-        if (is_clipped(shape, weights[i], quad.pixels[i].z))
+        double across = x + 0.5 + (i & 1);
+        double up = y + 0.5 + (i >> 1);
+        double weights[3];
+        bool is_covered = weigh(shape, across, up, weights);
+        float z = shape->is_level
+                      ? shape->level_z
+                      : (float)(weighted(shape, weights, 2) / weighted(shape, weights, 3));
+        if (!is_covered || is_clipped(shape, weights, z))
             quad.coverage &= ~BIT(i);
-        if (!shape->is_constant)
-            describe_pixel(shape, xs[i], ys[i], weights[i], &quad.pixels[i]);
+        quad.pixels[i].z = z;
+        describe_pixel(shape, across, up, weights, &quad.pixels[i]);
     }
     if (quad.coverage == 0)
         return;
 
-    const raster_state *state = shape->state;
     if (!shape->has_started && state->is_constant)
         shape->is_constant = state->is_constant(state->data, shape->primitive);
     shape->has_started = true;
     state->take_quad(state->data, shape->primitive, &quad);
+}
+
+/* Visits the quads of rows y and y + 1 that a primitive may touch. A triangle's edges bound them,
+ * and mark out those that are well inside; a margin of a pixel allows for rounding. */
+static void visit_rows(setup *shape, pixel_rect box, int32_t y)
+{
+    double touched[2] = {box.x, box.x + box.width};
+    double inside[2] = {-INFINITY, shape->primitive->count == 3 ? INFINITY : -INFINITY};
+    for (unsigned i = 0; shape->primitive->count == 3 && i < 3; i++) {
+        const double *edge = shape->edges[i];
+        double lower = edge[1] * (y + 0.5) + edge[2];
+        double upper = edge[1] * (y + 1.5) + edge[2];
+        double widest = -MAX(lower, upper) / edge[0];
+        double narrowest = -MIN(lower, upper) / edge[0];
+        if (edge[0] > 0) {
+            touched[0] = fmax(touched[0], widest - 1);
+            inside[0] = fmax(inside[0], narrowest + 1);
+        } else if (edge[0] < 0) {
+            touched[1] = fmin(touched[1], widest + 1);
+            inside[1] = fmin(inside[1], narrowest - 1);
+        } else if (MIN(lower, upper) <= 0) {
+            inside[1] = -INFINITY;
+        }
+    }
+    if (touched[0] >= touched[1])
+        return;
+
+    for (int32_t x = (int32_t)touched[0] & ~1; x < touched[1]; x += 2) {
+        unsigned wanted = wanted_pixels(shape->state, box, x, y);
+        if (wanted)
+            visit_quad(shape, x, y, wanted, x >= inside[0] && x + 2 <= inside[1]);
+    }
+}
+
+static void find_level(setup *shape)
+{
+    shape->level_z = (float)(shape->window[0][2] / shape->window[0][3]);
+    shape->is_level =
+        shape->is_snapped && !shape->clip_mask && saturate(shape->level_z) == shape->level_z;
+    for (unsigned i = 1; i < 3; i++)
+        shape->is_level &= (float)(shape->window[i][2] / shape->window[i][3]) == shape->level_z;
 }
 
 static pixel_rect bounding_box(const setup *shape)
@@ -250,12 +301,8 @@ void rasterize(const raster_state *state, raster_primitive *primitive)
         shape.size = size > 1 ? MIN(size, LARGEST_SNAPPED) : 1;
     }
 
+    find_level(&shape);
     pixel_rect box = bounding_box(&shape);
-    for (int32_t y = box.y & ~1; y < box.y + box.height; y += 2) {
-        for (int32_t x = box.x & ~1; x < box.x + box.width; x += 2) {
-            unsigned wanted = wanted_pixels(state, box, x, y);
-            if (wanted)
-                visit_quad(&shape, x, y, wanted);
-        }
-    }
+    for (int32_t y = box.y & ~1; y < box.y + box.height; y += 2)
+        visit_rows(&shape, box, y);
 }

@@ -72,7 +72,7 @@ typedef struct raster_state {
     float point_size;        /* of a vertex that has none */
 
     /* Asked before the first quad of a primitive, unless null. If it says that nothing will look at
-     * them, later quads come with their coverage and z alone. */
+     * them, later quads may come with their coverage and z alone. */
     bool (*is_constant)(void *data, const raster_primitive *primitive);
     void (*take_quad)(void *data, const raster_primitive *primitive, const raster_quad *quad);
     void *data;

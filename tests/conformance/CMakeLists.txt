@@ -13,4 +13,4 @@ endforeach()
 
 add_custom_target(conformance USES_TERMINAL WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMAND ${CMAKE_COMMAND} -E env SHALE_SHARED=${SHALE_SHARED_DIR} tests/conformance/with_piglit.sh
-          tests/conformance/report.sh $<TARGET_FILE:run_rows> $<$<TARGET_EXISTS:compile_rows>:X>)
+          tests/conformance/report.sh $<TARGET_FILE:run_rows> $<TARGET_FILE:compile_rows>)

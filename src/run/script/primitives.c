@@ -10,6 +10,8 @@ typedef struct pipeline {
     const build *compiled;
     const draw_call *call;
     raster_state raster;
+    depth_test early; /* before the fragment shader, if it asks for that */
+    depth_test late;
 
     /* Of the primitive that is being rasterised. */
     raster_quad quads[BATCH_QUADS];
@@ -19,17 +21,21 @@ typedef struct pipeline {
     const fragment_result *constant_result; /* once it is known */
 } pipeline;
 
-static void merge_quad(const pipeline *p, const raster_primitive *primitive,
-                       const raster_quad *quad, const fragment_result *results,
-                       size_t result_stride)
+/* Returns the pixels that survive. */
+static inline unsigned merge_quad(const pipeline *p, depth_test test,
+                                  const raster_primitive *primitive, const raster_quad *quad,
+                                  const fragment_result *results, size_t result_stride)
 {
+    unsigned survivors = 0;
     for (unsigned rest = quad->coverage; rest; rest &= rest - 1) {
         unsigned i = lowest_bit(rest);
         const int32_t pixel[3] = {quad->x + (int32_t)(i % 2), quad->y + (int32_t)(i / 2),
                                   (int32_t)primitive->provoking->layer};
-        framebuffer_merge(p->call->target, p->call->depth, pixel, quad->pixels[i].z,
-                          &results[i * result_stride]);
+        if (framebuffer_write(p->call->target, test, pixel, quad->pixels[i].z,
+                              &results[i * result_stride]))
+            survivors |= BIT(i);
     }
+    return survivors;
 }
 
 static void flush_quads(pipeline *p, const raster_primitive *primitive)
@@ -37,8 +43,12 @@ static void flush_quads(pipeline *p, const raster_primitive *primitive)
     if (p->quad_count == 0)
         return;
     p->s->class->shade_quads(p->compiled->machine, primitive, p->quads, p->quad_count, p->results);
-    for (uint32_t i = 0; i < p->quad_count; i++)
-        merge_quad(p, primitive, &p->quads[i], &p->results[i * QUAD_PIXELS], 1);
+    for (uint32_t i = 0; i < p->quad_count; i++) {
+        fragment_result *results = &p->results[i * QUAD_PIXELS];
+        for (unsigned rest = p->quads[i].coverage; rest; rest &= rest - 1)
+            framebuffer_round(p->call->target, &results[lowest_bit(rest)]);
+        merge_quad(p, p->late, primitive, &p->quads[i], results, 1);
+    }
     p->quad_count = 0;
 }
 
@@ -46,7 +56,8 @@ static bool is_constant(void *data, const raster_primitive *primitive)
 {
     pipeline *p = data;
     const machine_class *class = p->s->class;
-    p->is_constant = class->shades_alike && class->shades_alike(p->compiled->machine, primitive);
+    p->is_constant = !p->early.is_enabled && class->shades_alike &&
+                     class->shades_alike(p->compiled->machine, primitive);
     return p->is_constant;
 }
 
@@ -54,11 +65,17 @@ static void take_quad(void *data, const raster_primitive *primitive, const raste
 {
     pipeline *p = data;
     if (p->constant_result) {
-        merge_quad(p, primitive, quad, p->constant_result, 0);
+        merge_quad(p, p->late, primitive, quad, p->constant_result, 0);
         return;
     }
 
-    p->quads[p->quad_count++] = *quad;
+    raster_quad *queued = &p->quads[p->quad_count];
+    *queued = *quad;
+    if (p->early.is_enabled) {
+        static const fragment_result depth_alone = {0};
+        queued->coverage = merge_quad(p, p->early, primitive, quad, &depth_alone, 0);
+    }
+    p->quad_count += queued->coverage != 0;
     if (p->is_constant || p->quad_count == BATCH_QUADS)
         flush_quads(p, primitive);
     if (p->is_constant)
@@ -182,6 +199,11 @@ static void take_patch(pipeline *p, patch input)
 void run_draw(session *s, const build *compiled, const draw_call *call, uint32_t patch_vertices)
 {
     pipeline p = {s, compiled, call, .quad_count = 0};
+    const ir_shader *fragment = compiled->linked->stages[IR_STAGE_FRAGMENT];
+    if (fragment && fragment->properties[IR_PROPERTY_EARLY_FRAGMENT_TESTS])
+        p.early = call->depth;
+    else
+        p.late = call->depth;
     p.raster = (raster_state){
         .viewport = call->viewport,
         .bounds = s->observed.bounds,

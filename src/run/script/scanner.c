@@ -44,8 +44,8 @@ bool accept(scanner *line, const char *words)
 _Noreturn static void fail_expecting(scanner *line, const char *what)
 {
     if (at_end(line))
-        fail_at(line->ctx, line->loc, "expected %s, but the line ends", what);
-    fail_at(line->ctx, line->loc, "expected %s, but found '%s'", what, take_word(line));
+        fail_at(line->ctx, line->loc, "the line ends too soon: expected %s", what);
+    fail_at(line->ctx, line->loc, "'%s' is out of place: expected %s", take_word(line), what);
 }
 
 void expect(scanner *line, const char *words)
