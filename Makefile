@@ -28,6 +28,11 @@ test-sanitized:
 	@$(BUILD) build-sanitized -j $(JOBS)
 	ctest --test-dir build-sanitized -j $(JOBS) --output-on-failure -LE slow
 
+conformance:
+	@scripts/install-packages build test
+	@cmake -S . -B build-conformance -DCMAKE_BUILD_TYPE=Release -DSHALE_TESTS=ON --log-level=WARNING
+	@$(BUILD) build-conformance -j $(JOBS) --target conformance
+
 bench:
 	@scripts/install-packages build bench
 	@cmake -S . -B build -DCMAKE_BUILD_TYPE=Release -DSHALE_BENCH=ON --log-level=WARNING

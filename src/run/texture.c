@@ -278,7 +278,7 @@ static texel swizzled(const texture *image, texel value)
         else if (texel_is_integer(image->format))
             result.u[i] = choice == SWIZZLE_ONE;
         else
-            result.f[i] = choice == SWIZZLE_ONE;
+            result.f[i] = choice == SWIZZLE_ONE ? 1.0F : 0.0F;
     }
     return result;
 }

@@ -50,7 +50,7 @@ void set_default_state(const program_symbol *symbol, uint64_t *values)
     const ir_type *type = ir_type_without_arrays(symbol->type);
     if (ir_type_is_matrix(type)) {
         for (uint32_t i = 0; i < symbol->type->scalars; i++)
-            values[i] = float_to_bits(i % type->scalars % (type->lanes + 1U) == 0);
+            values[i] = float_to_bits(i % type->scalars % (type->lanes + 1U) == 0 ? 1.0F : 0.0F);
         return;
     }
     for (size_t row = 0; row < COUNT_OF(defaults); row++) {
