@@ -43,7 +43,8 @@ static void failures_name_their_cause(void **state)
         {PLAIN "ssbo 0 4\nprobe ssbo int 0 4 == 0", "outside a buffer of 4"},
         {PLAIN "link error", "the program links"},
         {SHADERS("mistake;") "link error", "line 7: "},
-        {SHADERS("while (color.x < 1.0) {} gl_FragColor = color;") DRAW "probe rgb 0 0 0 1 0",
+        {SHADERS("float x = 0.0; while (x < 1.0) x += color.x; gl_FragColor = vec4(x);") DRAW
+         "probe rgb 0 0 0 1 0",
          "had not ended"},
         {"void main() {}", "no script"},
     };
