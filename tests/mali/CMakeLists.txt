@@ -7,3 +7,4 @@ shale_test(mali/reencode slow ${with_data} baselines/lima-code.jsonl.xz $<TARGET
 add_executable(mali_calibrate calibrate.c)
 target_link_libraries(mali_calibrate PRIVATE shale_run)
 shale_test(mali/calibrate slow ${with_data} mali/draws.jsonl.xz $<TARGET_FILE:mali_calibrate>)
+shale_test(mali/gp_limits quick bash tests/mali/gp_limits.sh)

@@ -139,7 +139,7 @@ static void list_nodes(gp_graph *graph)
 {
     const gp_node *nodes = graph->nodes.items;
     gp_block *blocks = graph->blocks.items;
-    for (gp_id id = 1; id < graph->nodes.count; id++)
+    for (gp_id id = 1; graph->blocks.count > 1 && id < graph->nodes.count; id++)
         blocks[nodes[id].block].node_count += is_listed(&nodes[id]);
 
     gp_id *next = arena_alloc(graph->memory, array_bytes(graph->nodes.count, sizeof *next));
@@ -148,13 +148,10 @@ static void list_nodes(gp_graph *graph)
         next += blocks[i].node_count;
         blocks[i].node_count = 0;
     }
-    /* Stores go last, since a move that one reads may have been added after it. */
-    for (unsigned stores = 0; stores < 2; stores++) {
-        for (gp_id id = 1; id < graph->nodes.count; id++) {
-            gp_block *block = &blocks[nodes[id].block];
-            if (gp_is_store(&nodes[id]) == stores && is_listed(&nodes[id]))
-                block->nodes[block->node_count++] = id;
-        }
+    for (gp_id id = 1; id < graph->nodes.count; id++) {
+        gp_block *block = &blocks[nodes[id].block];
+        if (is_listed(&nodes[id]))
+            block->nodes[block->node_count++] = id;
     }
 }
 
@@ -181,7 +178,8 @@ static void thread_jumps(gp_graph *graph)
     }
 }
 
-/* An instruction has two adders and two multipliers. A branch takes one, and makes three blocks. */
+/* An instruction has two adders and two multipliers. A branch takes one, and begins under four
+ * blocks. */
 static uint32_t least_length(const gp_graph *graph)
 {
     uint32_t operations = 0;

@@ -3,7 +3,6 @@
 #include "target/mali/gp/graph.h"
 
 #include "base/number.h"
-#include "target/mali/gp/isa.h"
 
 #include <math.h>
 
@@ -12,6 +11,9 @@ const gp_node_info gp_node_infos[NODE_OP_COUNT] = {
     GP_NODE_OPS(X)
 #undef X
 };
+
+/* Only a value with very many users can hide a repeat, and that costs one operation. */
+#define USERS_SEARCHED 32
 
 static const gp_value no_value = {0};
 
@@ -22,12 +24,6 @@ static const gp_node *node_of(const gp_graph *graph, gp_value value)
 
 gp_id gp_add_node(gp_graph *graph, gp_node_op op, gp_id source, uint32_t place)
 {
-    if (graph->nodes.count == GP_MAX_NODES) {
-        error_at(graph->ctx, graph->loc,
-                 "vertex program has over %d operations; the Mali GP holds %d instructions",
-                 GP_MAX_NODES, GP_MAX_INSTRUCTIONS);
-        context_refuse(graph->ctx);
-    }
     VEC_PUSH(graph->memory, &graph->nodes,
              (gp_node){.op = (uint8_t)op,
                        .source_count = gp_node_infos[op].source_count,
@@ -61,7 +57,7 @@ gp_id gp_add_save(gp_graph *graph, gp_id source, gp_id row, unsigned lane)
 
 gp_value gp_leaf(gp_graph *graph, gp_node_op op, uint32_t place)
 {
-    uint32_t *id = map_insert(graph->memory, &graph->numbers, (uint64_t)place << 5 | op);
+    uint32_t *id = map_insert(graph->memory, &graph->leaves, (uint64_t)place << 5 | op);
     if (*id == MAP_ABSENT)
         *id = gp_add_node(graph, op, 0, place);
     return gp_value_of(*id);
@@ -141,21 +137,28 @@ static unsigned infer_traits(const gp_graph *graph, gp_node_op op, const gp_valu
 /* Sources that the operation does not have are zeroed. */
 static gp_value find_or_add(gp_graph *graph, gp_node_op op, const gp_value sources[GP_MAX_SOURCES])
 {
-    uint64_t key = 0;
-    for (unsigned i = 0; i < GP_MAX_SOURCES; i++)
-        key = (key * GP_MAX_NODES + sources[i].id) * 2 + sources[i].is_negated;
-    uint32_t *id = map_insert(graph->memory, &graph->numbers, key << 5 | op);
-    if (*id != MAP_ABSENT && graph->nodes.items[*id].block == graph->blocks.count - 1)
-        return gp_value_of(*id);
-
-    *id = gp_add_node(graph, op, 0, 0);
-    gp_node *node = &graph->nodes.items[*id];
-    node->traits = (uint8_t)infer_traits(graph, op, sources);
-    for (unsigned i = 0; i < GP_MAX_SOURCES; i++) {
-        node->sources[i] = sources[i].id;
-        node->negations |= (uint8_t)(sources[i].is_negated << i);
+    gp_id ids[GP_MAX_SOURCES] = {sources[0].id, sources[1].id, sources[2].id};
+    unsigned negations = sources[0].is_negated | (unsigned)sources[1].is_negated << 1;
+    gp_id newest = MAX(MAX(ids[0], ids[1]), ids[2]);
+    gp_id id = graph->nodes.items[newest].first_user;
+    for (unsigned i = 0; id && i < USERS_SEARCHED; i++) {
+        const gp_node *user = &graph->nodes.items[id];
+        if (user->block != graph->blocks.count - 1)
+            break;
+        if (user->op == op && user->negations == negations &&
+            memcmp(user->sources, ids, sizeof ids) == 0)
+            return gp_value_of(id);
+        id = user->next_user;
     }
-    return gp_value_of(*id);
+
+    id = gp_add_node(graph, op, 0, 0);
+    gp_node *node = &graph->nodes.items[id];
+    memcpy(node->sources, ids, sizeof ids);
+    node->negations = (uint8_t)negations;
+    node->traits = (uint8_t)infer_traits(graph, op, sources);
+    node->next_user = graph->nodes.items[newest].first_user;
+    graph->nodes.items[newest].first_user = id;
+    return gp_value_of(id);
 }
 
 static gp_value fold(gp_graph *graph, gp_node_op op, gp_value x, gp_value y)

@@ -1,6 +1,6 @@
 /* A vertex program as basic blocks of scalar nodes, each of which is one operation of the GP.
  *
- * A node's sources are nodes of its own block, or leaves, which belong to no
+ * A node's sources are earlier nodes of its own block, or leaves, which belong to no
  * block and can be fetched at any time. Whatever passes from block to block does so in a variable,
  * a leaf that lives in one register. See docs/mali-gp.md. */
 #ifndef SHALE_TARGET_MALI_GP_GRAPH_H
@@ -47,7 +47,6 @@ typedef enum gp_node_op {
 
 enum {
     GP_MAX_SOURCES = 3,
-    GP_MAX_NODES = 1 << 18, /* so that an operation and its sources fit a key of 64 bits */
 };
 
 /* What is known of a node's value. */
@@ -71,6 +70,10 @@ typedef struct gp_node {
     uint32_t block;
     uint32_t use_count; /* set by gp_finish_graph() */
     source_loc loc;
+
+    /* For finding repeats: a list, newest first, of the nodes whose newest source is this one. */
+    gp_id first_user;
+    gp_id next_user;
 } gp_node;
 
 /* A node or its negative. */
@@ -116,7 +119,7 @@ typedef struct gp_graph {
     VEC(gp_block) blocks;
     VEC(gp_loop) loops;
     VEC(gp_variable) variables;
-    map numbers; /* of nodes, by what they compute */
+    map leaves; /* by operation and place */
 
     /* Temporaries take the last rows of memory, since constants have no rows until the end. */
     uint32_t temporary_rows;

@@ -25,7 +25,7 @@ gp_operand gp_forward(const gp_scheduler *s, gp_id value, int32_t time, bool tak
 {
     if (s->placements[value].last_copy < time - FORWARDING)
         return GP_NONE;
-    if (time - 2 >= s->block_start) {
+    if (time - 2 >= s->block_start && s->placements[value].time <= time - 2) {
         gp_unit unit = gp_find_copy(s, value, time - 2, ~(unsigned)COMPLEX_UNIT);
         if (unit != GP_UNIT_NONE)
             return two_back(unit);

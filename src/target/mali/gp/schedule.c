@@ -226,6 +226,8 @@ static bool rescue(gp_scheduler *s, int32_t time, gp_unit unit)
 
 static bool rescue_all(gp_scheduler *s, int32_t time, unsigned units)
 {
+    if (!(units & s->claims[time].units))
+        return true;
     for (units = find_expiring(s, time, units); units; units &= units - 1) {
         if (!rescue(s, time, (gp_unit)lowest_bit(units)))
             return false;

@@ -412,6 +412,7 @@ void gp_translate(gp_graph *graph, const ir_function *function)
 {
     translator t = {.graph = graph, .loop = GP_NO_LOOP};
     t.values = arena_alloc(graph->memory, array_bytes(function->id_count, sizeof *t.values));
+    VEC_RESERVE(graph->memory, &graph->nodes, 2 * function->id_count);
     start_block(&t);
     gp_add_node(graph, NODE_CONSTANT, 0, 0); /* takes the number that means none */
     translate_run(&t, function->begin.next, &function->end);

@@ -175,11 +175,13 @@ static void break_cycles(const analysis *a)
         if (!is_variable(graph, node.sources[0]) ||
             !has_block(set_of(a, a->written, node.sources[0]), node.block))
             continue;
-        graph->loc = node.loc;
-        gp_id move = gp_add_node(graph, NODE_MOVE, node.sources[0], 0);
-        graph->nodes.items[move].block = node.block;
-        graph->nodes.items[move].use_count = 1;
-        graph->nodes.items[id].sources[0] = move;
+
+        /* The node becomes the move, so that sources still come first. */
+        graph->nodes.items[id].op = NODE_MOVE;
+        node.sources[0] = id;
+        if (node.op == NODE_BRANCH)
+            graph->blocks.items[node.block].branch = graph->nodes.count;
+        VEC_PUSH(graph->memory, &graph->nodes, node);
     }
 }
 
