@@ -11,6 +11,7 @@ typedef enum growth {
     PRODUCT_PLUS, /* of the first two, plus the third */
     DOT,
     BLEND,
+    PLUS_TWO,
     HALVED,
     WHOLE,
     FRACTION,
@@ -37,6 +38,9 @@ static const operation classic_operations[] = {
     {"fFiI", "(@ * @)", "TT", PRODUCT},
     {"fFiI", "(@ * @)", "Ts", PRODUCT},
     {"fFiI", "(@ * @ + @)", "TTT", PRODUCT_PLUS},
+    {"fF", "(@ + 1.5)", "T", PLUS_TWO},
+    {"fF", "(2.0 - @)", "T", PLUS_TWO},
+    {"fF", "(@ * -1.0)", "T", WIDEST},
     {"fFiI", "(-@)", "T", WIDEST},
     {"fFiIbB", "(@ ? @ : @)", "bTT", WIDEST},
     {"FIB", "$(@, @)", "sh", WIDEST},
@@ -163,9 +167,10 @@ const char *random_number(generator *g, ir_base base, range within)
 
 static node *random_literal(generator *g, const ir_type *type)
 {
-    range within = {1 << roll(&g->dice, 3), roll(&g->dice, 2)};
+    range within = {1 << roll(&g->dice, 3), 0};
+    within.fraction_bits = roll(&g->dice, 2);
     buffer text = {.memory = g->memory};
-    for (unsigned lane = 0; lane < type->lanes; lane++)
+    for (unsigned lane = 0, given = one_in(&g->dice, 2) ? 1 : type->lanes; lane < given; lane++)
         buffer_printf(&text, "%s%s", lane ? ", " : "", random_number(g, type->base, within));
     const char *lanes = buffer_string(&text);
     bool is_bare = type->lanes == 1 && lanes[0] != '-';
@@ -274,7 +279,7 @@ static node *resize(generator *g, node *value, unsigned lanes)
 static node *random_leaf(generator *g, const ir_type *type)
 {
     const variable *chosen = random_variable(g, NULL, false);
-    if (!chosen || one_in(&g->dice, 6))
+    if (!chosen || one_in(&g->dice, g->literal_odds))
         return random_literal(g, type);
 
     node *part = resize(g, random_part(g, chosen), type->lanes);
@@ -321,6 +326,8 @@ static range grow(growth how, const node *n)
         return range_product(range_product(of[0], of[1]), (range){IR_MAX_LANES, 0});
     case BLEND:
         return range_product(range_sum(of[0], of[1]), range_sum(of[2], (range){1, 0}));
+    case PLUS_TWO:
+        return range_sum(widest, (range){2, 1});
     case HALVED:
         return (range){ceil(widest.magnitude / 2), widest.fraction_bits + 1};
     case WHOLE:
@@ -385,23 +392,43 @@ static const char *spell_types(generator *g, const char *format, const ir_type *
     return buffer_string(&text);
 }
 
-static node *random_operation(generator *g, const ir_type *type, unsigned depth)
+static const operation *choose_operation(generator *g, const ir_type *type)
 {
     const char *letters = type->base == IR_FLOAT ? "fF" : type->base == IR_INT ? "iI" : "bB";
     size_t count = COUNT_OF(classic_operations) + (g->is_modern ? COUNT_OF(modern_operations) : 0);
-    const operation *chosen = NULL;
-    while (!chosen || !strchr(chosen->results, letters[type->lanes > 1])) {
+    for (;;) {
         size_t index = roll(&g->dice, count);
-        chosen = index < COUNT_OF(classic_operations)
-                     ? &classic_operations[index]
-                     : &modern_operations[index - COUNT_OF(classic_operations)];
+        const operation *chosen = index < COUNT_OF(classic_operations)
+                                      ? &classic_operations[index]
+                                      : &modern_operations[index - COUNT_OF(classic_operations)];
+        if (strchr(chosen->results, letters[type->lanes > 1]) &&
+            (g->operations >> index % 64 & 1 || one_in(&g->dice, 24)))
+            return chosen;
     }
+}
 
+/* `given` may be null, and otherwise is the first operand of the result's type. */
+static node *apply_operation(generator *g, const operation *chosen, const ir_type *type,
+                             node *given, unsigned depth)
+{
     node *n = new_node(g, "%s", spell_types(g, chosen->format, type));
     unsigned shared_lanes = 2 + roll(&g->dice, 3);
-    for (const char *letter = chosen->operands; *letter; letter++)
-        add_child(g, n, random_expression(g, operand_type(*letter, type, shared_lanes), depth - 1));
+    for (const char *letter = chosen->operands; *letter; letter++) {
+        const ir_type *wanted = operand_type(*letter, type, shared_lanes);
+        if (given && wanted == type) {
+            add_child(g, n, given);
+            given = NULL;
+        } else {
+            add_child(g, n, random_expression(g, wanted, depth - 1));
+        }
+    }
     return settle_range(g, n, type, chosen->growth);
+}
+
+node *random_update(generator *g, node *old)
+{
+    return apply_operation(g, choose_operation(g, old->type), old->type, old,
+                           1 + roll(&g->dice, 2));
 }
 
 /* The coordinate stays clear of the edges between texels. */
@@ -451,7 +478,7 @@ node *random_expression(generator *g, const ir_type *type, unsigned depth)
         return random_quotient(g, type, depth);
     if (type == ir_scalar_type(IR_BOOL) && chosen && depth > 1 && one_in(&g->dice, 16))
         return random_comparison(g, chosen);
-    return random_operation(g, type, depth);
+    return apply_operation(g, choose_operation(g, type), type, NULL, depth);
 }
 
 static node *random_aggregate(generator *g, const ir_type *type, range within, unsigned depth)

@@ -22,6 +22,8 @@ typedef struct generator {
     bool is_modern;
     bool is_fragment;
     unsigned depth_limit;    /* of expressions */
+    uint64_t operations;     /* a bit for those that this stage favours, so that they meet often */
+    unsigned literal_odds;   /* one leaf in this many is a literal */
     VEC(variable) variables; /* those in scope */
 } generator;
 
@@ -40,6 +42,9 @@ const char *random_number(generator *g, ir_base base, range within);
 /* A scalar or vector in whatever range comes of it, and one folded into a range. */
 node *random_expression(generator *g, const ir_type *type, unsigned depth);
 node *fit_range(generator *g, node *value, range within);
+
+/* `old`, changed by a sum, product or the like. */
+node *random_update(generator *g, node *old);
 
 /* A value of any type, as wide as a variable in that range may hold. */
 node *random_value(generator *g, const ir_type *type, range within);

@@ -40,6 +40,7 @@ typedef struct writer {
     unsigned loop_depth;
     unsigned nesting;
     bool may_break;
+    bool is_terse;    /* its bodies are short, as those that get flattened and unrolled are */
     bool is_straight; /* the stage has no control flow */
 } writer;
 
@@ -123,7 +124,7 @@ static node *random_declaration(writer *w, const ir_type *type)
     generator *g = &w->g;
     const char *name = new_name(w, 't');
     node *declaration = new_node(g, "%s %s = @;\n", type_name(w, type), name);
-    if (ir_type_is_value(type) && one_in(&g->dice, 2)) {
+    if (ir_type_is_value(type) && one_in(&g->dice, 4)) {
         node *value = random_expression(g, type, g->depth_limit);
         declare(w, name, type, value->range, false);
         return add_child(g, declaration, value);
@@ -139,6 +140,14 @@ static node *random_assignment(writer *w)
     const variable *whole = random_variable(g, NULL, true);
     if (!whole)
         return random_declaration(w, random_type(w));
+
+    if (ir_type_is_value(whole->type) && one_in(&g->dice, 2)) {
+        node *old = new_node(g, "%s", whole->name);
+        old->type = whole->type;
+        old->range = range_for(whole->type, whole->range);
+        node *value = fit_range(g, random_update(g, old), old->range);
+        return add_child(g, new_node(g, "%s = @;\n", whole->name), value);
+    }
 
     bool is_whole = one_in(&g->dice, 5);
     node *place = is_whole ? new_node(g, "%s", whole->name) : random_part(g, whole);
@@ -159,10 +168,27 @@ static node *random_assignment(writer *w)
     return add_child(g, assignment, random_value(g, type, whole->range));
 }
 
+/* In a loop, these make phis that feed each other. */
+static node *random_copy(writer *w)
+{
+    generator *g = &w->g;
+    const variable *to = random_variable(g, NULL, true);
+    const variable *from = to;
+    for (unsigned tries = 0; to && from == to && tries < 4; tries++)
+        from = random_variable(g, to->type, true);
+    if (from == to)
+        return random_assignment(w);
+    if (one_in(&g->dice, 2))
+        return new_node(g, "%s = %s;\n", to->name, from->name);
+    return new_node(g, "{\n%s held = %s;\n%s = %s;\n%s = held;\n}\n", type_name(w, to->type),
+                    to->name, to->name, from->name, from->name);
+}
+
 static node *random_body(writer *w)
 {
     w->nesting++;
-    node *body = random_block(w, 1 + roll(&w->g.dice, 4));
+    node *body = random_block(w, w->is_terse && one_in(&w->g.dice, 2) ? roll(&w->g.dice, 2)
+                                                                      : 1 + roll(&w->g.dice, 4));
     w->nesting--;
     return body;
 }
@@ -175,7 +201,7 @@ static node *random_exit(writer *w)
         return new_node(g, "break;\n");
     if (w->loop_depth > 0 && choice < 7)
         return new_node(g, "continue;\n");
-    if (g->is_fragment && one_in(&g->dice, 4))
+    if (g->is_fragment && one_in(&g->dice, w->is_terse ? 2 : 4))
         return new_node(g, "discard;\n");
     if (!w->result)
         return new_node(g, "%sreturn;\n", w->finish);
@@ -207,7 +233,7 @@ static node *random_loop(writer *w)
     node *limit = random_expression(g, ir_scalar_type(IR_FLOAT), 1);
     node *condition = random_condition(w);
     node *loop = NULL;
-    switch (roll(&g->dice, 7)) {
+    switch (roll(&g->dice, 8)) {
     case 0:
         loop = new_node(g, "for (int %s = %u; %s >= 0; --%s) {\n@}\n", i, trips - 1, i, i);
         break;
@@ -226,6 +252,11 @@ static node *random_loop(writer *w)
         break;
     case 4:
         loop = new_node(g, "int %s = 0;\ndo {\n@} while (++%s < %u);\n", i, i, trips);
+        break;
+    case 5:
+        loop = new_node(g, "for (int %s = 0;; %s++) {\nif (%s == %u || @) break;\n@}\n", i, i, i,
+                        trips);
+        add_child(g, loop, condition);
         break;
     default:
         loop = new_node(g, "for (int %s = 0; %s < %u; %s++) {\n@}\n", i, i, trips, i);
@@ -322,9 +353,11 @@ static node *random_statement(writer *w)
         return random_switch(w);
     if (choice < 8 && w->functions.count > 0 && w->loop_depth < 2 && one_in(&g->dice, 2))
         return random_call_statement(w);
-    if (choice < 9)
+    if (choice < 9 && w->nesting > 0 && one_in(&g->dice, 2))
+        return random_copy(w);
+    if (choice < 9 && (w->nesting == 0 || !w->is_terse))
         return random_declaration(w, random_type(w));
-    if (choice < 11)
+    if (choice == 9)
         return observe(w, random_expression(g, random_value_type(w), g->depth_limit));
     return random_assignment(w);
 }
@@ -421,7 +454,10 @@ static void add_globals(writer *w, node *stage)
         const char *name = new_name(w, 'g');
         node *declaration =
             new_node(g, "%s%s %s = @;\n", is_constant ? "const " : "", type_name(w, type), name);
-        generator bare = {g->memory, seed_dice(roll_bits(&g->dice)), g->is_modern, false, 1, {0}};
+        generator bare = *g;
+        bare.dice = seed_dice(roll_bits(&g->dice));
+        bare.variables.count = 0;
+        bare.is_fragment = false;
         add_child(g, declaration, random_value(&bare, type, SMALL_RANGE));
         add_child(g, stage, optional(declaration));
         declare(w, name, type, SMALL_RANGE, !is_constant);
@@ -442,8 +478,13 @@ static node *begin_stage(writer *w, bool is_fragment)
     g->is_fragment = is_fragment;
     g->variables.count = 0;
     g->depth_limit = 1 + roll(&g->dice, 3);
+    g->operations = one_in(&g->dice, 3) ? UINT64_MAX : roll_bits(&g->dice);
+    for (unsigned thinnings = roll(&g->dice, 3); thinnings > 0; thinnings--)
+        g->operations &= roll_bits(&g->dice);
+    g->literal_odds = 3U << roll(&g->dice, 3);
+    w->is_terse = one_in(&g->dice, 2);
     w->functions.count = 0;
-    w->is_straight = one_in(&g->dice, is_fragment ? 8 : 3);
+    w->is_straight = one_in(&g->dice, 8);
 
     node *stage = new_list(w);
     add_child(g, stage,
@@ -458,7 +499,8 @@ static node *begin_stage(writer *w, bool is_fragment)
     return stage;
 }
 
-/* `crowd` vectors stay live throughout, to use up the registers. */
+/* Three variables of one type, and `crowd` vectors to use up the registers, stay live throughout.
+ */
 static void end_stage(writer *w, node *stage, node *start, unsigned size, unsigned crowd)
 {
     generator *g = &w->g;
@@ -467,8 +509,9 @@ static void end_stage(writer *w, node *stage, node *start, unsigned size, unsign
 
     uint32_t outer_count = g->variables.count;
     node *body = new_list(w);
-    for (unsigned i = 0; i < crowd; i++) {
-        const ir_type *type = ir_vector_type(IR_FLOAT, 3 + roll(&g->dice, 2));
+    const ir_type *common = random_value_type(w);
+    for (unsigned i = 0; i < 3 + crowd; i++) {
+        const ir_type *type = i < 3 ? common : ir_vector_type(IR_FLOAT, 3 + roll(&g->dice, 2));
         add_child(g, body, optional(random_declaration(w, type)));
     }
     w->statements_left = size;
@@ -518,7 +561,7 @@ static node *random_vertex_stage(writer *w, bool is_large)
         VEC_PUSH(g->memory, &g->variables, w->varyings.items[i]);
 
     w->finish = "vertex_sum = sum;\n";
-    unsigned size = 1 + roll(&g->dice, is_large ? (g->is_modern ? 20 : 8) : 2);
+    unsigned size = 1 + roll(&g->dice, is_large ? (g->is_modern ? 24 : 14) : 2);
     end_stage(w, stage, start, size, is_large && one_in(&g->dice, 3) ? roll(&g->dice, 8) : 0);
     return stage;
 }
@@ -547,7 +590,7 @@ static node *random_fragment_stage(writer *w, bool is_large)
     }
 
     w->finish = g->is_modern ? "color = sum;\n" : "gl_FragColor = sum;\n";
-    unsigned size = 1 + roll(&g->dice, is_large ? 20 : 2);
+    unsigned size = 1 + roll(&g->dice, is_large ? 28 : 2);
     end_stage(w, stage, start, size, is_large && one_in(&g->dice, 3) ? roll(&g->dice, 14) : 0);
     return stage;
 }
@@ -583,7 +626,7 @@ node *generate_script(arena *memory, uint64_t seed, bool is_modern)
                             "@draw arrays GL_POINTS 0 %d\n",
                             is_modern ? "4.30" : "1.20", WINDOW_WIDTH, WINDOW_HEIGHT,
                             WINDOW_WIDTH * WINDOW_HEIGHT);
-    bool stresses_vertices = one_in(&g->dice, 3);
+    bool stresses_vertices = one_in(&g->dice, 2);
     add_child(g, script, random_vertex_stage(&w, stresses_vertices));
     add_child(g, script, random_fragment_stage(&w, !stresses_vertices));
     add_child(g, script, random_vertex_data(&w));
