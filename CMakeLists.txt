@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(shale VERSION 0.1.0 DESCRIPTION "A small, fast shader compiler" LANGUAGES C)
 
 option(SHALE_TESTS "Build the tests" OFF)
@@ -35,6 +35,17 @@ target_link_libraries(shale_run PUBLIC shale_compiler PkgConfig::JANSSON PkgConf
 shale_sources(cli_sources cli)
 add_executable(shale ${cli_sources})
 target_link_libraries(shale PRIVATE shale_run Threads::Threads)
+
+# A checked build is for the tests, and is never installed.
+if(NOT CMAKE_BUILD_TYPE STREQUAL "Checked")
+  set_target_properties(shale_compiler PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                                  C_VISIBILITY_PRESET hidden)
+  include(cmake/Library.cmake)
+  include(cmake/ShaleAddShaders.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Package.cmake)
+  endif()
+endif()
 
 if(SHALE_TESTS)
   enable_testing()

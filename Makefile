@@ -1,13 +1,13 @@
-# A front for CMake. Only demo, test, conformance, bench and lint install what they lack.
+# A front for CMake. Plain `make` and `make install` fetch nothing; the others install what they lack.
 MAKEFLAGS += --no-print-directory
 JOBS ?= $(shell nproc)
 BUILD = cmake --build
 
-.PHONY: all demo test test-sanitized conformance bench lint format clean
+.PHONY: all demo test test-sanitized test-package package install conformance bench lint format clean
 
 all:
 	@cmake -S . -B build -DCMAKE_BUILD_TYPE=Release --log-level=WARNING
-	@$(BUILD) build -j $(JOBS) --target shale
+	@$(BUILD) build -j $(JOBS)
 
 demo:
 	@scripts/install-packages build
@@ -32,6 +32,17 @@ conformance:
 	@scripts/install-packages build test
 	@cmake -S . -B build-conformance -DCMAKE_BUILD_TYPE=Release -DSHALE_TESTS=ON --log-level=WARNING
 	@$(BUILD) build-conformance -j $(JOBS) --target conformance
+
+test-package: all
+	@scripts/install-packages build test package
+	tests/package/install.sh build
+
+package: all
+	@scripts/install-packages package
+	cpack --config build/CPackConfig.cmake -B build/packages
+
+install: all
+	cmake --install build $(if $(PREFIX),--prefix "$(PREFIX)")
 
 bench:
 	@scripts/install-packages build bench

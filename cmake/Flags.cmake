@@ -1,6 +1,6 @@
 # Besides CMake's own build types there is Checked: quick to build and to run, with assertions and
 # validation after every pass.
-if(NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_C_FLAGS_CHECKED "-O1 -g")

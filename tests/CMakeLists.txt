@@ -13,7 +13,7 @@ endfunction()
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(shale_test_support STATIC ${support_sources})
 target_include_directories(shale_test_support PUBLIC .)
-target_link_libraries(shale_test_support PUBLIC shale_run PkgConfig::CMOCKA)
+target_link_libraries(shale_test_support PUBLIC shale_run PkgConfig::CMOCKA Threads::Threads)
 
 # Each file in unit/ is a cmocka program.
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)

@@ -32,6 +32,7 @@ typedef struct command_line {
     const char *output_path;
     const char *wants_listing;
     const char *reflection_path;
+    const char *depfile_path;
     const char *writes_json;
     const char *baseline_path;
     const char *budget;

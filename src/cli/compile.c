@@ -1,5 +1,6 @@
 /* The commands that compile one program: `compile`, `opt`, and `shale FILE...`. */
 #include "cli/commands.h"
+#include "cli/depfile.h"
 #include "cli/json.h"
 #include "cli/tasks.h"
 #include "cli/units.h"
@@ -8,6 +9,7 @@ typedef struct compilation {
     const command_line *line;
     shale_job *job;
     const char *pipeline_name; /* null unless it is one of several */
+    string_list files_read;
 } compilation;
 
 typedef void presenter(context *ctx, void *compiled);
@@ -54,6 +56,21 @@ static void write_reflection(context *ctx, const char *path, const shale_fact *r
     write_file(ctx, path, text.bytes.items, text.bytes.count);
 }
 
+static void write_depfile(context *ctx, const compilation *done, string_list outputs)
+{
+    buffer rule = {.memory = &ctx->memory};
+    for (uint32_t i = 0; i < outputs.count; i++) {
+        depfile_put_path(ctx, &rule, outputs.items[i]);
+        buffer_putc(&rule, i + 1 < outputs.count ? ' ' : ':');
+    }
+    for (uint32_t i = 0; i < done->files_read.count; i++) {
+        buffer_putc(&rule, ' ');
+        depfile_put_path(ctx, &rule, done->files_read.items[i]);
+    }
+    buffer_putc(&rule, '\n');
+    write_file(ctx, done->line->depfile_path, rule.bytes.items, rule.bytes.count);
+}
+
 static bool writes_listing(const command_line *line)
 {
     bool reflects_to_stdout = line->reflection_path && strcmp(line->reflection_path, "-") == 0;
@@ -70,6 +87,8 @@ static void write_outputs(context *ctx, void *compiled)
                  path_of_output(ctx, done, line->output_path ? line->output_path : "-", i));
 
     /* The code goes last, so that no failure can follow its writing. */
+    if (line->depfile_path)
+        write_depfile(ctx, done, paths);
     for (uint32_t i = 0; line->reflection_path && i < paths.count; i++) {
         const shale_fact *reflection = shale_output_at(done->job, i)->reflection;
         if (reflection)
@@ -133,7 +152,11 @@ static bool compile_units(const command_line *line, const unit *units, uint32_t 
     fputs(shale_dump(job), stdout);
     report_job(job, stderr);
 
-    compilation done = {line, job, is_one_of_several ? steps.name : NULL};
+    compilation done = {line, job, is_one_of_several ? steps.name : NULL, search.found};
+    for (uint32_t i = 0; i < steps.steps.count; i++) {
+        if (!steps.steps.items[i].option.name)
+            VEC_PUSH(line->memory, &done.files_read, steps.steps.items[i].option.value);
+    }
     succeeded = succeeded && context_run(&ctx, present, &done);
     print_diagnostics(&ctx, stderr);
     shale_destroy(job);
@@ -148,6 +171,8 @@ static exit_status compile_files(const command_line *line, presenter *present)
     uint32_t pipeline_count = 0;
     for (uint32_t i = 0; i < units.count; i++)
         pipeline_count += units.items[i].pipeline.text != NULL;
+    if (line->depfile_path && (!line->output_path || pipeline_count > 1))
+        usage_error(line, "--depfile needs -o, and one program");
     if (pipeline_count > 0 && pipeline_count < units.count)
         usage_error(line, "pipelines cannot be linked with other files");
 

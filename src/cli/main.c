@@ -7,7 +7,7 @@ const command commands[] = {
     {"", "Compile for Mali-400, and print the listing and the statistics.", "FILE...",
      " --target -O -D -I --es --dump ", "shale scene.vert scene.frag", command_show},
     {"compile", "Link the files into one program, and emit it.", "FILE... --target T",
-     " --target -o -S --reflect -c -g -O -D -I * ",
+     " --target -o -S --reflect --depfile -c -g -O -D -I * ",
      "shale compile scene.vert scene.frag --target mali-450 -o scene.mbs --reflect scene.json",
      command_compile},
     {"check", "Accept or reject each file.", "FILE...", " --es --vulkan --link --json -D -I -j ",

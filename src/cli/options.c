@@ -27,6 +27,7 @@ static const flag own_flags[] = {
     {"-o", "OUT", "where to write; without it, the listing is printed", MEMBER(output_path)},
     {"-S", NULL, "write the listing, not the binary", MEMBER(wants_listing)},
     {"--reflect", "OUT.json", "write what a driver needs to know", MEMBER(reflection_path)},
+    {"--depfile", "OUT.d", "write the files that were read, for Make", MEMBER(depfile_path)},
     {"--json", NULL, "write one JSON object for each file", MEMBER(writes_json)},
     {"--baseline", "OLD.jsonl", "compare with an earlier run of --json", MEMBER(baseline_path)},
     {"--budget", "KEY=N,...", "fail a stage with more of these, or fewer waves", MEMBER(budget)},

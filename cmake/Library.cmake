@@ -1,0 +1,36 @@
+# libshale, shared and static. Each shows only the symbols of the public header.
+include(GNUInstallDirs)
+
+function(shale_publish_library target alias)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME shale EXPORT_NAME ${alias})
+  target_include_directories(${target} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${target} PRIVATE m)
+  add_library(shale::${alias} ALIAS ${target})
+endfunction()
+
+# All objects are first linked into one, whose hidden symbols then become local. Otherwise a program
+# that links the archive could not have a function of its own called `simplify`.
+set(whole_object ${PROJECT_BINARY_DIR}/whole_library.o)
+set(whole_flags -r -nostdlib)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  list(APPEND whole_flags -flto=auto -flinker-output=nolto-rel -fPIC)
+endif()
+add_custom_command(OUTPUT ${whole_object}
+  COMMAND ${CMAKE_C_COMPILER} ${whole_flags} -o ${whole_object}
+          -Wl,--whole-archive $<TARGET_FILE:shale_compiler> -Wl,--no-whole-archive
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${whole_object}
+  DEPENDS shale_compiler
+  VERBATIM)
+add_custom_target(shale_whole_object DEPENDS ${whole_object})
+
+add_library(shale_shared SHARED ${whole_object})
+add_library(shale_static STATIC ${whole_object})
+add_dependencies(shale_shared shale_whole_object)
+add_dependencies(shale_static shale_whole_object)
+set_target_properties(shale_shared shale_static PROPERTIES LINKER_LANGUAGE C)
+set_target_properties(shale_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+shale_publish_library(shale_shared shale)
+shale_publish_library(shale_static static)
+add_executable(shale::command ALIAS shale)

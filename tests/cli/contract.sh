@@ -1,0 +1,76 @@
+#!/bin/bash
+# Each command: its output, its flags and its exit status.
+. tests/cli/common.sh
+
+expect 0 '^fragment: 1 instructions' a.vert a.frag
+expect 0 '^shale [0-9]+\.[0-9]+\.[0-9]+$' --version
+for command in compile check stats run replay disasm opt; do
+    expect 0 "^  .*shale $command " $command --help
+done
+
+expect 2 'no input files'
+expect 2 "'compiel' is neither a command nor a file" compiel a.vert
+expect 2 '--target is needed' compile a.vert
+expect 2 "unknown target 'mali-9'; there are mali-400" compile a.vert --target mali-9
+expect 2 "unknown option '--fast'" a.vert --fast
+expect 2 'did you mean --reflect' compile a.vert --target ir --refl a.json
+expect 2 '-o needs a value' compile a.vert --target ir -o
+expect 2 'does not take --png' check a.vert --png x.png
+expect 2 '-j takes a number' check a.vert -j 0
+expect 2 "unknown pass 'fold'" opt a.vert --passes fold
+
+expect 0 '' compile a.vert a.frag --target mali-450 -o a.mbs --reflect a.json
+check test "$(head -c 4 a.mbs)" = MBS1
+check grep -q '"name": "transform"' a.json
+expect 0 'texture|sampler' disasm a.mbs
+expect 0 '' compile -c a.vert a.frag --target mali-400 -o apart.mbs
+check test -s apart.vert.mbs -a -s apart.frag.mbs
+expect 0 'from the front end' compile a.frag --target mali-400 --dump=ir -o /dev/null
+
+# IR text reads back to the same bytes, and compiles.
+"$SHALE" opt a.frag --passes optimize >a.ir
+expect 0 '^shale-ir 1' opt a.ir
+check cmp out a.ir
+expect 0 '^fragment: 1 instructions' a.ir
+
+printf 'void main() {\n  gl_FragColor = colour;\n}\n' >bad.frag
+expect 1 '^bad.frag:2:18: error: ' check a.frag bad.frag --json
+check grep -q '^{"file": "a.frag", "ok": true}$' out
+check grep -q '^{"file": "bad.frag", "ok": false, "error": "bad.frag:2:18: error: ' out
+check grep -qx ' \{17\}^' err
+expect 0 '' check bad.frag -D 'colour=vec4(1)'
+expect 1 'precision' check a.frag --es
+
+# Output keeps the order of the files, whatever the threads do.
+files=$(for _ in $(seq 20); do echo a.vert bad.frag a.frag; done)
+expect 1 '"compile_us": [0-9]+, "stages": \[\{"stage": "vertex"' stats $files --target mali-400 --json -j 4
+check test "$(cut -d '"' -f 4 out | xargs)" = "$(echo $files)"
+expect 1 '^2 compiled, 1 failed' stats a.vert bad.frag a.frag --target mali-400
+
+"$SHALE" stats a.frag --target mali-400 --json >old.jsonl
+sed -i 's/\* 0.5/* sin(uv.x) + sqrt(uv.y)/' a.frag
+expect 0 '^hurt +1 -> ' stats a.frag --target mali-400 --baseline old.jsonl
+expect 1 'the budget is at most 1$' stats a.frag --target mali-400 --budget instructions=1
+expect 0 '' stats a.frag --target mali-400 --budget instructions=9,spills=0
+expect 2 "unknown budget 'size'" stats a.frag --target mali-400 --budget size=1
+
+cat >green.shader_test <<'END'
+[require]
+GLSL >= 1.10
+SIZE 8 8
+[vertex shader passthrough]
+[fragment shader]
+void main() { gl_FragColor = vec4(0, 1, 0, 1); }
+[test]
+draw rect -1 -1 2 2
+probe all rgba 0 1 0 1
+END
+sed 's/rgba 0 1/rgba 1 1/' green.shader_test >red.shader_test
+expect 1 '^1 passed, 2 failed, 0 skipped$' run green.shader_test red.shader_test none.shader_test --target ir
+check grep -q '^fail red.shader_test .' out
+expect 0 '^pass green.shader_test$' run green.shader_test --target mali-400 --png g.png --capture g.jsonl
+check test "$(head -c 4 g.png | tail -c 3)" = PNG
+expect 0 '^1 passed, 0 failed' replay - <g.jsonl
+expect 0 ', pp$' disasm g.jsonl
+expect 0 '^pass ' run "$project/examples/scene.shader_test" --target mali-450
+finish
