@@ -3,12 +3,11 @@
 #include "target/ir/ir_target.h"
 #include "target/mali/mali.h"
 #include "target/spirv/spirv.h"
+#include "target/vec4/vec4.h"
 
 static const target *const targets[] = {
-    &mali_400_target,
-    &mali_450_target,
-    &spirv_target,
-    &ir_target,
+    &mali_400_target,  &mali_450_target, &spirv_target, &vec4_mesa_target,
+    &vec4_tgsi_target, &vec4_arb_target, &ir_target,
 };
 
 const target *target_at(size_t index)

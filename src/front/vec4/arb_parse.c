@@ -225,6 +225,24 @@ static bool is_range_of_one_uniform(const parser *p, const arb_parameters *eleme
     return !p->base.code->declarations.items[p->base.uniforms.items[first.dimension.offset]].type;
 }
 
+static void check_bound_once(const parser *p, const arb_parameters *elements)
+{
+    context *ctx = p->base.s.ctx;
+    map bound = {0};
+    for (uint32_t i = 0; i < elements->count; i++) {
+        vec4_register reg = elements->items[i].reg;
+        uint32_t *first = map_insert(&ctx->scratch, &bound,
+                                     (uint64_t)reg.dimension.offset << 32 |
+                                         (uint32_t)reg.index.offset << 8 | reg.file);
+        if (*first != MAP_ABSENT)
+            fail_at(ctx, p->base.loc,
+                    "an array that is read by an address cannot bind a parameter twice, as "
+                    "elements %u and %u do",
+                    *first, i);
+        *first = i;
+    }
+}
+
 /* Other arrays are copied to temporaries, where an address can reach them. */
 static vec4_register indexable_array(parser *p, declared_name *array)
 {
@@ -234,6 +252,7 @@ static vec4_register indexable_array(parser *p, declared_name *array)
     if (array->reg.file != VEC4_FILE_NULL)
         return array->reg;
 
+    check_bound_once(p, elements);
     vec4_declaration declared = {.file = VEC4_FILE_TEMP, .array_id = ++p->array_count};
     array->reg = arb_add_registers(&p->base, declared, elements->count);
     for (uint32_t i = 0; i < elements->count; i++)

@@ -108,7 +108,7 @@ static void jump_if(flow *f, ir_op op, ir_value condition)
 
 static ir_value matches_case(lifter *l, const frame *choice, const vec4_instr *label)
 {
-    return ir_binary(&l->b, OP_ieq, choice->selector, read_source(l, &label->sources[0], 'i', 1));
+    return ir_binary(&l->b, OP_ieq, choice->selector, lift_source(l, &label->sources[0], 'i', 1));
 }
 
 /* A DEFAULT is entered unless a later label matches: had an earlier one, control would have left
@@ -134,7 +134,7 @@ static ir_value matches_default(lifter *l, const frame *choice)
 static void begin_switch(flow *f)
 {
     ir_builder *b = &f->l->b;
-    frame choice = {.selector = read_operand(f->l, 0, 1)};
+    frame choice = {.selector = lift_operand(f->l, 0, 1)};
     choice.has_entered = new_flag(b, "has_entered");
     choice.continues = new_flag(b, "continues");
     choice.construct = ir_begin_loop(b);
@@ -243,12 +243,12 @@ static void lift_control(flow *f)
     switch (l->instr->op) {
     case VEC4_IF:
         open_frame(f,
-                   (frame){.construct = ir_begin_if(b, ir_binary(b, OP_fne, read_operand(l, 0, 1),
+                   (frame){.construct = ir_begin_if(b, ir_binary(b, OP_fne, lift_operand(l, 0, 1),
                                                                  ir_float(b, IR_F32, 0)))});
         break;
     case VEC4_UIF:
         open_frame(f,
-                   (frame){.construct = ir_begin_if(b, ir_binary(b, OP_ine, read_operand(l, 0, 1),
+                   (frame){.construct = ir_begin_if(b, ir_binary(b, OP_ine, lift_operand(l, 0, 1),
                                                                  ir_integer(b, IR_I32, 0)))});
         break;
     case VEC4_ELSE:
@@ -270,7 +270,7 @@ static void lift_control(flow *f)
         jump(f, l->instr->op == VEC4_BRK ? OP_break : OP_continue);
         break;
     case VEC4_BREAKC:
-        jump_if(f, OP_break, ir_binary(b, OP_ine, read_operand(l, 0, 1), ir_integer(b, IR_I32, 0)));
+        jump_if(f, OP_break, ir_binary(b, OP_ine, lift_operand(l, 0, 1), ir_integer(b, IR_I32, 0)));
         break;
     case VEC4_SWITCH:
         begin_switch(f);
@@ -305,7 +305,7 @@ ir_shader *vec4_lift(context *ctx, const vec4_program *code)
     arena_mark mark = arena_save(&ctx->scratch);
     lifter l = {.ctx = ctx, .code = code, .b = ir_build_at_end(shader->entry)};
     flow f = {.l = &l};
-    declare_registers(&l);
+    lift_declare_registers(&l);
     declare_subroutines(&f);
     for (uint32_t i = 0; i < code->instrs.count; i++) {
         const vec4_instr *instr = l.instr = &code->instrs.items[i];

@@ -33,42 +33,42 @@ typedef struct lifter {
 } lifter;
 
 /* lift_registers.c */
-void declare_registers(lifter *l);
+void lift_declare_registers(lifter *l);
 
 /* The binding of a register that is not indirect, or of a constant buffer. */
-binding *find_binding(lifter *l, vec4_file file, int32_t number);
+binding *lift_find_binding(lifter *l, vec4_file file, int32_t number);
 
 /* The registers that an indirect index may reach. */
-void find_reach(lifter *l, vec4_file file, vec4_index index, uint32_t *first, uint32_t *last);
+void lift_find_reach(lifter *l, vec4_file file, vec4_index index, uint32_t *first, uint32_t *last);
 
 /* An i32. */
-ir_value index_value(lifter *l, vec4_index index);
+ir_value lift_index(lifter *l, vec4_index index);
 
 /* A register of a constant buffer, chosen at run time. */
-ir_value load_constant_row(lifter *l, int32_t number, ir_value row);
+ir_value lift_load_constant_row(lifter *l, int32_t number, ir_value row);
 
 /* The channels that `mask` names, side by side, as a letter of a signature has them: see
  * opcodes.def. A 64-bit lane takes two. */
-ir_value read_source(lifter *l, const vec4_source *source, char type, unsigned mask);
+ir_value lift_source(lifter *l, const vec4_source *source, char type, unsigned mask);
 
 /* Source `number` of the current instruction. */
-ir_value read_operand(lifter *l, unsigned number, unsigned mask);
+ir_value lift_operand(lifter *l, unsigned number, unsigned mask);
 
 /* Each lane of `value` goes to the next channels of the mask; or a scalar to all. */
-void write_destination(lifter *l, const vec4_destination *destination, ir_value value);
+void lift_destination(lifter *l, const vec4_destination *destination, ir_value value);
 
 /* Lane n of `value` is for channel n, and channels past its last get 0. */
-void write_channels(lifter *l, ir_value value);
+void lift_channels(lifter *l, ir_value value);
 
 /* Between f32 and the other kinds, keeping the bits. True is all ones. */
-ir_value as_bits(ir_builder *b, ir_value value);
-ir_value from_bits(ir_builder *b, ir_value bits, ir_kind kind);
+ir_value lift_as_bits(ir_builder *b, ir_value value);
+ir_value lift_from_bits(ir_builder *b, ir_value bits, ir_kind kind);
 
 /* lift_interface.c: inputs, outputs and system values. `reg` is not indirect. */
-ir_value load_interface(lifter *l, const vec4_register *reg);
-void store_interface(lifter *l, const vec4_register *reg, ir_value value, unsigned mask);
-ir_value interface_ref(lifter *l, const vec4_register *reg);
-ir_value load_builtin(lifter *l, vec4_semantic semantic);
+ir_value lift_load_interface(lifter *l, const vec4_register *reg);
+void lift_store_interface(lifter *l, const vec4_register *reg, ir_value value, unsigned mask);
+ir_value lift_interface_ref(lifter *l, const vec4_register *reg);
+ir_value lift_load_builtin(lifter *l, vec4_semantic semantic);
 
 /* lift_arithmetic.c and lift_resources.c: the current instruction, by its form. */
 void lift_arithmetic(lifter *l);

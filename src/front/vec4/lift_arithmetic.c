@@ -124,7 +124,7 @@ static ir_value compute_on(lifter *l, unsigned narrow_mask, unsigned wide_mask)
     const char *types = vec4_source_types(l->instr->op);
     for (unsigned i = 0; types[i]; i++)
         sources[i] =
-            read_operand(l, i, types[i] == 'd' || types[i] == 'l' ? wide_mask : narrow_mask);
+            lift_operand(l, i, types[i] == 'd' || types[i] == 'l' ? wide_mask : narrow_mask);
     return compute(l, sources);
 }
 
@@ -132,8 +132,8 @@ static void lift_pairs(lifter *l, vec4_form form)
 {
     const vec4_destination *destination = &l->instr->destinations[0];
     if (form == VEC4_FORM_NARROWING) {
-        write_destination(l, destination,
-                          compute_on(l, 0, count_bits(destination->mask) > 1 ? 15 : 3));
+        lift_destination(l, destination,
+                         compute_on(l, 0, count_bits(destination->mask) > 1 ? 15 : 3));
         return;
     }
 
@@ -141,12 +141,12 @@ static void lift_pairs(lifter *l, vec4_form form)
     unsigned firsts = (lanes & 1) | (lanes & 2) << 1;
     ir_value result = compute_on(l, form == VEC4_FORM_WIDENING ? lanes : firsts, firsts * 3);
     if (ir_kind_of(result) == IR_B1) {
-        write_channels(l, ir_swizzle(result, 4, lanes == 3 ? IR_SWIZZLE(0, 0, 1, 1) : 0));
+        lift_channels(l, ir_swizzle(result, 4, lanes == 3 ? IR_SWIZZLE(0, 0, 1, 1) : 0));
         return;
     }
     if (destination->mask != firsts * 3)
         fail_at(l->ctx, l->b.loc, "a 64-bit result needs the mask .xy, .zw or all four");
-    write_destination(l, destination, result);
+    lift_destination(l, destination, result);
 }
 
 static ir_value pack_fields(lifter *l, ir_value fields)
@@ -164,7 +164,7 @@ static ir_value pack_fields(lifter *l, ir_value fields)
 static ir_value pack_normalized(lifter *l, unsigned mask, double least, double scale)
 {
     ir_builder *b = &l->b;
-    ir_value x = ir_binary(b, OP_fmax, read_operand(l, 0, mask), number(l, least));
+    ir_value x = ir_binary(b, OP_fmax, lift_operand(l, 0, mask), number(l, least));
     x = ir_fmul(b, ir_binary(b, OP_fmin, x, number(l, 1)), number(l, scale));
     return pack_fields(l, ir_convert(b, OP_f2i, IR_I32, ir_unary(b, OP_fround, x)));
 }
@@ -174,13 +174,13 @@ static ir_value reduce(lifter *l)
     ir_builder *b = &l->b;
     switch (l->instr->op) {
     case VEC4_DPH:
-        return ir_fadd(b, dot(l, read_operand(l, 0, 7), read_operand(l, 1, 7)),
-                       read_operand(l, 1, 8));
+        return ir_fadd(b, dot(l, lift_operand(l, 0, 7), lift_operand(l, 1, 7)),
+                       lift_operand(l, 1, 8));
     case VEC4_DP2A:
-        return ir_fadd(b, dot(l, read_operand(l, 0, 3), read_operand(l, 1, 3)),
-                       read_operand(l, 2, 1));
+        return ir_fadd(b, dot(l, lift_operand(l, 0, 3), lift_operand(l, 1, 3)),
+                       lift_operand(l, 2, 1));
     case VEC4_PK2H: {
-        ir_value halves = ir_convert(b, OP_f2f, IR_F16, read_operand(l, 0, 3));
+        ir_value halves = ir_convert(b, OP_f2f, IR_F16, lift_operand(l, 0, 3));
         return pack_fields(
             l, ir_convert(b, OP_u2u, IR_I32, ir_convert(b, OP_as_integer, IR_I16, halves)));
     }
@@ -192,7 +192,7 @@ static ir_value reduce(lifter *l)
         return pack_normalized(l, 15, 0, 255);
     default: {
         unsigned mask = ir_lane_mask(2 + l->instr->op - VEC4_DP2);
-        return dot(l, read_operand(l, 0, mask), read_operand(l, 1, mask));
+        return dot(l, lift_operand(l, 0, mask), lift_operand(l, 1, mask));
     }
     }
 }
@@ -204,7 +204,7 @@ static ir_value unpack(lifter *l, vec4_op op)
     ir_value offsets =
         ir_constant(b->shader, IR_I32, 4, (uint64_t[]){0, bits, 2 * bits % 32, 3 * bits % 32});
     ir_value fields = ir_ternary(b, op == VEC4_UP4B ? OP_ibit_extract : OP_ubit_extract,
-                                 read_operand(l, 0, 1), offsets, word(l, (int64_t)bits));
+                                 lift_operand(l, 0, 1), offsets, word(l, (int64_t)bits));
     if (op == VEC4_UP2H) {
         ir_value halves = ir_convert(b, OP_as_float, IR_F16, ir_convert(b, OP_u2u, IR_I16, fields));
         return ir_convert(b, OP_f2f, IR_F32, halves);
@@ -239,9 +239,9 @@ static ir_value compute_vector(lifter *l)
         return unpack(l, op);
 
     ir_value one = number(l, 1);
-    ir_value a = read_operand(l, 0, 15);
+    ir_value a = lift_operand(l, 0, 15);
     ir_value x = ir_lane(a, 0);
-    ir_value other = op == VEC4_XPD || op == VEC4_DST ? read_operand(l, 1, 15) : IR_NONE;
+    ir_value other = op == VEC4_XPD || op == VEC4_DST ? lift_operand(l, 1, 15) : IR_NONE;
     switch (op) {
     case VEC4_XPD: {
         const unsigned yzx = IR_SWIZZLE(1, 2, 0, 0);
@@ -281,12 +281,12 @@ void lift_arithmetic(lifter *l)
     const vec4_destination *destination = &l->instr->destinations[0];
     vec4_form form = vec4_ops[l->instr->op].form;
     if (form == VEC4_FORM_LANEWISE || form == VEC4_FORM_SCALAR)
-        write_destination(l, destination,
-                          compute_on(l, form == VEC4_FORM_SCALAR ? 1 : destination->mask, 0));
+        lift_destination(l, destination,
+                         compute_on(l, form == VEC4_FORM_SCALAR ? 1 : destination->mask, 0));
     else if (form == VEC4_FORM_REDUCING)
-        write_destination(l, destination, reduce(l));
+        lift_destination(l, destination, reduce(l));
     else if (form == VEC4_FORM_VECTOR)
-        write_channels(l, compute_vector(l));
+        lift_channels(l, compute_vector(l));
     else
         lift_pairs(l, form);
 }

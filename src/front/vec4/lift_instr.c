@@ -10,7 +10,7 @@ static void require_stage(const lifter *l, ir_stage stage)
 
 static uint32_t read_immediate(lifter *l)
 {
-    ir_value value = read_operand(l, 0, 1);
+    ir_value value = lift_operand(l, 0, 1);
     if (!ir_is_constant(value))
         fail_at(l->ctx, l->b.loc, "the operand of %s must be an immediate",
                 vec4_ops[l->instr->op].name);
@@ -37,16 +37,16 @@ static void lift_interpolation(lifter *l)
     require_stage(l, IR_STAGE_FRAGMENT);
     const vec4_source *input = &l->instr->sources[0];
     ir_op op = ops[l->instr->op - VEC4_INTERP_CENTROID];
-    ir_value sources[2] = {interface_ref(l, &input->reg)};
+    ir_value sources[2] = {lift_interface_ref(l, &input->reg)};
     if (op != OP_interpolate_centroid)
-        sources[1] = read_operand(l, 1, op == OP_interpolate_offset ? 3 : 1);
+        sources[1] = lift_operand(l, 1, op == OP_interpolate_offset ? 3 : 1);
 
     const uint8_t *swizzle = input->swizzle;
     ir_value value = ir_result(ir_emit(&l->b, op, IR_F32, 4, sources, sources[1].def ? 2 : 1));
     value = ir_swizzle(value, 4, IR_SWIZZLE(swizzle[0], swizzle[1], swizzle[2], swizzle[3]));
     if (input->is_absolute)
         value = ir_unary(&l->b, OP_fabs, value);
-    write_channels(l, input->negated ? ir_unary(&l->b, OP_fneg, value) : value);
+    lift_channels(l, input->negated ? ir_unary(&l->b, OP_fneg, value) : value);
 }
 
 static void lift_subgroup(lifter *l)
@@ -57,21 +57,21 @@ static void lift_subgroup(lifter *l)
     const vec4_destination *destination = &l->instr->destinations[0];
     ir_op op = ops[l->instr->op - VEC4_VOTE_ANY];
     if (op == OP_read_first || op == OP_shuffle) {
-        ir_value sources[] = {read_operand(l, 0, destination->mask),
-                              op == OP_shuffle ? read_operand(l, 1, 1) : IR_NONE};
+        ir_value sources[] = {lift_operand(l, 0, destination->mask),
+                              op == OP_shuffle ? lift_operand(l, 1, 1) : IR_NONE};
         ir_instr *read =
             ir_emit(b, op, IR_F32, sources[0].lanes, sources, op == OP_shuffle ? 2 : 1);
-        write_destination(l, destination, ir_result(read));
+        lift_destination(l, destination, ir_result(read));
         return;
     }
 
-    ir_value x = read_operand(l, 0, 1);
+    ir_value x = lift_operand(l, 0, 1);
     if (op != OP_vote_equal)
         x = ir_binary(b, OP_ine, x, ir_integer(b, IR_I32, 0));
     if (op == OP_ballot)
-        write_channels(l, ir_result(ir_emit(b, op, IR_I32, 4, &x, 1)));
+        lift_channels(l, ir_result(ir_emit(b, op, IR_I32, 4, &x, 1)));
     else
-        write_destination(l, destination, ir_result(ir_emit(b, op, IR_B1, 1, &x, 1)));
+        lift_destination(l, destination, ir_result(ir_emit(b, op, IR_B1, 1, &x, 1)));
 }
 
 static void lift_other(lifter *l)
@@ -82,9 +82,9 @@ static void lift_other(lifter *l)
     case VEC4_NOP:
         break;
     case VEC4_DFRACEXP: {
-        ir_value x = read_operand(l, 0, 3);
-        write_destination(l, &instr->destinations[0], ir_unary(b, OP_frexp_significand, x));
-        write_destination(l, &instr->destinations[1], ir_unary(b, OP_frexp_exponent, x));
+        ir_value x = lift_operand(l, 0, 3);
+        lift_destination(l, &instr->destinations[0], ir_unary(b, OP_frexp_significand, x));
+        lift_destination(l, &instr->destinations[1], ir_unary(b, OP_frexp_exponent, x));
         break;
     }
     case VEC4_KILL:
@@ -96,11 +96,11 @@ static void lift_other(lifter *l)
         require_stage(l, IR_STAGE_FRAGMENT);
         ir_discard(b, ir_reduce_lanes(
                           b, OP_ior,
-                          ir_binary(b, OP_flt, read_operand(l, 0, 15), ir_float(b, IR_F32, 0))));
+                          ir_binary(b, OP_flt, lift_operand(l, 0, 15), ir_float(b, IR_F32, 0))));
         break;
     case VEC4_READ_HELPER:
-        write_destination(l, &instr->destinations[0],
-                          load_builtin(l, VEC4_SEMANTIC_HELPER_INVOCATION));
+        lift_destination(l, &instr->destinations[0],
+                         lift_load_builtin(l, VEC4_SEMANTIC_HELPER_INVOCATION));
         break;
     case VEC4_EMIT:
     case VEC4_ENDPRIM:
@@ -118,7 +118,7 @@ static void lift_other(lifter *l)
         emit_memory_barrier(l, instr->op == VEC4_MEMBAR ? read_immediate(l) : 15);
         break;
     case VEC4_CLOCK:
-        write_channels(l, ir_result(ir_emit(b, OP_clock, IR_I32, 2, NULL, 0)));
+        lift_channels(l, ir_result(ir_emit(b, OP_clock, IR_I32, 2, NULL, 0)));
         break;
     default:
         if (instr->op <= VEC4_INTERP_OFFSET)
@@ -150,8 +150,8 @@ static bool expand_indirect_resource(lifter *l, vec4_instr copy)
     uint32_t first;
     uint32_t last;
     vec4_file file = reg->file == VEC4_FILE_CONSTBUF ? VEC4_FILE_CONST : reg->file;
-    find_reach(l, file, reg->index, &first, &last);
-    ir_value chosen = index_value(l, reg->index);
+    lift_find_reach(l, file, reg->index, &first, &last);
+    ir_value chosen = lift_index(l, reg->index);
     for (uint32_t number = first; number <= last; number++) {
         if (file == VEC4_FILE_IMM || !l->files[file].items[number].declared)
             continue;

@@ -132,7 +132,7 @@ static void qualify(const meaning *m, ir_stage stage, ir_qualifiers *qualifiers)
     if (m->mode == IR_MODE_SYSTEM)
         return;
 
-    qualifiers->flags = m->declared->flags;
+    qualifiers->flags = m->declared->flags | (m->mode == IR_MODE_OUTPUT ? IR_IS_WRITTEN : 0);
     if (m->semantic == VEC4_SEMANTIC_PATCH || m->semantic == VEC4_SEMANTIC_TESSOUTER ||
         m->semantic == VEC4_SEMANTIC_TESSINNER)
         qualifiers->flags |= IR_PATCH;
@@ -165,17 +165,18 @@ static ir_variable *find_variable(lifter *l, const meaning *m)
         type = ir_array_type(memory, type, array_length(l, m));
 
     *position = shader->variables.count;
-    ir_variable *variable = ir_add_variable(shader, m->mode, type, variable_name(memory, m));
+    ir_variable *variable = ir_add_variable(
+        shader, m->mode, ir_array_type(memory, type, vertex_count(l, m)), variable_name(memory, m));
     variable->loc = m->declared->loc;
     qualify(m, shader->stage, &variable->qualifiers);
-    if (ir_is_per_vertex(shader, variable))
-        ir_redeclare(variable, m->mode, ir_array_type(memory, type, vertex_count(l, m)));
+    if (!ir_is_per_vertex(shader, variable))
+        ir_redeclare(variable, m->mode, type);
     return variable;
 }
 
 static meaning meaning_of(lifter *l, const vec4_register *reg)
 {
-    const binding *bound = find_binding(l, reg->file, reg->index.offset);
+    const binding *bound = lift_find_binding(l, reg->file, reg->index.offset);
     return find_meaning(l, bound->declared, (uint32_t)reg->index.offset);
 }
 
@@ -184,7 +185,7 @@ static ir_value find_ref(lifter *l, const meaning *m, const vec4_register *reg)
     ir_variable *variable = find_variable(l, m);
     ir_value ref = ir_variable_ref(variable);
     if (ir_is_per_vertex(l->b.shader, variable))
-        ref = ir_deref(&l->b, ref, index_value(l, reg->dimension));
+        ref = ir_deref(&l->b, ref, lift_index(l, reg->dimension));
     return m->semantic == VEC4_SEMANTIC_TEXCOORD ? ir_deref_part(&l->b, ref, m->index) : ref;
 }
 
@@ -202,7 +203,7 @@ static ir_value find_element(lifter *l, meaning m, const vec4_register *reg, uns
     return ir_deref_part(&l->b, find_ref(l, &m, reg), element);
 }
 
-ir_value interface_ref(lifter *l, const vec4_register *reg)
+ir_value lift_interface_ref(lifter *l, const vec4_register *reg)
 {
     meaning m = meaning_of(l, reg);
     if (m.mode != IR_MODE_INPUT || m.info.lanes != 4)
@@ -210,7 +211,7 @@ ir_value interface_ref(lifter *l, const vec4_register *reg)
     return find_ref(l, &m, reg);
 }
 
-ir_value load_builtin(lifter *l, vec4_semantic semantic)
+ir_value lift_load_builtin(lifter *l, vec4_semantic semantic)
 {
     vec4_declaration declared = {.file = VEC4_FILE_SV, .loc = l->b.loc, .semantic = semantic};
     meaning m = find_meaning(l, &declared, 0);
@@ -218,7 +219,7 @@ ir_value load_builtin(lifter *l, vec4_semantic semantic)
 }
 
 /* Missing channels come from (0, 0, 0, 1), but a system value that is a scalar fills all four. */
-ir_value load_interface(lifter *l, const vec4_register *reg)
+ir_value lift_load_interface(lifter *l, const vec4_register *reg)
 {
     ir_builder *b = &l->b;
     meaning m = meaning_of(l, reg);
@@ -227,29 +228,29 @@ ir_value load_interface(lifter *l, const vec4_register *reg)
     if (m.info.lanes < 0) {
         for (unsigned channel = 0; channel < 4; channel++) {
             ir_value element = find_element(l, m, reg, channel);
-            lanes[channel] = element.def ? as_bits(b, ir_load(b, element)) : zero;
+            lanes[channel] = element.def ? lift_as_bits(b, ir_load(b, element)) : zero;
         }
         return ir_vec(b, lanes, 4);
     }
 
     ir_value value = ir_load(b, find_ref(l, &m, reg));
     if (m.semantic == VEC4_SEMANTIC_VERTEXID_NOBASE)
-        value = ir_binary(b, OP_isub, value, load_builtin(l, VEC4_SEMANTIC_BASEVERTEX));
+        value = ir_binary(b, OP_isub, value, lift_load_builtin(l, VEC4_SEMANTIC_BASEVERTEX));
     if (m.semantic == VEC4_SEMANTIC_FACE && reg->file == VEC4_FILE_IN)
         value = ir_select(b, value, ir_float(b, IR_F32, 1), ir_float(b, IR_F32, -1));
     else if (m.info.base != IR_FLOAT && value.lanes == 1)
-        return ir_splat(as_bits(b, value), 4);
+        return ir_splat(lift_as_bits(b, value), 4);
 
-    value = as_bits(b, value);
+    value = lift_as_bits(b, value);
     for (unsigned lane = 0; lane < value.lanes; lane++)
         lanes[m.channel + lane] = ir_lane(value, lane);
     return ir_vec(b, lanes, 4);
 }
 
-void store_interface(lifter *l, const vec4_register *reg, ir_value value, unsigned mask)
+void lift_store_interface(lifter *l, const vec4_register *reg, ir_value value, unsigned mask)
 {
     meaning m = meaning_of(l, reg);
-    value = from_bits(&l->b, value, ir_base_kind(m.info.base));
+    value = lift_from_bits(&l->b, value, ir_base_kind(m.info.base));
     if (m.info.lanes > 0) {
         mask = mask >> m.channel & ir_lane_mask((unsigned)m.info.lanes);
         if (mask)

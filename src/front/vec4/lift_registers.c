@@ -32,7 +32,9 @@ static void declare(lifter *l, const vec4_declaration *declared)
     }
     for (uint32_t number = declared->first; number <= declared->last; number++) {
         binding *bound = add_binding(l, declared->file, number);
-        if (bound->declared)
+
+        /* Variables that share a location are each declared, with their own channels. */
+        if (bound->declared && declared->file != VEC4_FILE_IN && declared->file != VEC4_FILE_OUT)
             fail_at(l->ctx, declared->loc, "%s[%u] is declared twice",
                     vec4_file_words[declared->file], number);
         bound->declared = declared;
@@ -55,7 +57,7 @@ static bool reaches_any_temporary(const vec4_register *reg)
     return reg->file == VEC4_FILE_TEMP && vec4_is_indirect(reg->index) && reg->index.array_id == 0;
 }
 
-void declare_registers(lifter *l)
+void lift_declare_registers(lifter *l)
 {
     const vec4_program *code = l->code;
     bool is_one_array = false;
@@ -79,14 +81,14 @@ void declare_registers(lifter *l)
         make_temporary_array(l, 0, l->files[VEC4_FILE_TEMP].count - 1);
 }
 
-binding *find_binding(lifter *l, vec4_file file, int32_t number)
+binding *lift_find_binding(lifter *l, vec4_file file, int32_t number)
 {
     if ((uint32_t)number >= l->files[file].count || !l->files[file].items[number].declared)
         fail_at(l->ctx, l->b.loc, "%s[%d] is not declared", vec4_file_words[file], number);
     return &l->files[file].items[number];
 }
 
-void find_reach(lifter *l, vec4_file file, vec4_index index, uint32_t *first, uint32_t *last)
+void lift_find_reach(lifter *l, vec4_file file, vec4_index index, uint32_t *first, uint32_t *last)
 {
     uint32_t count = file == VEC4_FILE_IMM ? l->code->immediates.count : l->files[file].count;
     uint32_t number = map_get(&l->arrays, (uint32_t)index.array_id << 8 | file);
@@ -97,14 +99,14 @@ void find_reach(lifter *l, vec4_file file, vec4_index index, uint32_t *first, ui
     *last = index.array_id ? l->code->declarations.items[number].last : count - 1;
 }
 
-ir_value as_bits(ir_builder *b, ir_value value)
+ir_value lift_as_bits(ir_builder *b, ir_value value)
 {
     if (ir_kind_of(value) == IR_B1)
         value = ir_unary(b, OP_ineg, ir_convert(b, OP_b2i, IR_I32, value));
     return ir_kind_of(value) == IR_F32 ? value : ir_convert(b, OP_as_float, IR_F32, value);
 }
 
-ir_value from_bits(ir_builder *b, ir_value bits, ir_kind kind)
+ir_value lift_from_bits(ir_builder *b, ir_value bits, ir_kind kind)
 {
     if (kind == IR_F32)
         return bits;
@@ -123,13 +125,14 @@ ir_value from_bits(ir_builder *b, ir_value bits, ir_kind kind)
 
 static ir_value load_register(lifter *l, const vec4_register *reg);
 
-ir_value index_value(lifter *l, vec4_index index)
+ir_value lift_index(lifter *l, vec4_index index)
 {
     ir_value offset = ir_integer(&l->b, IR_I32, index.offset);
     if (!vec4_is_indirect(index))
         return offset;
     vec4_register address = vec4_reg(index.file, index.number);
-    ir_value value = from_bits(&l->b, ir_lane(load_register(l, &address), index.channel), IR_I32);
+    ir_value value =
+        lift_from_bits(&l->b, ir_lane(load_register(l, &address), index.channel), IR_I32);
     return index.offset == 0 ? value : ir_binary(&l->b, OP_iadd, value, offset);
 }
 
@@ -139,11 +142,11 @@ static ir_value temporary_ref(lifter *l, const vec4_register *reg)
     uint32_t first = (uint32_t)reg->index.offset;
     if (vec4_is_indirect(reg->index)) {
         uint32_t last;
-        find_reach(l, reg->file, reg->index, &first, &last);
+        lift_find_reach(l, reg->file, reg->index, &first, &last);
     }
 
     binding *bound = reg->index.array_id || !vec4_is_indirect(reg->index)
-                         ? find_binding(l, reg->file, (int32_t)first)
+                         ? lift_find_binding(l, reg->file, (int32_t)first)
                          : &l->files[reg->file].items[0];
     if (!bound->variable) {
         bool is_address = reg->file == VEC4_FILE_ADDR;
@@ -156,12 +159,12 @@ static ir_value temporary_ref(lifter *l, const vec4_register *reg)
 
     vec4_index index = reg->index;
     index.offset -= (int32_t)first - bound->element;
-    return ir_deref(&l->b, ir_variable_ref(bound->variable), index_value(l, index));
+    return ir_deref(&l->b, ir_variable_ref(bound->variable), lift_index(l, index));
 }
 
 static ir_variable *buffer_variable(lifter *l, int32_t number)
 {
-    binding *whole = find_binding(l, VEC4_FILE_CONST, number);
+    binding *whole = lift_find_binding(l, VEC4_FILE_CONST, number);
     const vec4_declaration *declared = whole->declared;
     if (!whole->variable) {
         arena *memory = &l->ctx->memory;
@@ -175,7 +178,7 @@ static ir_variable *buffer_variable(lifter *l, int32_t number)
     return whole->variable;
 }
 
-ir_value load_constant_row(lifter *l, int32_t number, ir_value row)
+ir_value lift_load_constant_row(lifter *l, int32_t number, ir_value row)
 {
     return ir_load(&l->b, ir_deref(&l->b, ir_variable_ref(buffer_variable(l, number)), row));
 }
@@ -184,7 +187,7 @@ static ir_value load_constant(lifter *l, const vec4_register *reg)
 {
     int32_t number = reg->dimension.offset;
     if (vec4_is_indirect(reg->index))
-        return load_constant_row(l, number, index_value(l, reg->index));
+        return lift_load_constant_row(l, number, lift_index(l, reg->index));
 
     ir_variable *variable = buffer_variable(l, number);
     uint32_t row = (uint32_t)reg->index.offset;
@@ -220,8 +223,8 @@ static ir_value select_register(lifter *l, vec4_register *reg, vec4_index *index
 {
     uint32_t first;
     uint32_t last;
-    find_reach(l, reg->file, *index, &first, &last);
-    ir_value chosen = index_value(l, *index);
+    lift_find_reach(l, reg->file, *index, &first, &last);
+    ir_value chosen = lift_index(l, *index);
     ir_value result = ir_splat(ir_float(&l->b, IR_F32, 0), 4);
     for (uint32_t number = first; number <= last; number++) {
         if (!is_candidate(l, reg, number))
@@ -239,7 +242,7 @@ static ir_value load_register(lifter *l, const vec4_register *reg)
     switch (reg->file) {
     case VEC4_FILE_TEMP:
     case VEC4_FILE_ADDR:
-        return as_bits(&l->b, ir_load(&l->b, temporary_ref(l, reg)));
+        return lift_as_bits(&l->b, ir_load(&l->b, temporary_ref(l, reg)));
     case VEC4_FILE_CONST:
         direct.dimension.array_id = 0;
         return vec4_is_indirect(reg->dimension) ? select_register(l, &direct, &direct.dimension)
@@ -251,7 +254,7 @@ static ir_value load_register(lifter *l, const vec4_register *reg)
         if (vec4_is_indirect(reg->index))
             return select_register(l, &direct, &direct.index);
         return reg->file == VEC4_FILE_IMM ? load_immediate(l, reg->index.offset)
-                                          : load_interface(l, reg);
+                                          : lift_load_interface(l, reg);
     default:
         fail_at(l->ctx, l->b.loc, "%s cannot be read as a value", vec4_file_words[reg->file]);
     }
@@ -271,7 +274,7 @@ static ir_kind kind_of_letter(char type)
     }
 }
 
-ir_value read_source(lifter *l, const vec4_source *source, char type, unsigned mask)
+ir_value lift_source(lifter *l, const vec4_source *source, char type, unsigned mask)
 {
     ir_builder *b = &l->b;
     ir_value whole = load_register(l, &source->reg);
@@ -286,7 +289,7 @@ ir_value read_source(lifter *l, const vec4_source *source, char type, unsigned m
         lanes[count++] = negates ? ir_unary(b, OP_fneg, lane) : lane;
     }
 
-    ir_value value = from_bits(b, ir_vec(b, lanes, count), kind_of_letter(type));
+    ir_value value = lift_from_bits(b, ir_vec(b, lanes, count), kind_of_letter(type));
     bool is_float = ir_kind_is_float(ir_kind_of(value));
     if (source->is_absolute)
         value = ir_unary(b, is_float ? OP_fabs : OP_iabs, value);
@@ -295,9 +298,9 @@ ir_value read_source(lifter *l, const vec4_source *source, char type, unsigned m
     return value;
 }
 
-ir_value read_operand(lifter *l, unsigned number, unsigned mask)
+ir_value lift_operand(lifter *l, unsigned number, unsigned mask)
 {
-    return read_source(l, &l->instr->sources[number], vec4_source_types(l->instr->op)[number],
+    return lift_source(l, &l->instr->sources[number], vec4_source_types(l->instr->op)[number],
                        mask);
 }
 
@@ -317,20 +320,20 @@ static void store_outputs(lifter *l, vec4_register reg, ir_value value, unsigned
 {
     uint32_t first;
     uint32_t last;
-    find_reach(l, VEC4_FILE_OUT, reg.index, &first, &last);
-    ir_value chosen = index_value(l, reg.index);
+    lift_find_reach(l, VEC4_FILE_OUT, reg.index, &first, &last);
+    ir_value chosen = lift_index(l, reg.index);
     for (uint32_t number = first; number <= last; number++) {
         if (!is_candidate(l, &reg, number))
             continue;
         reg.index = (vec4_index){.offset = (int32_t)number};
         ir_construct *branch =
             ir_begin_if(&l->b, ir_binary(&l->b, OP_ieq, chosen, ir_integer(&l->b, IR_I32, number)));
-        store_interface(l, &reg, value, mask);
+        lift_store_interface(l, &reg, value, mask);
         ir_leave(&l->b, branch);
     }
 }
 
-void write_destination(lifter *l, const vec4_destination *destination, ir_value value)
+void lift_destination(lifter *l, const vec4_destination *destination, ir_value value)
 {
     ir_builder *b = &l->b;
     if (l->instr->saturates && ir_kind_is_float(ir_kind_of(value)))
@@ -343,22 +346,23 @@ void write_destination(lifter *l, const vec4_destination *destination, ir_value 
         if (destination->mask & BIT(channel))
             swizzle |= (lane++ % value.lanes) << 2 * channel;
     }
-    value = ir_swizzle(as_bits(b, value), 4, swizzle);
+    value = ir_swizzle(lift_as_bits(b, value), 4, swizzle);
 
     const vec4_register *reg = &destination->reg;
     if (reg->file == VEC4_FILE_TEMP)
         ir_store_masked(b, temporary_ref(l, reg), value, destination->mask);
     else if (reg->file == VEC4_FILE_ADDR)
-        ir_store_masked(b, temporary_ref(l, reg), from_bits(b, value, IR_I32), destination->mask);
+        ir_store_masked(b, temporary_ref(l, reg), lift_from_bits(b, value, IR_I32),
+                        destination->mask);
     else if (reg->file == VEC4_FILE_OUT && vec4_is_indirect(reg->index))
         store_outputs(l, *reg, value, destination->mask);
     else if (reg->file == VEC4_FILE_OUT)
-        store_interface(l, reg, value, destination->mask);
+        lift_store_interface(l, reg, value, destination->mask);
     else if (reg->file != VEC4_FILE_NULL)
         fail_at(l->ctx, b->loc, "%s cannot be written", vec4_file_words[reg->file]);
 }
 
-void write_channels(lifter *l, ir_value value)
+void lift_channels(lifter *l, ir_value value)
 {
     const vec4_destination *destination = &l->instr->destinations[0];
     ir_value zero = ir_constant(l->b.shader, ir_kind_of(value), 1, (uint64_t[]){0});
@@ -366,5 +370,5 @@ void write_channels(lifter *l, ir_value value)
     unsigned count = 0;
     for (unsigned left = destination->mask; left; left &= left - 1)
         lanes[count++] = lowest_bit(left) < value.lanes ? ir_lane(value, lowest_bit(left)) : zero;
-    write_destination(l, destination, ir_vec(&l->b, lanes, count));
+    lift_destination(l, destination, ir_vec(&l->b, lanes, count));
 }

@@ -8,12 +8,17 @@ enum {
     FIRST_UNSIGNED_FORMAT = 30,
 };
 
+/* Each stage has its own. */
+static const char *resource_name(const lifter *l, const vec4_register *reg)
+{
+    return arena_printf(&l->ctx->memory, "%s%d_%s", vec4_file_words[reg->file], reg->index.offset,
+                        ir_stage_extension(l->code->stage));
+}
+
 static ir_variable *add_resource(lifter *l, binding *bound, const vec4_register *reg, ir_mode mode,
                                  const ir_type *type)
 {
-    const char *name = arena_printf(&l->ctx->memory, "%s%d_%s", vec4_file_words[reg->file],
-                                    reg->index.offset, ir_stage_extension(l->code->stage));
-    bound->variable = ir_add_variable(l->b.shader, mode, type, name);
+    bound->variable = ir_add_variable(l->b.shader, mode, type, resource_name(l, reg));
     bound->variable->loc = bound->declared->loc;
     if (mode != IR_MODE_SHARED)
         ir_set_layout(&bound->variable->qualifiers, IR_LAYOUT_BINDING, (uint32_t)reg->index.offset);
@@ -33,7 +38,7 @@ static void expect_file(lifter *l, const vec4_register *reg, bool is_right, cons
 static ir_value sampler_ref(lifter *l, const vec4_register *reg, ir_shape *shape)
 {
     expect_file(l, reg, reg->file == VEC4_FILE_SAMP, "a SAMP");
-    binding *bound = find_binding(l, VEC4_FILE_SAMP, reg->index.offset);
+    binding *bound = lift_find_binding(l, VEC4_FILE_SAMP, reg->index.offset);
     const binding_list *views = &l->files[VEC4_FILE_SVIEW];
     const vec4_declaration *view = (uint32_t)reg->index.offset < views->count
                                        ? views->items[reg->index.offset].declared
@@ -83,19 +88,19 @@ static void read_level(lifter *l, ir_shape shape, ir_value *roles)
     ir_value zero = ir_float(&l->b, IR_F32, 0);
     switch (l->instr->op) {
     case VEC4_TXP:
-        roles[IR_ROLE_PROJECTOR] = shape.dimension == IR_DIM_CUBE ? IR_NONE : read_operand(l, 0, 8);
+        roles[IR_ROLE_PROJECTOR] = shape.dimension == IR_DIM_CUBE ? IR_NONE : lift_operand(l, 0, 8);
         break;
     case VEC4_TXB:
     case VEC4_TXL:
-        roles[l->instr->op == VEC4_TXB ? IR_ROLE_BIAS : IR_ROLE_LOD] = read_operand(l, 0, 8);
+        roles[l->instr->op == VEC4_TXB ? IR_ROLE_BIAS : IR_ROLE_LOD] = lift_operand(l, 0, 8);
         break;
     case VEC4_TXB2:
     case VEC4_TXL2:
-        roles[l->instr->op == VEC4_TXB2 ? IR_ROLE_BIAS : IR_ROLE_LOD] = read_operand(l, 1, 1);
+        roles[l->instr->op == VEC4_TXB2 ? IR_ROLE_BIAS : IR_ROLE_LOD] = lift_operand(l, 1, 1);
         break;
     case VEC4_TXD:
-        roles[IR_ROLE_DDX] = read_operand(l, 1, axes);
-        roles[IR_ROLE_DDY] = read_operand(l, 2, axes);
+        roles[IR_ROLE_DDX] = lift_operand(l, 1, axes);
+        roles[IR_ROLE_DDY] = lift_operand(l, 2, axes);
         break;
     case VEC4_TEX_LZ:
         roles[IR_ROLE_LOD] = zero;
@@ -104,7 +109,7 @@ static void read_level(lifter *l, ir_shape shape, ir_value *roles)
     case VEC4_TXF_LZ:
         if (has_levels(shape) || shape.is_multisample)
             roles[shape.is_multisample ? IR_ROLE_SAMPLE : IR_ROLE_LOD] =
-                l->instr->op == VEC4_TXF ? read_operand(l, 0, 8) : ir_integer(&l->b, IR_I32, 0);
+                l->instr->op == VEC4_TXF ? lift_operand(l, 0, 8) : ir_integer(&l->b, IR_I32, 0);
         break;
     default:
         break;
@@ -113,7 +118,7 @@ static void read_level(lifter *l, ir_shape shape, ir_value *roles)
 
 static ir_value read_offset(lifter *l, ir_shape shape, unsigned number)
 {
-    return read_source(l, &l->instr->offsets[number], 'i',
+    return lift_source(l, &l->instr->offsets[number], 'i',
                        ir_lane_mask(ir_dimension_lanes(shape.dimension)));
 }
 
@@ -121,7 +126,7 @@ static ir_value read_offset(lifter *l, ir_shape shape, unsigned number)
 static ir_value gather(lifter *l, ir_texture texture, ir_value *roles, ir_kind kind)
 {
     if (!texture.shape.is_shadow) {
-        ir_value component = read_source(l, &l->instr->sources[1], 'i', 1);
+        ir_value component = lift_source(l, &l->instr->sources[1], 'i', 1);
         if (!ir_is_constant(component))
             fail_at(l->ctx, l->b.loc, "the component of a TG4 must be an immediate");
         texture.detail = ir_constant_bits(component, 0) & 3;
@@ -142,7 +147,7 @@ static ir_value look_up(lifter *l, ir_texture texture, ir_value *roles)
     ir_shape shape = texture.shape;
     vec4_op op = l->instr->op;
     ir_kind kind = ir_base_kind(shape.texel);
-    roles[IR_ROLE_COORD] = read_operand(l, 0, ir_lane_mask(vec4_coordinate_count(shape)));
+    roles[IR_ROLE_COORD] = lift_operand(l, 0, ir_lane_mask(vec4_coordinate_count(shape)));
     read_level(l, shape, roles);
     if (l->instr->offset_count > 0)
         roles[IR_ROLE_OFFSET] = read_offset(l, shape, 0);
@@ -153,7 +158,7 @@ static ir_value look_up(lifter *l, ir_texture texture, ir_value *roles)
     if (shape.is_shadow && reference == 4 && vec4_source_types(op)[1] == 'r')
         fail_at(l->ctx, l->b.loc, "%s has no room for the reference; use TEX2", vec4_ops[op].name);
     if (shape.is_shadow)
-        roles[IR_ROLE_COMPARATOR] = read_operand(l, reference / 4, BIT(reference % 4));
+        roles[IR_ROLE_COMPARATOR] = lift_operand(l, reference / 4, BIT(reference % 4));
     if (op == VEC4_TG4)
         return gather(l, texture, roles, kind);
 
@@ -174,18 +179,18 @@ void lift_texture(lifter *l)
     roles[IR_ROLE_TEXTURE] = sampler_ref(l, &sampler->reg, &texture.shape);
 
     if (instr->op == VEC4_TXQS) {
-        write_channels(l, emit_texture(l, OP_texture_samples, IR_I32, 1, texture, roles));
+        lift_channels(l, emit_texture(l, OP_texture_samples, IR_I32, 1, texture, roles));
     } else if (instr->op == VEC4_TXQ) {
         bool is_leveled = has_levels(texture.shape);
-        roles[IR_ROLE_LOD] = is_leveled ? read_operand(l, 0, 1) : IR_NONE;
-        write_channels(l,
-                       query_size(l, texture, roles, is_leveled ? OP_texture_levels : OP_removed));
+        roles[IR_ROLE_LOD] = is_leveled ? lift_operand(l, 0, 1) : IR_NONE;
+        lift_channels(l,
+                      query_size(l, texture, roles, is_leveled ? OP_texture_levels : OP_removed));
     } else if (instr->op == VEC4_LODQ) {
         roles[IR_ROLE_COORD] =
-            read_operand(l, 0, ir_lane_mask(ir_dimension_lanes(texture.shape.dimension)));
-        write_channels(l, emit_texture(l, OP_texture_lod, IR_F32, 2, texture, roles));
+            lift_operand(l, 0, ir_lane_mask(ir_dimension_lanes(texture.shape.dimension)));
+        lift_channels(l, emit_texture(l, OP_texture_lod, IR_F32, 2, texture, roles));
     } else {
-        write_channels(l, look_up(l, texture, roles));
+        lift_channels(l, look_up(l, texture, roles));
     }
 }
 
@@ -200,7 +205,7 @@ typedef struct place {
 
 static ir_value image_ref(lifter *l, const vec4_register *reg)
 {
-    binding *bound = find_binding(l, reg->file, reg->index.offset);
+    binding *bound = lift_find_binding(l, reg->file, reg->index.offset);
     if (!bound->variable) {
         uint32_t format = bound->declared->format;
         ir_shape shape = vec4_target_shapes[bound->declared->target];
@@ -218,8 +223,7 @@ static const ir_type *buffer_type(lifter *l, const vec4_register *reg)
 {
     arena *memory = &l->ctx->memory;
     ir_member words = {.name = "words", .type = ir_array_type(memory, ir_scalar_type(IR_UINT), 0)};
-    ir_type *block =
-        ir_struct_type(memory, arena_printf(memory, "BUFFER%d", reg->index.offset), &words, 1);
+    ir_type *block = ir_struct_type(memory, resource_name(l, reg), &words, 1);
     block->is_block = true;
     return block;
 }
@@ -234,13 +238,16 @@ static ir_value words_ref(lifter *l, vec4_register reg)
     if (reg.file == VEC4_FILE_HWATOMIC)
         reg.index = reg.dimension;
 
+    /* There is one shared memory, and Mesa does not always use the number that it declares. */
+    if (reg.file == VEC4_FILE_MEMORY && l->files[reg.file].count > 0)
+        reg.index.offset = (int32_t)l->files[reg.file].count - 1;
+
     arena *memory = &l->ctx->memory;
-    binding *bound = find_binding(l, reg.file, reg.index.offset);
+    binding *bound = lift_find_binding(l, reg.file, reg.index.offset);
     if (!bound->variable && reg.file == VEC4_FILE_MEMORY) {
         add_resource(l, bound, &reg, IR_MODE_SHARED,
                      ir_array_type(memory, ir_scalar_type(IR_UINT), SHARED_WORDS));
-    } else if (!bound->variable &&
-               (reg.file == VEC4_FILE_HWATOMIC || bound->declared->holds_counters)) {
+    } else if (!bound->variable && reg.file == VEC4_FILE_HWATOMIC) {
         add_resource(l, bound, &reg, IR_MODE_UNIFORM,
                      ir_array_type(memory, &ir_atomic_counter_type, COUNTERS));
         bound->variable->name = arena_printf(memory, "COUNTERS%d", reg.index.offset);
@@ -258,7 +265,7 @@ static ir_value words_ref(lifter *l, vec4_register reg)
 static ir_value word_number(lifter *l, unsigned operand, unsigned channel)
 {
     ir_builder *b = &l->b;
-    ir_value number = ir_binary(b, OP_ushr, read_operand(l, operand, 1), ir_integer(b, IR_I32, 2));
+    ir_value number = ir_binary(b, OP_ushr, lift_operand(l, operand, 1), ir_integer(b, IR_I32, 2));
     return channel == 0 ? number : ir_binary(b, OP_iadd, number, ir_integer(b, IR_I32, channel));
 }
 
@@ -268,7 +275,7 @@ static place find_place(lifter *l, const vec4_register *reg, unsigned operand, u
     if (reg->file != VEC4_FILE_IMAGE) {
         ir_value number = word_number(l, operand, channel);
         if (reg->file == VEC4_FILE_HWATOMIC)
-            number = ir_binary(&l->b, OP_iadd, number, index_value(l, reg->index));
+            number = ir_binary(&l->b, OP_iadd, number, lift_index(l, reg->index));
         found.ref = ir_deref(&l->b, words_ref(l, *reg), number);
         return found;
     }
@@ -276,9 +283,9 @@ static place find_place(lifter *l, const vec4_register *reg, unsigned operand, u
     found.roles[IR_ROLE_TEXTURE] = image_ref(l, reg);
     ir_shape shape = found.texture.shape = found.roles[IR_ROLE_TEXTURE].def->ref.type->shape;
     found.roles[IR_ROLE_COORD] =
-        read_operand(l, operand, ir_lane_mask(MIN(vec4_coordinate_count(shape), 3)));
+        lift_operand(l, operand, ir_lane_mask(MIN(vec4_coordinate_count(shape), 3)));
     if (shape.is_multisample)
-        found.roles[IR_ROLE_SAMPLE] = read_operand(l, operand, 8);
+        found.roles[IR_ROLE_SAMPLE] = lift_operand(l, operand, 8);
     return found;
 }
 
@@ -303,7 +310,7 @@ static ir_value updated_value(lifter *l, ir_value old, ir_value data)
     ir_value zero = ir_integer(b, IR_I32, 0);
     ir_value one = ir_integer(b, IR_I32, 1);
     if (l->instr->op == VEC4_ATOMFADD)
-        return from_bits(b, ir_fadd(b, as_bits(b, old), data), IR_I32);
+        return lift_from_bits(b, ir_fadd(b, lift_as_bits(b, old), data), IR_I32);
     if (l->instr->op == VEC4_ATOMINC_WRAP)
         return ir_select(b, ir_binary(b, OP_uge, old, data), zero, ir_binary(b, OP_iadd, old, one));
     ir_value less = ir_binary(b, OP_isub, old, one);
@@ -332,9 +339,9 @@ static ir_value load_word(lifter *l, const vec4_register *reg, unsigned channel)
     ir_builder *b = &l->b;
     if (reg->file == VEC4_FILE_CONSTBUF) {
         ir_value number = word_number(l, 1, channel);
-        ir_value row = load_constant_row(l, reg->index.offset,
-                                         ir_binary(b, OP_ushr, number, ir_integer(b, IR_I32, 2)));
-        return from_bits(
+        ir_value row = lift_load_constant_row(
+            l, reg->index.offset, ir_binary(b, OP_ushr, number, ir_integer(b, IR_I32, 2)));
+        return lift_from_bits(
             b, ir_extract_lane(b, row, ir_binary(b, OP_iand, number, ir_integer(b, IR_I32, 3))),
             IR_I32);
     }
@@ -348,29 +355,29 @@ static void lift_load(lifter *l, const vec4_register *reg)
 {
     if (reg->file == VEC4_FILE_IMAGE) {
         place at = find_place(l, reg, 1, 0);
-        write_channels(l, emit_texture(l, OP_image_load, ir_base_kind(at.texture.shape.texel), 4,
-                                       at.texture, at.roles));
+        lift_channels(l, emit_texture(l, OP_image_load, ir_base_kind(at.texture.shape.texel), 4,
+                                      at.texture, at.roles));
         return;
     }
     ir_value words[4];
     unsigned count = 0;
     for (unsigned mask = l->instr->destinations[0].mask; mask; mask &= mask - 1)
         words[count++] = load_word(l, reg, lowest_bit(mask));
-    write_destination(l, &l->instr->destinations[0], ir_vec(&l->b, words, count));
+    lift_destination(l, &l->instr->destinations[0], ir_vec(&l->b, words, count));
 }
 
 static void lift_store(lifter *l, const vec4_destination *destination)
 {
-    ir_value value = read_operand(l, 1, 15);
+    ir_value value = lift_operand(l, 1, 15);
     if (destination->reg.file == VEC4_FILE_IMAGE) {
         place at = find_place(l, &destination->reg, 0, 0);
-        at.roles[IR_ROLE_DATA] = from_bits(&l->b, value, ir_base_kind(at.texture.shape.texel));
+        at.roles[IR_ROLE_DATA] = lift_from_bits(&l->b, value, ir_base_kind(at.texture.shape.texel));
         ir_emit_texture(&l->b, OP_image_store, IR_NO_VALUE, 0, at.texture, at.roles);
         return;
     }
     for (unsigned mask = destination->mask; mask; mask &= mask - 1) {
         place at = find_place(l, &destination->reg, 0, lowest_bit(mask));
-        ir_value data = from_bits(&l->b, ir_lane(value, lowest_bit(mask)), IR_I32);
+        ir_value data = lift_from_bits(&l->b, ir_lane(value, lowest_bit(mask)), IR_I32);
         if (at.ref.def->ref.mode == IR_MODE_UNIFORM)
             atomic(l, at, IR_ATOMIC_EXCHANGE, data, IR_NONE);
         else
@@ -400,15 +407,15 @@ void lift_memory(lifter *l)
     } else if (instr->op == VEC4_STORE) {
         lift_store(l, &instr->destinations[0]);
     } else if (instr->op == VEC4_RESQ) {
-        write_channels(l, query_resource(l, reg));
+        lift_channels(l, query_resource(l, reg));
     } else {
         place at = find_place(l, reg, 1, 0);
         bool compares = instr->op == VEC4_ATOMCAS;
-        ir_value data = read_operand(l, compares ? 3 : 2, 1);
+        ir_value data = lift_operand(l, compares ? 3 : 2, 1);
         ir_value old = instr->op > VEC4_ATOMCAS
                            ? retry_atomic(l, at, data)
                            : atomic(l, at, instr->op - VEC4_ATOMUADD, data,
-                                    compares ? read_operand(l, 2, 1) : IR_NONE);
-        write_destination(l, &instr->destinations[0], old);
+                                    compares ? lift_operand(l, 2, 1) : IR_NONE);
+        lift_destination(l, &instr->destinations[0], old);
     }
 }

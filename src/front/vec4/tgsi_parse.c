@@ -68,7 +68,7 @@ static vec4_index parse_index(scanner *s)
 
     index.file = (uint8_t)parse_file(s);
     scan_expect(s, '[');
-    index.number = (uint16_t)parse_number(s);
+    index.number = parse_number(s);
     scan_expect(s, ']');
     uint8_t channels[4] = {0};
     if (scan_accept(s, '.'))
@@ -176,7 +176,7 @@ static bool accept_interface_attribute(scanner *s, vec4_declaration *declared)
 static bool accept_resource_attribute(scanner *s, vec4_declaration *declared)
 {
     static const char *const types[] = {"SINT", "UINT", "FLOAT", "UNORM", "SNORM", NULL};
-    static const char *const hints[] = {"LOCAL",  "WR",      "RAW",   "GLOBAL",
+    static const char *const hints[] = {"LOCAL",  "ATOMIC",  "WR",    "RAW", "GLOBAL",
                                         "SHARED", "PRIVATE", "INPUT", NULL};
 
     int choice = scan_accept_choice(s, vec4_target_words);
@@ -187,8 +187,6 @@ static bool accept_resource_attribute(scanner *s, vec4_declaration *declared)
         declared->texel = bases[MIN(choice, 2)];
     } else if ((choice = accept_format(s)) >= 0) {
         declared->format = (uint32_t)choice;
-    } else if (scan_accept_word(s, "ATOMIC")) {
-        declared->holds_counters = true;
     } else {
         return scan_accept_choice(s, hints) >= 0;
     }

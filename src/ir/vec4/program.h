@@ -66,9 +66,9 @@ static inline const char *vec4_source_types(vec4_op op)
 /* `offset`, plus a channel of another register if there is one. */
 typedef struct vec4_index {
     int32_t offset;
-    uint8_t file; /* of that register; VEC4_FILE_NULL if there is none */
+    uint32_t number; /* of that register */
+    uint8_t file;    /* VEC4_FILE_NULL if there is none */
     uint8_t channel;
-    uint16_t number;
     uint16_t array_id; /* of the declaration that it stays within, or 0 */
 } vec4_index;
 
@@ -122,7 +122,6 @@ typedef struct vec4_declaration {
     vec4_target target;
     ir_base texel; /* of a view */
     uint32_t format;
-    bool holds_counters;
 
     /* Of constants that stand for a uniform by that name, a register for each vector. */
     const char *name;

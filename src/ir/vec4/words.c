@@ -117,6 +117,13 @@ void vec4_properties_from_ir(const ir_shader *shader, uint32_t properties[VEC4_P
     }
 }
 
+uint32_t vec4_attribute_alias(ir_builtin builtin, uint32_t unit)
+{
+    if (builtin == IR_BUILTIN_MULTI_TEX_COORD)
+        return 8 + unit;
+    return builtin == IR_BUILTIN_VERTEX ? 0 : 2 + builtin - IR_BUILTIN_NORMAL;
+}
+
 unsigned vec4_coordinate_count(ir_shape shape)
 {
     return ir_dimension_lanes(shape.dimension) + shape.is_array;

@@ -173,6 +173,9 @@ extern const vec4_property_info vec4_properties[VEC4_PROPERTY_COUNT];
 void vec4_properties_to_ir(const uint32_t properties[VEC4_PROPERTY_COUNT], ir_shader *shader);
 void vec4_properties_from_ir(const ir_shader *shader, uint32_t properties[VEC4_PROPERTY_COUNT]);
 
+/* The generic attribute that a named one aliases. `unit` is for texture coordinates. */
+uint32_t vec4_attribute_alias(ir_builtin builtin, uint32_t unit);
+
 /* Where a lookup's operands lie in its first source, whose channels start with the coordinates. The
  * reference is past the last channel if it goes in the second source. */
 unsigned vec4_coordinate_count(ir_shape shape);

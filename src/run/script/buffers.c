@@ -181,6 +181,10 @@ static void make_counters_at(session *s, scanner *line, uint32_t binding)
 static void make_counters(session *s, scanner *line)
 {
     make_counters_at(s, line, 0);
+
+    /* TGSI has them in its first buffer. */
+    if (!s->storage_buffers[0].bytes)
+        s->storage_buffers[0] = s->counter_buffers[0];
 }
 
 static void make_counter_buffer(session *s, scanner *line)

@@ -26,6 +26,10 @@ static draw begin_draw(session *s)
     draw d = {.instances = 1, .patch_vertices = s->patch_vertices};
     add_floats(s, &d, "gl_Color", s->color, 4, 1);
     add_floats(s, &d, "gl_Normal", (float[]){0, 0, 1}, 3, 1);
+    for (unsigned units = s->given_tex_coords; units; units &= units - 1) {
+        const char *name = arena_printf(&s->ctx->scratch, "gl_MultiTexCoord%u", lowest_bit(units));
+        add_floats(s, &d, name, s->tex_coords[lowest_bit(units)], 4, 1);
+    }
     return d;
 }
 

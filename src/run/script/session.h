@@ -117,6 +117,8 @@ typedef struct session {
     float projection[16]; /* by column */
     float clip_planes[KEY_CLIP_PLANES][4];
     float color[4];
+    float tex_coords[8][4];
+    unsigned given_tex_coords; /* a bit for each */
     bool takes_point_size;
     bool first_vertex_provokes;
     polygon_mode polygon_mode;

@@ -72,6 +72,13 @@ static void set_color(session *s, scanner *line)
     take_floats(line, s->color, 4);
 }
 
+static void set_tex_coord(session *s, scanner *line)
+{
+    uint32_t unit = take_bounded(line, "unit", 0, COUNT_OF(s->tex_coords) - 1);
+    take_floats(line, s->tex_coords[unit], 4);
+    s->given_tex_coords |= BIT(unit);
+}
+
 /* Left, right, bottom and top; without them, the window's pixels. */
 static void set_ortho(session *s, scanner *line)
 {
@@ -156,6 +163,7 @@ const command state_commands[] = {
     {"disable", disable},
     {"clip plane", set_clip_plane},
     {"color", set_color},
+    {"texcoord", set_tex_coord},
     {"ortho", set_ortho},
     {"frustum", set_frustum},
     {"shade model", set_shade_model},

@@ -1,5 +1,6 @@
 /* The values of uniforms. They are kept by name, so that they outlast a recompilation. */
 #include "base/number.h"
+#include "front/vec4/vec4.h"
 #include "run/script/session.h"
 
 #include <stdlib.h>
@@ -167,9 +168,36 @@ static void set_light(session *s, scanner *line)
         uniform_values(s, symbol)[i] = take_bits(line, IR_FLOAT);
 }
 
+/* One register of an array of vec4 that TGSI or ARB assembly reads. It may be past all that the
+ * program declares. */
+static void set_register(session *s, scanner *line, const char *array)
+{
+    uint32_t element = 0;
+    uint32_t number = take_bounded(line, "register", 0, INT32_MAX);
+    const char *name = arena_printf(&s->ctx->scratch, "%s[%u]", array, number);
+    const program_symbol *symbol = find_uniform(require_program(s), name, &element);
+    for (unsigned i = 0; i < 4; i++) {
+        uint64_t bits = take_bits(line, IR_FLOAT);
+        if (symbol)
+            uniform_values(s, symbol)[4 * element + i] = bits;
+    }
+}
+
+static void set_constant(session *s, scanner *line)
+{
+    static const char *const stages[] = {"vs", "tcs", "tes", "gs", "fs", "cs"};
+    ir_stage stage = TAKE_CHOICE(line, stages);
+    uint32_t number = take_bounded(line, "buffer", 0, INT32_MAX);
+    set_register(s, line, vec4_buffer_name(&s->ctx->scratch, stage, number));
+}
+
+static void set_parameter(session *s, scanner *line)
+{
+    static const char *const arrays[] = {"env_vp", "local_vp", "env_fp", "local_fp"};
+    set_register(s, line, arrays[TAKE_CHOICE(line, arrays)]);
+}
+
 const command uniform_commands[] = {
-    {"uniform", set_uniform},
-    {"subuniform", set_subroutine},
-    {"light", set_light},
-    {0},
+    {"const", set_constant},        {"parameter", set_parameter}, {"uniform", set_uniform},
+    {"subuniform", set_subroutine}, {"light", set_light},         {0},
 };
