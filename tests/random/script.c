@@ -230,15 +230,18 @@ static node *random_loop(writer *w)
     const char *i = new_name(w, 'i');
     unsigned trips = 1 + roll(&g->dice, 4);
     variable counter = {i, ir_scalar_type(IR_INT), {trips + 1, 0}, false, trips};
+
+    /* The uniform `zero` hides the trip count, so that the loop stays one. */
+    const char *n = arena_printf(g->memory, "%u%s", trips, one_in(&g->dice, 2) ? " + zero" : "");
     node *limit = random_expression(g, ir_scalar_type(IR_FLOAT), 1);
     node *condition = random_condition(w);
     node *loop = NULL;
     switch (roll(&g->dice, 8)) {
     case 0:
-        loop = new_node(g, "for (int %s = %u; %s >= 0; --%s) {\n@}\n", i, trips - 1, i, i);
+        loop = new_node(g, "for (int %s = %s - 1; %s >= 0; --%s) {\n@}\n", i, n, i, i);
         break;
     case 1:
-        loop = new_node(g, "for (float %s = 0.5; %s <= %u.0; %s += 0.75) {\n@}\n", i, i, trips, i);
+        loop = new_node(g, "for (float %s = 0.5; %s <= float(%s); %s += 0.75) {\n@}\n", i, i, n, i);
         counter = (variable){i, ir_scalar_type(IR_FLOAT), {trips + 1, 2}, false, 0};
         break;
     case 2:
@@ -247,19 +250,19 @@ static node *random_loop(writer *w)
         add_child(g, loop, limit);
         break;
     case 3:
-        loop = new_node(g, "int %s = -1;\nwhile (++%s < %u && @) {\n@}\n", i, i, trips);
+        loop = new_node(g, "int %s = -1;\nwhile (++%s < %s && @) {\n@}\n", i, i, n);
         add_child(g, loop, condition);
         break;
     case 4:
-        loop = new_node(g, "int %s = 0;\ndo {\n@} while (++%s < %u);\n", i, i, trips);
+        loop = new_node(g, "int %s = 0;\ndo {\n@} while (++%s < %s);\n", i, i, n);
         break;
     case 5:
-        loop = new_node(g, "for (int %s = 0;; %s++) {\nif (%s == %u || @) break;\n@}\n", i, i, i,
-                        trips);
+        loop =
+            new_node(g, "for (int %s = 0;; %s++) {\nif (%s == %s || @) break;\n@}\n", i, i, i, n);
         add_child(g, loop, condition);
         break;
     default:
-        loop = new_node(g, "for (int %s = 0; %s < %u; %s++) {\n@}\n", i, i, trips, i);
+        loop = new_node(g, "for (int %s = 0; %s < %s; %s++) {\n@}\n", i, i, n, i);
     }
 
     bool could_break = w->may_break;
@@ -347,7 +350,7 @@ static node *random_statement(writer *w)
     unsigned choice = roll(&g->dice, 16);
     if (choice < 3 && may_nest)
         return random_if(w, random_condition(w));
-    if (choice < 5 && may_nest && w->loop_depth < 2)
+    if ((choice < 5 || choice == 15) && may_nest && w->loop_depth < 2)
         return random_loop(w);
     if (choice == 5 && may_nest && g->is_modern)
         return random_switch(w);
@@ -495,6 +498,7 @@ static node *begin_stage(writer *w, bool is_fragment)
                  type_name(w, w->record->members[1].type));
     add_child(g, stage, optional(record));
     add_child(g, stage, new_node(g, "vec4 sum;\n"));
+    add_child(g, stage, optional(new_node(g, "uniform int zero;\n")));
     add_globals(w, stage);
     return stage;
 }
@@ -561,7 +565,7 @@ static node *random_vertex_stage(writer *w, bool is_large)
         VEC_PUSH(g->memory, &g->variables, w->varyings.items[i]);
 
     w->finish = "vertex_sum = sum;\n";
-    unsigned size = 1 + roll(&g->dice, is_large ? (g->is_modern ? 24 : 14) : 2);
+    unsigned size = 1 + roll(&g->dice, is_large ? (g->is_modern ? 32 : 20) : 2);
     end_stage(w, stage, start, size, is_large && one_in(&g->dice, 3) ? roll(&g->dice, 8) : 0);
     return stage;
 }
@@ -590,7 +594,7 @@ static node *random_fragment_stage(writer *w, bool is_large)
     }
 
     w->finish = g->is_modern ? "color = sum;\n" : "gl_FragColor = sum;\n";
-    unsigned size = 1 + roll(&g->dice, is_large ? 28 : 2);
+    unsigned size = 1 + roll(&g->dice, is_large ? 16U << roll(&g->dice, 3) : 2);
     end_stage(w, stage, start, size, is_large && one_in(&g->dice, 3) ? roll(&g->dice, 14) : 0);
     return stage;
 }
