@@ -25,7 +25,7 @@ static void add_invocation(invocation_set *set, uint32_t invocation)
 static void add_active(const interpreter *self, invocation_set *set)
 {
     FOR_EACH_ACTIVE(self, invocation)
-    add_invocation(set, invocation);
+        add_invocation(set, invocation);
 }
 
 static void activate(interpreter *self, const invocation_set *set)
@@ -45,8 +45,7 @@ static void follow_edge(const interpreter *self, const ir_instr *edge)
     if (count == 0)
         return;
 
-    FOR_EACH_ACTIVE(self, invocation)
-    {
+    FOR_EACH_ACTIVE(self, invocation) {
         uint64_t *next = self->phi_values;
         for (uint32_t i = 0; i < count; i++) {
             for (unsigned lane = 0; lane < phis[i]->lanes; lane++)
@@ -74,8 +73,7 @@ static void run_range(interpreter *self, const ir_instr *after, const ir_instr *
 static void run_if(interpreter *self, const ir_construct *construct, exits out)
 {
     invocation_set arms[2] = {0};
-    FOR_EACH_ACTIVE(self, invocation)
-    {
+    FOR_EACH_ACTIVE(self, invocation) {
         bool is_true = read_condition(self, construct->begin->sources[0], invocation);
         add_invocation(&arms[is_true ? 0 : 1], invocation);
     }
@@ -107,8 +105,7 @@ static void run_loop(interpreter *self, const ir_construct *construct, exits out
         activate(self, &loop.continued);
 
         uint32_t kept = 0;
-        FOR_EACH_ACTIVE(self, invocation)
-        {
+        FOR_EACH_ACTIVE(self, invocation) {
             if (self->states[invocation] != INVOCATION_DISCARDED)
                 self->active[kept++] = (uint16_t)invocation;
         }
@@ -125,8 +122,8 @@ static void run_function(interpreter *self, const ir_function *function, const i
         uint64_t *rows = callee->rows[function->parameters.items[i]->id];
         for (unsigned lane = 0; lane < MAX(call->sources[i].lanes, 1); lane++) {
             FOR_EACH_ACTIVE(self, invocation)
-            rows[lane * self->capacity + invocation] =
-                read_lane(self, call->sources[i], lane, invocation);
+                rows[lane * self->capacity + invocation] =
+                    read_lane(self, call->sources[i], lane, invocation);
         }
     }
 
@@ -158,25 +155,24 @@ static bool execute_effect(interpreter *self, const ir_instr *instr)
         run_function(self, instr->callee, instr);
         return true;
     case OP_discard:
-        FOR_EACH_ACTIVE(self, invocation)
-        {
+        FOR_EACH_ACTIVE(self, invocation) {
             if (read_condition(self, instr->sources[0], invocation))
                 self->states[invocation] = INVOCATION_DISCARDED;
         }
         return true;
     case OP_emit_vertex:
         FOR_EACH_ACTIVE(self, invocation)
-        host->emit_vertex(host->data, invocation, instr->immediate);
+            host->emit_vertex(host->data, invocation, instr->immediate);
         return true;
     case OP_end_primitive:
         FOR_EACH_ACTIVE(self, invocation)
-        host->end_primitive(host->data, invocation, instr->immediate);
+            host->end_primitive(host->data, invocation, instr->immediate);
         return true;
     case OP_clock:
-        FOR_EACH_ACTIVE(self, invocation)
-        {
-            result_row(self, instr, 0)[invocation] = self->steps;
-            result_row(self, instr, 1)[invocation] = 0;
+        FOR_EACH_ACTIVE(self, invocation) {
+            uint64_t now = self->earlier_steps + self->steps;
+            result_row(self, instr, 0)[invocation] = (uint32_t)now;
+            result_row(self, instr, 1)[invocation] = now >> 32;
         }
         return true;
     default:
@@ -211,6 +207,7 @@ void interpreter_run(interpreter *self, const interpreter_host *host, uint32_t c
     assert(count <= self->capacity);
     self->host = host;
     self->count = count;
+    self->earlier_steps += self->steps;
     self->steps = 0;
     self->active_count = 0;
     for (uint32_t i = 0; i < count; i++) {

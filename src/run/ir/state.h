@@ -41,6 +41,8 @@ struct interpreter {
     uint64_t *system;
     uint64_t *phi_values; /* room for those of any join */
 
+    uint64_t earlier_steps; /* of all runs before this one: the clock counts instructions */
+
     /* Of the run in progress. */
     const interpreter_host *host;
     const frame *frame;
