@@ -45,7 +45,7 @@ static void publish(context *ctx, void *data)
         const diagnostic *entry = &ctx->diagnostics.items[job->diagnostics.count];
         shale_diagnostic published = {
             .severity = severities[entry->level],
-            .path = entry->place.file ? entry->place.file->path : NULL,
+            .path = entry->place.path,
             .line = entry->place.line,
             .column = entry->place.column,
             .message = entry->message,

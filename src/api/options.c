@@ -53,6 +53,30 @@ static void set_stage(shale_job *job, const char *value)
         choose_word(&job->ctx, "stage", whole_word(value), "vert tesc tese geom frag comp auto");
 }
 
+static spirv_options *spirv_options_to_change(shale_job *job)
+{
+    if (!job->spirv || job->is_spirv_in_use)
+        job->spirv = ARENA_NEW(&job->ctx.memory, spirv_options);
+    job->is_spirv_in_use = false;
+    return job->spirv;
+}
+
+static void set_entry(shale_job *job, const char *value)
+{
+    spirv_options_to_change(job)->entry = value;
+}
+
+static void add_specialization(shale_job *job, const char *value)
+{
+    text_part rest = whole_word(value);
+    uint64_t id = word_number(&job->ctx, "constant's id", take_part(&rest, '='), UINT32_MAX);
+    if (!rest.start)
+        fail_at(&job->ctx, NO_LOC, "the option 'spec' needs ID=VALUE, not '%s'", value);
+    spirv_options *options = spirv_options_to_change(job);
+    VEC_PUSH(&job->ctx.memory, &options->specializations,
+             (spirv_specialization){(uint32_t)id, rest.start});
+}
+
 static void add_dumps(shale_job *job, const char *value)
 {
     for (text_part rest = whole_word(value); rest.start;) {
@@ -144,6 +168,8 @@ const job_option job_options[] = {
     {"es", NULL, "take a shader with no #version as GLSL ES 1.00", set_es, 0},
     {"vulkan", NULL, "read GLSL by Vulkan's rules", FLAG(pipeline.glsl.is_vulkan)},
     {"stage", "vert|frag|...", "read sources as GLSL of this stage", set_stage, 0},
+    {"entry", "NAME", "the entry point of the SPIR-V modules that follow", set_entry, 0},
+    {"spec", "ID=VALUE", "a specialisation constant of those modules", add_specialization, 0},
     {"separate", NULL, "compile each stage on its own", FLAG(compiles_apart)},
     {"link", NULL, "check that the sources link too", FLAG(links)},
     {"listing", NULL, "make the listing", FLAG(pipeline.options.wants_listing)},

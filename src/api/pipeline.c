@@ -26,10 +26,20 @@ static ir_shader *read_whole_stage(context *ctx, const pipeline_input *input,
     }
 }
 
+/* Sets the stages that the module has, and nulls the others. */
+static void read_module(context *ctx, const pipeline_input *input, ir_shader **shaders)
+{
+    spirv_read(ctx, input->path, input->bytes, input->size, input->stage, input->spirv, shaders);
+}
+
 void pipeline_check(context *ctx, const pipeline_job *job)
 {
     for (uint32_t i = 0; i < job->inputs.count; i++) {
         const pipeline_input *input = &job->inputs.items[i];
+        if (input->language == LANGUAGE_SPIRV) {
+            read_module(ctx, input, (ir_shader *[IR_STAGE_COUNT]){0});
+            continue;
+        }
         const source_file *file = pipeline_source(ctx, input);
         if (input->language == LANGUAGE_GLSL)
             glsl_parse(ctx, file, input->stage, &job->glsl);
@@ -47,6 +57,16 @@ static void add_stage(program *linked, ir_shader *shader, source_loc loc)
     linked->stages[shader->stage] = shader;
 }
 
+static void add_module(program *linked, const pipeline_input *input)
+{
+    ir_shader *shaders[IR_STAGE_COUNT];
+    read_module(linked->ctx, input, shaders);
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        if (shaders[stage])
+            add_stage(linked, shaders[stage], shaders[stage]->loc);
+    }
+}
+
 program *pipeline_read(context *ctx, const pipeline_job *job)
 {
     program *linked = ARENA_NEW(&ctx->memory, program);
@@ -56,6 +76,10 @@ program *pipeline_read(context *ctx, const pipeline_job *job)
     VEC(glsl_unit *) units[IR_STAGE_COUNT] = {0};
     for (uint32_t i = 0; i < job->inputs.count; i++) {
         const pipeline_input *input = &job->inputs.items[i];
+        if (input->language == LANGUAGE_SPIRV) {
+            add_module(linked, input);
+            continue;
+        }
         const source_file *file = pipeline_source(ctx, input);
         if (input->language == LANGUAGE_GLSL)
             VEC_PUSH(&ctx->memory, &units[input->stage],

@@ -3,10 +3,12 @@
 #define SHALE_API_PIPELINE_H
 
 #include "front/glsl/glsl.h"
+#include "front/spirv/spirv.h"
 #include "target/target.h"
 
 typedef enum language {
     LANGUAGE_GLSL,
+    LANGUAGE_SPIRV,
     LANGUAGE_IR,
     LANGUAGE_TGSI,
     LANGUAGE_ARB_VERTEX,
@@ -19,7 +21,8 @@ typedef struct pipeline_input {
     size_t size;
     uint32_t first_line; /* above 1 for a section of a larger file */
     language language;
-    ir_stage stage; /* of GLSL; the other languages name their own */
+    ir_stage stage;             /* of GLSL; the other languages name their own */
+    const spirv_options *spirv; /* of SPIR-V, whose stage is IR_STAGE_COUNT to take all */
 } pipeline_input;
 
 typedef struct pipeline_job {

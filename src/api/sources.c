@@ -12,10 +12,8 @@ static const struct {
     const char *extension;
     language language;
 } other_languages[] = {
-    {"ir", LANGUAGE_IR},
-    {"tgsi", LANGUAGE_TGSI},
-    {"vp", LANGUAGE_ARB_VERTEX},
-    {"fp", LANGUAGE_ARB_FRAGMENT},
+    {"spv", LANGUAGE_SPIRV},     {"ir", LANGUAGE_IR},           {"tgsi", LANGUAGE_TGSI},
+    {"vp", LANGUAGE_ARB_VERTEX}, {"fp", LANGUAGE_ARB_FRAGMENT},
 };
 
 /* Not strcasecmp(), which follows the locale. */
@@ -88,6 +86,12 @@ static void add_source(context *ctx, void *data)
     bool is_test = !has_stage && has_extension(input.path, "shader_test");
     if (!has_stage && !is_test && !identify(&input))
         refuse_extension(ctx, input.path);
+    if (has_extension(input.path, "spv")) {
+        static const spirv_options defaults = {0};
+        input.language = LANGUAGE_SPIRV;
+        input.spirv = added->job->spirv ? added->job->spirv : &defaults;
+        added->job->is_spirv_in_use = true;
+    }
     if (input.size == 0)
         fail_in_file(ctx, input.path, "the file is empty");
     if (input.size > ctx->limits.source_bytes)

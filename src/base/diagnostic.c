@@ -40,12 +40,14 @@ static const char *render(context *ctx, const diagnostic *entry)
     const source_place *place = &entry->place;
     buffer out = {.memory = &ctx->memory};
 
-    if (place->line > 0)
-        buffer_printf(&out, "%s:%u:%u: ", place->file->path, place->line, place->column);
+    if (place->line_text)
+        buffer_printf(&out, "%s:%u:%u: ", place->path, place->line, place->column);
+    else if (place->line > 0)
+        buffer_printf(&out, "%s:%u: ", place->path, place->line);
     else if (place->file)
-        buffer_printf(&out, "%s: ", place->file->path);
+        buffer_printf(&out, "%s: ", place->path);
     buffer_printf(&out, "%s: %s\n", severity_names[entry->level], entry->message);
-    if (place->line > 0)
+    if (place->line_text)
         render_excerpt(&out, place);
     return buffer_string(&out);
 }
@@ -53,6 +55,9 @@ static const char *render(context *ctx, const diagnostic *entry)
 static void add(context *ctx, severity level, source_loc loc, const char *message)
 {
     diagnostic entry = {.level = level, .place = source_locate(ctx, loc), .message = message};
+    const source_place *place = &entry.place;
+    if (place->file && place->file->counts_words && place->offset > 0)
+        entry.message = arena_printf(&ctx->memory, "%s (at word %u)", message, place->offset / 4);
     entry.rendered = render(ctx, &entry);
     VEC_PUSH(&ctx->memory, &ctx->diagnostics, entry);
 }

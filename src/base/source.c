@@ -50,7 +50,7 @@ const source_file *source_add_text(context *ctx, const char *path, const char *b
     return file;
 }
 
-const source_file *source_add_binary(context *ctx, const char *path, const void *bytes, size_t size)
+source_file *source_add_binary(context *ctx, const char *path, const void *bytes, size_t size)
 {
     source_file *file = add_source(ctx, path, bytes, size);
     file->is_binary = true;
@@ -98,15 +98,45 @@ static uint32_t line_holding(const source_file *file, uint32_t offset)
     return low;
 }
 
+void source_renumber(context *ctx, source_loc loc, const char *path, uint32_t line)
+{
+    source_file *file = file_holding(ctx, loc);
+    VEC_PUSH(&ctx->memory, &file->marks, (source_mark){loc - file->start, line, path});
+}
+
+static void apply_mark(const source_file *file, source_place *place)
+{
+    uint32_t low = 0;
+    for (uint32_t high = file->marks.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (file->marks.items[middle].offset <= place->offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == 0)
+        return;
+
+    const source_mark *mark = &file->marks.items[low - 1];
+    uint32_t marked_line =
+        file->is_binary ? 0 : file->first_line + line_holding(file, mark->offset);
+    place->line += mark->line - marked_line;
+    if (mark->path)
+        place->path = mark->path;
+}
+
 source_place source_locate(context *ctx, source_loc loc)
 {
     if (loc == NO_LOC)
         return (source_place){0};
 
     source_file *file = file_holding(ctx, loc);
-    source_place place = {.file = file, .offset = MIN(loc - file->start, file->size)};
-    if (file->is_binary)
+    source_place place = {
+        .file = file, .path = file->path, .offset = MIN(loc - file->start, file->size)};
+    if (file->is_binary) {
+        apply_mark(file, &place);
         return place;
+    }
 
     if (!file->line_starts)
         index_lines(ctx, file);
@@ -117,5 +147,6 @@ source_place source_locate(context *ctx, source_loc loc)
     place.column = 1;
     for (const char *at = place.line_text; at < file->bytes + place.offset; at++)
         place.column += !is_utf8_continuation(*at);
+    apply_mark(file, &place);
     return place;
 }

@@ -166,7 +166,11 @@ static void reports_faults(void **state)
         {"#error stop here", "#error stop here"},
         {"x \\\n  08", "2:3: error: '08' is not a valid number"},
         {"#version 130\n4294967296", "does not fit in 32 bits"},
-        {"1.0f", "needs GLSL 1.20"},
+        {"#version 100\n1.0f", "needs GLSL ES 3.00"},
+        {"#line 19\n\n@", "test.frag:21:1: error"},
+        {"#version 450\n#extension GL_GOOGLE_include_directive : enable\n#line 7 \"a.h\"\n@",
+         "a.h:7:1: error"},
+        {"#define s(x) #x", "no strings"},
         {"goto", "reserved word"},
         {"\xc3\xa9", "the byte 0xc3"},
     };

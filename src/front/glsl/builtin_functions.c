@@ -140,7 +140,7 @@ static bool instantiate(const glsl_signature *row, instance variables, glsl_over
 {
     *overload = (glsl_overload){
         .precision = row->precision,
-        .can_fold = row->form <= FORM_OUTER_PRODUCT,
+        .can_fold = row->form <= FORM_OUTER_PRODUCT || row->form == FORM_DERIVATIVE,
         .signature = row,
     };
     for (const char *letters; (letters = parameter_letters(row, overload->parameter_count));) {

@@ -114,6 +114,10 @@ static bool read_body(glsl_preprocessor *pp, pp_macro *macro, pp_lexeme next)
             next.word = pp_word_of(pp, next)->parameter - 1;
             next.kind = LEXEME_PARAMETER;
         }
+        if (next.kind == LEXEME_HASH) {
+            error_at(pp->ctx, next.loc, "GLSL has no strings, so a macro cannot use '#'");
+            return false;
+        }
         macro->pastes |= next.kind == LEXEME_PASTE;
         VEC_PUSH(pp->memory, &pp->work, next);
     }

@@ -198,6 +198,7 @@ static void obey_line(glsl_preprocessor *pp)
             error_at(pp->ctx, next.loc,
                      "a file name in #line needs '#extension GL_GOOGLE_cpp_style_line_directive : "
                      "enable'");
+        pp->input.path = unquote(pp, next);
         next = pp_next_expanded(pp);
     } else if (is_sound && next.kind != TOKEN_END) {
         is_sound = pp_evaluate(pp, &next, &string_number);
@@ -210,7 +211,12 @@ static void obey_line(glsl_preprocessor *pp)
 
     /* Before GLSL 3.30 the number is that of the directive's own line. */
     uint32_t next_line = (uint32_t)line + !glsl_is_at_least(pp->dialect, 330, 100);
-    pp->input.line_shift = next_line - (pp_count_lines(pp) + 1);
+    pp->input.counted_bytes = (uint32_t)(pp->input.at - pp->input.text);
+    pp->input.counted_lines = next_line - 2;
+
+    /* In a section of a larger file, that file's own lines are of more use. */
+    if (pp->input.file->first_line <= 1)
+        source_renumber(pp->ctx, pp_loc(pp, pp->input.at), pp->input.path, next_line - 1);
     pp->input.string_number = (uint32_t)string_number;
 }
 

@@ -124,5 +124,9 @@ void pp_convert_literal(const glsl_dialect *dialect, const pp_word *word, source
         return;
     }
     token->base = suffix->base;
-    glsl_require(dialect, (glsl_feature)suffix->feature, loc);
+    if (suffix->feature == FEATURE_FLOAT_SUFFIX && dialect->version == 110) /* as drivers allow */
+        warning_at(dialect->ctx, loc, "the suffix 'f' %s",
+                   glsl_feature_advice(dialect, FEATURE_FLOAT_SUFFIX));
+    else
+        glsl_require(dialect, (glsl_feature)suffix->feature, loc);
 }

@@ -224,8 +224,7 @@ static bool start_expansion(glsl_preprocessor *pp, pp_lexeme name)
         is_started = call_macro(pp, name, macro);
     } else if (macro->kind != MACRO_OBJECT) {
         pp_lexeme number =
-            pp_number(pp, macro->kind == MACRO_FILE ? pp->input.string_number
-                                                    : pp_count_lines(pp) + pp->input.line_shift);
+            pp_number(pp, macro->kind == MACRO_FILE ? pp->input.string_number : pp_count_lines(pp));
         push_expansion(pp, name, &number, 1)->loc = name.loc;
     } else if (macro->pastes) {
         replace(pp, name, macro, 0);

@@ -64,7 +64,7 @@ typedef struct pp_input {
     const char *at;
     uint32_t outer_conditions; /* those that were open when it was included */
     uint32_t string_number;    /* __FILE__ */
-    uint32_t line_shift;       /* what #line adds to __LINE__ */
+    const char *path;          /* as the last #line gave it, or null */
     uint32_t counted_bytes;    /* lines are counted on demand, from the last count on */
     uint32_t counted_lines;
 } pp_input;
@@ -151,7 +151,7 @@ bool pp_paste(glsl_preprocessor *pp, pp_lexeme *left, pp_lexeme right);
 source_loc pp_skip_to_directive(glsl_preprocessor *pp);
 void pp_skip_line(glsl_preprocessor *pp);
 
-/* The line of the input's position, from 1, before #line shifts it. */
+/* The line of the input's position: __LINE__. */
 uint32_t pp_count_lines(glsl_preprocessor *pp);
 
 /* directive.c */

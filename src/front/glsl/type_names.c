@@ -73,7 +73,7 @@ glsl_feature glsl_missing_for_opaque(const glsl_dialect *dialect, ir_base base, 
     if (base != IR_IMAGE || dialect->is_es)
         needs[count++] = shape_feature(base, shape);
     if (shape.is_shadow)
-        needs[count++] = FEATURE_SHADOW_SAMPLERS;
+        needs[count++] = base == IR_IMAGE ? FEATURE_NEVER : FEATURE_SHADOW_SAMPLERS;
     if (shape.texel != IR_FLOAT)
         needs[count++] = shape.dimension == IR_DIM_RECT && base != IR_IMAGE
                              ? FEATURE_INTEGER_RECTANGLES
@@ -86,7 +86,7 @@ static bool is_reserved_opaque(const glsl_dialect *dialect, ir_base base, ir_sha
 {
     bool is_cube_array = shape.dimension == IR_DIM_CUBE && shape.is_array;
     if (base == IR_IMAGE && shape.dimension != IR_DIM_SUBPASS)
-        return glsl_is_at_least(dialect, 130, 300);
+        return glsl_is_at_least(dialect, 130, 300) && !(shape.is_shadow && dialect->version >= 420);
     if (base != IR_SAMPLER || shape.dimension == IR_DIM_EXTERNAL)
         return false;
     if (is_cube_array)
@@ -130,6 +130,8 @@ static bool is_real_shape(ir_base base, ir_shape shape)
         return false;
     if (shape.is_array && !(dimension & layered))
         return false;
+    if (shape.is_shadow && base == IR_IMAGE) /* only reserved */
+        return shape.texel == IR_FLOAT && shape.dimension <= IR_DIM_2D;
     if (shape.is_shadow)
         return is_plain_sampler && (dimension & (layered | BIT(IR_DIM_RECT)));
     return shape.dimension != IR_DIM_EXTERNAL || is_plain_sampler;

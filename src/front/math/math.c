@@ -14,6 +14,8 @@ ir_value math_apply(ir_builder *b, math_function function, ir_value *arguments)
 
 ir_value math_derivative(ir_builder *b, ir_op op, ir_derivative control, ir_value value)
 {
+    if (ir_is_constant(value))
+        return ir_splat(math_number(b, value, 0), value.lanes);
     if (op == IR_OP_COUNT) {
         ir_value across = ir_unary(b, OP_fabs, math_derivative(b, OP_ddx, control, value));
         ir_value down = ir_unary(b, OP_fabs, math_derivative(b, OP_ddy, control, value));

@@ -1,15 +1,17 @@
 /* Compiles the script's shaders: once to link them, and again for each key that a draw needs. */
 #include "run/script/session.h"
+#include "run/script/spirv_sections.h"
 
 static void add_text(build *b, ir_stage stage, const char *path, const char *text)
 {
-    pipeline_input input = {path, text, strlen(text), 1, LANGUAGE_GLSL, stage};
+    pipeline_input input = {path, text, strlen(text), 1, LANGUAGE_GLSL, .stage = stage};
     VEC_PUSH(&b->ctx.memory, &b->job.inputs, input);
 }
 
 static void add_script_shaders(session *s, build *b)
 {
     shader_test_add_shaders(&b->ctx, &s->test, &b->job);
+    add_spirv_sections(&b->ctx, &s->test, &b->job);
 
     /* A pipeline of separate programs is all here, and is drawn with as if it were one. */
     b->job.is_separable = s->is_separable;

@@ -308,7 +308,7 @@ static void write_line(spv_writer *w, source_loc loc)
         return;
     w->debug_file = place.file;
     w->debug_line = place.line;
-    spv_id file = spv_string(w->m, place.file->path);
+    spv_id file = spv_string(w->m, place.path);
     spv_add(w->m, SPV_CODE, SpvOpLine, SPV_LIST(file, place.line, place.column));
 }
 

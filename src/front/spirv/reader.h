@@ -1,0 +1,194 @@
+/* What the parts of the SPIR-V reader share.
+ *
+ * A composite is kept flat, as the IR values of its vectors. Phis become local variables, and so do
+ * values that are used outside the construct that made them; variables_to_ssa undoes both.
+ *
+ * Nothing in a module is trusted. Operands are checked as far as building needs, each id's values
+ * are made to agree with its type, and the validator checks the rest. */
+#ifndef SHALE_FRONT_SPIRV_READER_H
+#define SHALE_FRONT_SPIRV_READER_H
+
+#include "front/math/math.h"
+#include "front/spirv/spirv.h"
+
+#include <spirv/unified1/spirv.h>
+
+enum {
+    SPIRV_HEADER_WORDS = 5,
+    SPIRV_NO_MEMBER = INT32_MAX,
+};
+
+typedef struct spirv_module {
+    const source_file *file;
+    const uint32_t *words; /* in the host's order */
+    uint32_t word_count;
+    uint32_t id_bound;
+    uint32_t first_function; /* its offset */
+    uint32_t entry_count;
+} spirv_module;
+
+typedef struct spirv_type {
+    const ir_type *ir; /* null for a function, and for a pointer that is not an address */
+    uint32_t depth;
+    uint32_t format; /* of an image, or of the images in an array */
+    bool is_buffer_block;
+    bool is_depth;
+
+    const struct spirv_type *pointee; /* the rest is of a pointer */
+    SpvStorageClass storage;
+    uint32_t stride_bytes;
+    ir_type *address; /* `ir`, if it is a physical one */
+} spirv_type;
+
+typedef struct spirv_decoration {
+    struct spirv_decoration *next;
+    uint32_t member;  /* or SPIRV_NO_MEMBER */
+    uint32_t kind;    /* SpvDecoration */
+    uint32_t value;   /* its first operand, or 0 */
+    const char *name; /* of a member; this is then no decoration */
+} spirv_decoration;
+
+typedef enum spirv_id_kind {
+    ID_UNDEFINED,
+    ID_TYPE,
+    ID_VALUE,
+    ID_POINTER,
+    ID_TEXEL,     /* a pointer into an image; its parts are the image, coordinate and sample */
+    ID_VARIABLE,  /* of the module, and not used yet */
+    ID_BUILT_INS, /* a block whose members are variables of their own */
+    ID_FUNCTION,
+    ID_LABEL,
+    ID_GLSL_SET,
+    ID_IGNORED_SET,
+} spirv_id_kind;
+
+typedef struct spirv_id {
+    uint8_t kind;    /* spirv_id_kind */
+    uint8_t flags;   /* for the instructions that compute it */
+    uint32_t offset; /* of the instruction that declares a variable or function */
+    const char *name;
+    spirv_decoration *decorations;
+    const spirv_type *type;
+    const ir_function *owner; /* null outside functions */
+    const ir_value *parts;    /* a pointer has one, its reference */
+    ir_value extra;           /* the sampler of a sampled image; the lane that a pointer selects */
+    union {
+        ir_function *function;
+        struct spirv_block *block;
+        ir_variable **members; /* of ID_BUILT_INS: those that are used */
+        ir_variable *phi;      /* the local that stands for a phi */
+    };
+} spirv_id;
+
+typedef struct spirv_reader {
+    context *ctx;
+    arena *memory;
+    const spirv_module *module;
+    const spirv_options *options;
+    ir_shader *shader;
+    ir_builder b;
+    spirv_id **ids;
+    VEC(spirv_id *) called; /* functions, in the order in which they are first called */
+
+    /* The instruction that is being read. */
+    const uint32_t *words;
+    uint32_t count;
+    SpvOp op;
+
+    /* Of the function that is being read. A region is an arm or a loop's body. */
+    ir_value returned;
+    uint32_t region;
+    VEC(bool) is_open;     /* by region */
+    VEC(uint32_t) regions; /* by the id of an IR instruction; later ones are in `region` */
+    map spills;            /* from the same to a position in the function's locals */
+} spirv_reader;
+
+/* instruction.c: the words of the current instruction. Positions count its first word as 0. */
+_Noreturn void spirv_fail(const spirv_reader *r, const char *format, ...) PRINTF_LIKE(2, 3);
+void spirv_require(const spirv_reader *r, bool condition, const char *fault);
+
+/* Makes the instruction at that offset the current one, and returns the offset of the next. */
+uint32_t spirv_seek(spirv_reader *r, uint32_t offset);
+uint32_t spirv_word(const spirv_reader *r, uint32_t position);
+
+/* Moves `*position` past the string. */
+const char *spirv_string(const spirv_reader *r, uint32_t *position);
+spirv_id *spirv_id_at(spirv_reader *r, uint32_t position);
+spirv_id *spirv_expect(spirv_reader *r, uint32_t position, spirv_id_kind kind);
+
+/* A type that values can have. */
+const ir_type *spirv_data_type(spirv_reader *r, uint32_t position);
+
+/* values.c. The first also gives the builder the result's flags, so call it before building. */
+const ir_type *spirv_result_type(spirv_reader *r);
+ir_value *spirv_new_parts(spirv_reader *r, const ir_type *type);
+spirv_id *spirv_define_parts(spirv_reader *r, const ir_value *parts);
+void spirv_define(spirv_reader *r, ir_value value);
+
+/* Whether flat values of one type can stand for the other. Signedness and layout do not matter. */
+bool spirv_is_alike(const ir_type *a, const ir_type *b);
+
+/* A value as it can be used here, wherever it was made. */
+ir_value spirv_reach(spirv_reader *r, ir_value value);
+uint32_t spirv_open_region(spirv_reader *r);
+void spirv_close_region(spirv_reader *r, uint32_t outer);
+
+/* Operands: of any type; of the given type; a scalar or vector; and one of a class, which is 'f',
+ * 'i', 'b' or 'a' for any, with so many lanes, or with 0 any number. */
+const ir_value *spirv_parts(spirv_reader *r, uint32_t position, const ir_type **type);
+const ir_value *spirv_parts_of_type(spirv_reader *r, uint32_t position, const ir_type *type);
+ir_value spirv_value(spirv_reader *r, uint32_t position);
+ir_value spirv_operand(spirv_reader *r, uint32_t position, char class, unsigned lanes);
+ir_value spirv_index(spirv_reader *r, uint32_t position); /* a scalar integer, made 32 bits wide */
+uint32_t spirv_constant(spirv_reader *r, uint32_t position);
+math_matrix spirv_matrix(spirv_reader *r, uint32_t position);
+void spirv_define_matrix(spirv_reader *r, math_matrix matrix);
+
+/* decorations.c */
+const spirv_decoration *spirv_find_decoration(const spirv_id *id, SpvDecoration kind);
+void spirv_qualify(spirv_reader *r, const spirv_decoration *decoration, ir_qualifiers *qualifiers);
+
+/* variables.c */
+ir_mode spirv_mode(spirv_reader *r, const spirv_type *pointer);
+void spirv_create_variable(spirv_reader *r, spirv_id *id);
+ir_value spirv_built_in_member(spirv_reader *r, spirv_id *block, uint32_t member);
+ir_value spirv_load_system_value(spirv_reader *r, SpvBuiltIn number); /* a scalar one */
+
+/* memory.c */
+typedef struct spirv_pointer {
+    ir_value ref;
+    ir_value lane; /* of the vector that `ref` refers to, or IR_NONE */
+} spirv_pointer;
+
+spirv_pointer spirv_pointer_at(spirv_reader *r, uint32_t position);
+void spirv_load_parts(spirv_reader *r, ir_value ref, ir_value *parts);
+void spirv_store_parts(spirv_reader *r, ir_value ref, const ir_value *parts);
+void spirv_store_value(spirv_reader *r, spirv_pointer pointer, ir_value value);
+
+/* image.c: an atomic operation on a texel pointer. */
+ir_value spirv_image_atomic(spirv_reader *r, const spirv_id *texel, ir_atomic atomic, ir_value data,
+                            ir_value comparand);
+
+/* function.c */
+ir_function *spirv_declare_function(spirv_reader *r, spirv_id *id);
+void spirv_read_function(spirv_reader *r, spirv_id *id);
+
+/* Each reads the current instruction if it is one of its own, and says whether it was. */
+bool spirv_read_annotation(spirv_reader *r);
+bool spirv_read_type(spirv_reader *r);
+bool spirv_read_constant(spirv_reader *r);
+bool spirv_read_variable(spirv_reader *r);
+bool spirv_read_memory(spirv_reader *r);
+bool spirv_read_composite(spirv_reader *r);
+bool spirv_read_arithmetic(spirv_reader *r);
+bool spirv_read_image(spirv_reader *r);
+bool spirv_read_parallel(spirv_reader *r);
+void spirv_read_extended(spirv_reader *r);
+void spirv_read_execution_mode(spirv_reader *r);
+
+/* arithmetic.c. A pattern has a class for each operand: in lower case with the lanes of the first
+ * operand, and in upper case a scalar. */
+void spirv_read_operands(spirv_reader *r, uint32_t first, const char *pattern, ir_value *operands);
+void spirv_define_pair(spirv_reader *r, ir_value first, ir_value second);
+
+#endif

@@ -1,0 +1,204 @@
+/* The operands and results of instructions. */
+#include "front/spirv/reader.h"
+
+const ir_type *spirv_result_type(spirv_reader *r)
+{
+    r->b.flags = spirv_id_at(r, 2)->flags;
+    return spirv_data_type(r, 1);
+}
+
+ir_value *spirv_new_parts(spirv_reader *r, const ir_type *type)
+{
+    if (type->vectors > r->ctx->limits.instructions)
+        spirv_fail(r, "a value of %u vectors is past the limit of %u instructions", type->vectors,
+                   r->ctx->limits.instructions);
+    return ARENA_ARRAY(r->memory, ir_value, type->vectors);
+}
+
+spirv_id *spirv_define_parts(spirv_reader *r, const ir_value *parts)
+{
+    spirv_id *id = spirv_id_at(r, 2);
+    spirv_require(r, id->kind == ID_UNDEFINED || (id->owner && id->kind != ID_LABEL),
+                  "an id is defined twice");
+    id->type = spirv_expect(r, 1, ID_TYPE)->type;
+    id->kind = ID_VALUE;
+    id->parts = parts;
+    id->extra = IR_NONE;
+    id->owner = r->b.function->name ? r->b.function : NULL;
+    return id;
+}
+
+void spirv_define(spirv_reader *r, ir_value value)
+{
+    const ir_type *type = spirv_data_type(r, 1);
+    spirv_require(r,
+                  ir_type_is_value(type) && ir_base_kind(type->base) == ir_kind_of(value) &&
+                      type->lanes == value.lanes,
+                  "the result's type does not fit the operation");
+    spirv_define_parts(r, arena_copy(r->memory, &value, sizeof value));
+}
+
+/* Notes that all instructions since the last change of region are in the current one. */
+static void mark_regions(spirv_reader *r)
+{
+    while (r->regions.count < r->b.function->id_count)
+        VEC_PUSH(r->memory, &r->regions, r->region);
+}
+
+uint32_t spirv_open_region(spirv_reader *r)
+{
+    uint32_t outer = r->region;
+    mark_regions(r);
+    r->region = r->is_open.count;
+    VEC_PUSH(r->memory, &r->is_open, true);
+    return outer;
+}
+
+void spirv_close_region(spirv_reader *r, uint32_t outer)
+{
+    mark_regions(r);
+    r->is_open.items[r->region] = false;
+    r->region = outer;
+}
+
+static ir_value spill(spirv_reader *r, ir_instr *def)
+{
+    ir_function *function = r->b.function;
+    uint32_t *position = map_insert(r->memory, &r->spills, def->id);
+    if (*position == MAP_ABSENT) {
+        *position = function->locals.count;
+        ir_variable *local =
+            ir_add_local(function, ir_kind_type((ir_kind)def->kind, def->lanes), "outlived");
+        ir_builder after = ir_build_before(function, def->next);
+        after.loc = def->loc;
+        ir_store(&after, ir_variable_ref(local), ir_result(def));
+    }
+    return ir_load(&r->b, ir_variable_ref(function->locals.items[*position]));
+}
+
+static bool is_in_reach(const spirv_reader *r, const ir_instr *def)
+{
+    return def->id == 0 || def->id >= r->regions.count ||
+           r->is_open.items[r->regions.items[def->id]];
+}
+
+ir_value spirv_reach(spirv_reader *r, ir_value value)
+{
+    ir_instr *def = value.def;
+    if (!def || is_in_reach(r, def))
+        return value;
+    if (def->op == OP_cast)
+        return ir_cast(&r->b, spirv_reach(r, def->sources[0]), def->ref.type);
+    if (def->op != OP_deref)
+        return ir_swizzle(spill(r, def), value.lanes, value.swizzle);
+
+    ir_value parent = spirv_reach(r, def->sources[0]);
+    ir_value again = ir_deref(&r->b, parent, spirv_reach(r, def->sources[1]));
+    again.def->flags = def->flags;
+    return again;
+}
+
+const ir_value *spirv_parts(spirv_reader *r, uint32_t position, const ir_type **type)
+{
+    if (spirv_id_at(r, position)->kind == ID_POINTER)
+        spirv_fail(r, "taking the address of a part of a buffer or variable is not supported");
+    const spirv_id *id = spirv_expect(r, position, ID_VALUE);
+    *type = id->type->ir;
+
+    ir_value *reached = NULL;
+    for (uint32_t i = 0; id->owner && i < (*type)->vectors; i++) {
+        if (is_in_reach(r, id->parts[i].def))
+            continue;
+        if (!reached)
+            reached = arena_copy(r->memory, id->parts, (*type)->vectors * sizeof(ir_value));
+        reached[i] = spirv_reach(r, id->parts[i]);
+    }
+    return reached ? reached : id->parts;
+}
+
+bool spirv_is_alike(const ir_type *a, const ir_type *b)
+{
+    if (a == b)
+        return true;
+    if (a->base < IR_ARRAY || b->base < IR_ARRAY) {
+        ir_kind kind = ir_base_kind(a->base);
+        return kind == IR_NO_VALUE ? a->base == b->base
+                                   : kind == ir_base_kind(b->base) && a->lanes == b->lanes &&
+                                         a->vectors == b->vectors;
+    }
+    if (a->base != b->base || a->length != b->length || a->vectors != b->vectors)
+        return false;
+    for (uint32_t i = 0; a->vectors > 0 && i < (a->base == IR_ARRAY ? 1 : a->length); i++) {
+        if (!spirv_is_alike(ir_part_type(a, i), ir_part_type(b, i)))
+            return false;
+    }
+    return true;
+}
+
+const ir_value *spirv_parts_of_type(spirv_reader *r, uint32_t position, const ir_type *type)
+{
+    const ir_type *actual;
+    const ir_value *parts = spirv_parts(r, position, &actual);
+    if (!spirv_is_alike(actual, type))
+        spirv_fail(r, "malformed SPIR-V: %%%u has the type '%s', where '%s' was expected",
+                   r->words[position], ir_type_name(r->memory, actual),
+                   ir_type_name(r->memory, type));
+    return parts;
+}
+
+ir_value spirv_value(spirv_reader *r, uint32_t position)
+{
+    const ir_type *type;
+    const ir_value *parts = spirv_parts(r, position, &type);
+    if (!ir_type_is_value(type))
+        spirv_fail(r, "malformed SPIR-V: %%%u is not a scalar or vector", r->words[position]);
+    return parts[0];
+}
+
+ir_value spirv_operand(spirv_reader *r, uint32_t position, char class, unsigned lanes)
+{
+    ir_value value = spirv_value(r, position);
+    ir_kind kind = ir_kind_of(value);
+    char actual = 'b';
+    if (kind != IR_B1)
+        actual = ir_kind_is_float(kind) ? 'f' : 'i';
+    if ((class != 'a' && class != actual) || (lanes != 0 && lanes != value.lanes))
+        spirv_fail(r, "malformed SPIR-V: the type '%s' of %%%u does not fit the operation",
+                   ir_kind_type(kind, value.lanes)->name, r->words[position]);
+    return value;
+}
+
+ir_value spirv_index(spirv_reader *r, uint32_t position)
+{
+    ir_value index = spirv_operand(r, position, 'i', 1);
+    return ir_kind_of(index) == IR_I32 ? index : ir_convert(&r->b, OP_i2i, IR_I32, index);
+}
+
+uint32_t spirv_constant(spirv_reader *r, uint32_t position)
+{
+    ir_value value = spirv_operand(r, position, 'i', 1);
+    if (!ir_is_constant(value))
+        spirv_fail(r, "malformed SPIR-V: %%%u is not a constant", r->words[position]);
+    return (uint32_t)MIN(ir_constant_bits(value, 0), UINT32_MAX);
+}
+
+math_matrix spirv_matrix(spirv_reader *r, uint32_t position)
+{
+    const ir_type *type;
+    const ir_value *columns = spirv_parts(r, position, &type);
+    if (!ir_type_is_matrix(type))
+        spirv_fail(r, "malformed SPIR-V: %%%u is not a matrix", r->words[position]);
+    math_matrix matrix = {.count = type->columns};
+    memcpy(matrix.columns, columns, matrix.count * sizeof *columns);
+    return matrix;
+}
+
+void spirv_define_matrix(spirv_reader *r, math_matrix matrix)
+{
+    const ir_type *type = spirv_data_type(r, 1);
+    spirv_require(r,
+                  type->columns == matrix.count && type->lanes == matrix.columns[0].lanes &&
+                      ir_base_kind(type->base) == ir_kind_of(matrix.columns[0]),
+                  "the result's type does not fit the operation");
+    spirv_define_parts(r, arena_copy(r->memory, matrix.columns, sizeof matrix.columns));
+}
