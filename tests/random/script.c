@@ -570,6 +570,34 @@ static node *random_vertex_stage(writer *w, bool is_large)
     return stage;
 }
 
+/* Each pixel has its own part of a storage buffer, which it knows by two names. */
+static void add_buffer(writer *w, node *stage, node *start)
+{
+    generator *g = &w->g;
+    static const char *const layouts[] = {"std140", "std430", "std430, row_major"};
+    const char *layout = layouts[roll(&g->dice, COUNT_OF(layouts))];
+    const ir_type *type = random_type(w);
+    const char *name = type_name(w, type);
+    node *declaration = new_node(g,
+                                 "layout(binding = 0, %s) coherent buffer Slots { %s slots[]; };\n"
+                                 "layout(binding = 0, %s) coherent buffer Twins { %s twins[]; };\n"
+                                 "int pixel;\n",
+                                 layout, name, layout, name);
+    add_child(g, stage, optional(declaration));
+
+    node *store =
+        new_node(g, "pixel = int(gl_FragCoord.x) + %d * int(gl_FragCoord.y);\nslots[pixel] = @;\n",
+                 WINDOW_WIDTH);
+    store->owner = declaration;
+    add_child(g, start, add_child(g, store, random_value(g, type, SMALL_RANGE)));
+    declare(w, "slots[pixel]", type, SMALL_RANGE, true);
+    declare(w, "twins[pixel]", type, SMALL_RANGE, true);
+
+    node *command = new_node(g, "ssbo 0 4096\n");
+    command->owner = declaration;
+    add_child(g, w->commands, command);
+}
+
 static node *random_fragment_stage(writer *w, bool is_large)
 {
     generator *g = &w->g;
@@ -592,6 +620,9 @@ static node *random_fragment_stage(writer *w, bool is_large)
         if (!one_in(&g->dice, 4))
             add_child(g, start, observe(w, random_part(g, &varying)));
     }
+
+    if (g->is_modern && one_in(&g->dice, 2))
+        add_buffer(w, stage, start);
 
     w->finish = g->is_modern ? "color = sum;\n" : "gl_FragColor = sum;\n";
     unsigned size = 1 + roll(&g->dice, is_large ? 16U << roll(&g->dice, 3) : 2);

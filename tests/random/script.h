@@ -18,7 +18,7 @@ enum {
 };
 
 /* A .shader_test script that lacks only its probes. Classic programs are in GLSL 1.20; modern ones
- * are in 4.30, and add full-width integers, doubles and `switch`. */
+ * are in 4.30, and add full-width integers, doubles, `switch` and a storage buffer. */
 node *generate_script(arena *memory, uint64_t seed, bool is_modern);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct numbering {
     arena *memory;
     ir_layout layout;
     VEC(request) requests;
-    map taken;       /* by space and number */
+    map taken;       /* by space and number: the mode of what has it */
     map lowest_free; /* by space */
     name_table names;
     VEC(allotment) allotments; /* by name */
@@ -95,10 +95,11 @@ static uint32_t count_free(const numbering *n, uint32_t space, uint32_t first, u
     return found;
 }
 
-static void take(numbering *n, uint32_t space, uint32_t first, uint32_t count)
+static void take(numbering *n, const ir_variable *taker, uint32_t space, uint32_t first,
+                 uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        *map_insert(n->memory, &n->taken, number_key(space, first + i)) = 0;
+        *map_insert(n->memory, &n->taken, number_key(space, first + i)) = taker->mode;
 }
 
 static allotment *find_allotment(numbering *n, const request *wanted)
@@ -115,9 +116,11 @@ static void keep_stated(numbering *n, const request *wanted)
     ir_qualifiers *qualifiers = &wanted->variable->qualifiers;
     uint32_t stated = qualifiers->layouts[n->layout];
     allotment *shared = find_allotment(n, wanted);
-    if (wanted->may_alias || shared->first == stated ||
+    bool is_same_buffer = wanted->variable->mode == IR_MODE_BUFFER &&
+                          map_get(&n->taken, number_key(wanted->space, stated)) == IR_MODE_BUFFER;
+    if (wanted->may_alias || is_same_buffer || shared->first == stated ||
         count_free(n, wanted->space, stated, wanted->count) == wanted->count) {
-        take(n, wanted->space, stated, wanted->count);
+        take(n, wanted->variable, wanted->space, stated, wanted->count);
         shared->first = stated;
     } else {
         qualifiers->given_layouts &= (uint16_t)~BIT(n->layout);
@@ -154,7 +157,7 @@ static void assign_numbers(numbering *n)
         allotment *shared = find_allotment(n, wanted);
         if (shared->first == NO_LOCATION) {
             shared->first = find_free(n, wanted->space, shared->count);
-            take(n, wanted->space, shared->first, shared->count);
+            take(n, wanted->variable, wanted->space, shared->first, shared->count);
         }
         ir_set_layout(&wanted->variable->qualifiers, n->layout, shared->first);
     }
@@ -186,7 +189,7 @@ static void locate_members(numbering *n, ir_variable *variable, uint32_t space)
         if (ir_has_layout(&members[i].qualifiers, IR_LAYOUT_LOCATION))
             next = members[i].qualifiers.layouts[IR_LAYOUT_LOCATION];
         ir_set_layout(&members[i].qualifiers, IR_LAYOUT_LOCATION, next);
-        take(n, space, next, ir_location_count(members[i].type));
+        take(n, variable, space, next, ir_location_count(members[i].type));
         next += ir_location_count(members[i].type);
     }
 
@@ -229,6 +232,10 @@ static void request_binding(numbering *n, const ir_shader *shader, ir_variable *
     bool may_alias = !is_vulkan || shader->properties[IR_PROPERTY_IS_VULKAN] != 0;
     request wanted = {variable, spirv_interface_name(variable), 0, 1, may_alias};
     if (is_vulkan) {
+        /* A buffer that was atomic counters has a binding of another class, and its name says it.
+         */
+        if (strncmp(wanted.name, "gl_", strlen("gl_")) == 0)
+            variable->qualifiers.given_layouts &= (uint16_t)~BIT(IR_LAYOUT_BINDING);
         wanted.space = variable->qualifiers.layouts[IR_LAYOUT_SET];
         ir_set_layout(&variable->qualifiers, IR_LAYOUT_SET, wanted.space);
     } else {

@@ -156,6 +156,7 @@ static void write_stage(spv_writer *w, ir_shader *shader, const ir_variable_list
     w->instruction_count = 0;
     for (uint32_t i = 0; i < variables->count; i++)
         spv_declare_variable(w, variables->items[i]);
+    spv_mark_aliases(w, variables);
     spv_write_function(w);
 
     uint32_t start = m->sections[SPV_ENTRY_POINTS].count;

@@ -300,3 +300,30 @@ void spv_declare_variable(spv_writer *w, const ir_variable *variable)
     if (w->options->keeps_debug_info)
         spv_name(w->m, *id, SPV_WHOLE, variable->name);
 }
+
+static bool may_be_aliased(const ir_variable *variable)
+{
+    const ir_type *leaf = ir_type_without_arrays(variable->type);
+    bool is_image = leaf->base == IR_IMAGE && leaf->shape.dimension != IR_DIM_SUBPASS;
+    return (variable->mode == IR_MODE_BUFFER || is_image) &&
+           !(variable->qualifiers.flags & IR_RESTRICT);
+}
+
+/* In GLSL two buffers or images may be one unless they are `restrict`. SPIR-V assumes the reverse.
+ */
+void spv_mark_aliases(spv_writer *w, const ir_variable_list *variables)
+{
+    uint32_t count = 0;
+    bool is_any_writable = false;
+    for (uint32_t i = 0; i < variables->count; i++) {
+        if (may_be_aliased(variables->items[i])) {
+            count++;
+            is_any_writable |= !(variables->items[i]->qualifiers.flags & IR_READONLY);
+        }
+    }
+    for (uint32_t i = 0; count > 1 && is_any_writable && i < variables->count; i++) {
+        if (may_be_aliased(variables->items[i]))
+            spv_decorate(w->m, w->variables[variables->items[i]->id], SPV_WHOLE,
+                         SPV_LIST(SpvDecorationAliased));
+    }
+}

@@ -115,6 +115,7 @@ static inline spv_id spv_uint(spv_writer *w, uint32_t value)
 
 spv_shape spv_variable_shape(const spv_writer *w, const ir_variable *variable);
 void spv_declare_variable(spv_writer *w, const ir_variable *variable);
+void spv_mark_aliases(spv_writer *w, const ir_variable_list *variables);
 spv_id spv_specialization_constant(spv_writer *w, ir_base base, uint64_t bits, uint32_t number);
 void spv_decorate_qualifiers(spv_writer *w, spv_id id, uint32_t member, SpvStorageClass storage,
                              const ir_type *type, const ir_qualifiers *qualifiers);
