@@ -38,9 +38,11 @@ static mali_binary describe_binary(const mali_program *compiled)
     return binary;
 }
 
-machine *mali_load_machine(context *ctx, const mali_program *compiled, mali_options options,
-                           void *capture)
+static machine *load(context *ctx, const program *linked, const target_output *output,
+                     const target_options *options, void *capture)
 {
+    (void)linked;
+    const mali_program *compiled = output->details;
     driver *self = ARENA_NEW(&ctx->memory, driver);
     *self = (driver){.ctx = ctx, .compiled = compiled, .capture = capture};
     if (!compiled->gp || !compiled->pp)
@@ -49,16 +51,8 @@ machine *mali_load_machine(context *ctx, const mali_program *compiled, mali_opti
     mali_binary binary = describe_binary(compiled);
     if (capture)
         self->captured_program = mali_capture_program(capture, &binary);
-    self->chip = mali_load(ctx, &binary, options);
+    self->chip = mali_load(ctx, &binary, (mali_options){.allows_unproven = options->mali_unproven});
     return self;
-}
-
-static machine *load(context *ctx, const program *linked, const target_output *output,
-                     const target_options *options, void *capture)
-{
-    (void)linked;
-    mali_options simulation = {.allows_unproven = options->mali_unproven};
-    return mali_load_machine(ctx, output->details, simulation, capture);
 }
 
 static float to_float(ir_base base, uint64_t bits)

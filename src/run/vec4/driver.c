@@ -172,6 +172,16 @@ static const uint64_t *fill_uniform(const driver *self, const draw_call *call,
         return channels;
     }
 
+    /* ARB programs bind some of OpenGL's state themselves. */
+    for (uint32_t i = 0; strncmp(wanted->name, "gl_", 3) == 0; i++) {
+        if (i == self->linked->uniforms.count)
+            fail_at(self->ctx, NO_LOC, "the source does not use %s", wanted->name);
+        const program_symbol *symbol = &self->linked->uniforms.items[i];
+        if (strcmp(symbol->name, wanted->name) == 0)
+            return memcpy(channels, call->uniforms[i],
+                          MIN(count, symbol->type->scalars) * sizeof *channels);
+    }
+
     /* A constant buffer's name ends in its number, and ARB's local parameters in none. */
     uint32_t number = (uint32_t)strtoul(strrchr(wanted->name, '_') + 1, NULL, 10);
     byte_range block = find_buffer(self, call, stage, VEC4_FILE_CONST, number);

@@ -97,6 +97,7 @@ typedef struct vec4_label {
 vec4_label *vec4_find_labels(arena *memory, const vec4_program *code);
 
 /* reflect.c */
+double vec4_initial_value(const program_symbol *symbol, uint32_t scalar);
 void vec4_reflect(const backend *be, fact *record);
 
 #endif

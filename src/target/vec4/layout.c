@@ -236,12 +236,20 @@ static void place_attributes(const layout *l)
     }
 }
 
+/* Once user clip planes are distances, or where they cannot be, nothing takes a clip vertex. */
+static bool is_spent_clip_vertex(const layout *l, const program_symbol *symbol)
+{
+    bool is_read = (symbol->flags & IR_IS_READ) && l->be->linked->stages[IR_STAGE_GEOMETRY];
+    return symbol_builtin(symbol) == IR_BUILTIN_CLIP_VERTEX && !is_read &&
+           (l->be->options->key.clip_planes || speaks(l->be, VEC4_ARB));
+}
+
 static void place_varyings(const layout *l, const symbol_list *symbols)
 {
     backend *be = l->be;
     for (uint32_t i = 0; i < symbols->count; i++) {
         program_symbol *symbol = &symbols->items[i];
-        if (!is_used(l, symbol))
+        if (!is_used(l, symbol) || is_spent_clip_vertex(l, symbol))
             continue;
         symbol_place *place = &symbol->places[l->stage];
         vec4_declaration declared = {

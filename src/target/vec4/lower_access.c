@@ -33,6 +33,19 @@ static ir_value add_scaled(ir_builder *b, ir_value sum, ir_value index, uint32_t
     return sum.def ? ir_binary(b, OP_iadd, sum, index) : index;
 }
 
+/* The samplers in a structure take no registers. */
+static uint32_t count_value_registers(const ir_type *type)
+{
+    if (!type->holds_opaque)
+        return ir_location_count(type);
+    if (type->base == IR_ARRAY)
+        return type->length * count_value_registers(type->element);
+    uint32_t count = 0;
+    for (uint32_t i = 0; type->base == IR_STRUCT && i < type->length; i++)
+        count += count_value_registers(type->members[i].type);
+    return count;
+}
+
 static address find_address(ir_builder *b, const backend *be, const ir_instr *ref)
 {
     if (ref->op != OP_deref)
@@ -54,7 +67,7 @@ static address find_address(ir_builder *b, const backend *be, const ir_instr *re
         at.element = add_scaled(b, IR_NONE, step, 1);
         at.element_count = whole->length;
     } else {
-        uint32_t stride = ir_location_count(whole->element);
+        uint32_t stride = count_value_registers(whole->element);
         at.index = add_scaled(b, at.index, step, stride);
         at.reach += (whole->length - 1) * stride;
     }

@@ -1,6 +1,16 @@
 /* Where a driver finds each symbol of a stage. See docs/vec4.md. */
 #include "target/vec4/backend.h"
 
+double vec4_initial_value(const program_symbol *symbol, uint32_t scalar)
+{
+    ir_base base = ir_type_without_arrays(symbol->type)->base;
+    uint64_t bits = symbol->initializer[scalar];
+    if (ir_kind_is_float(ir_base_kind(base)))
+        return ir_decode_float(ir_base_kind(base), bits);
+    return base == IR_INT || base == IR_INT64 ? (double)ir_decode_signed(ir_base_kind(base), bits)
+                                              : (double)bits;
+}
+
 static void reflect_symbols(const backend *be, const symbol_list *symbols, ir_mode mode, fact *list)
 {
     for (uint32_t i = 0; i < symbols->count; i++) {
@@ -17,6 +27,11 @@ static void reflect_symbols(const backend *be, const symbol_list *symbols, ir_mo
         fact_add_integer(record, "component", place->component);
         fact_add_integer(record, "vectors", place->vector_count);
         fact_add_integer(record, "stride_channels", place->stride_lanes);
+        fact *initial = symbol->initializer && mode == IR_MODE_UNIFORM
+                            ? fact_add_list(record, "initial")
+                            : NULL;
+        for (uint32_t k = 0; initial && k < symbol->type->scalars; k++)
+            fact_add_real(initial, NULL, vec4_initial_value(symbol, k));
     }
 }
 

@@ -141,7 +141,7 @@ const target vec4_mesa_target = {
 const target vec4_tgsi_target = {
     .name = "tgsi",
     .is_text = true,
-    .styles = STYLES(.unroll_limit = 1024, .flatten_limit = 16),
+    .styles = STYLES(.unroll_limit = 4096, .flatten_limit = 16),
     .prepare = prepare,
     .emit = emit,
 };

@@ -1,4 +1,5 @@
-/* ARB assembly. Every uniform is a local parameter, and comments give the map and the counts. */
+/* ARB assembly. The built-in matrices are bound as state, and every other uniform is a local
+ * parameter. Comments give that map, and the counts. */
 #include "target/vec4/backend.h"
 
 static const vec4_declaration *find_declaration(const vec4_program *code, const vec4_register *reg)
@@ -118,6 +119,67 @@ static void write_options(const vec4_program *code, buffer *out)
         buffer_puts(out, "OPTION ARB_fragment_coord_pixel_center_integer;\n");
 }
 
+/* Column n of a matrix is row n of its transpose. Null if the uniform is not such a matrix. */
+static const char *matrix_binding(arena *memory, const program_symbol *symbol, uint32_t element)
+{
+    static const char *const matrices[][2] = {
+        {"ModelView", "modelview"},
+        {"Projection", "projection"},
+        {"ModelViewProjection", "mvp"},
+        {"Texture", "texture[%u]"},
+    };
+    static const char *const forms[][2] = {
+        {"", ".transpose"},
+        {"Transpose", ""},
+        {"Inverse", ".invtrans"},
+        {"InverseTranspose", ".inverse"},
+    };
+    for (size_t i = 0; i < 16 && strncmp(symbol->name, "gl_", 3) == 0; i++) {
+        if (strcmp(symbol->name,
+                   arena_printf(memory, "gl_%sMatrix%s", matrices[i / 4][0], forms[i % 4][0])) == 0)
+            return arena_printf(memory, "state.matrix.%s%s",
+                                arena_printf(memory, matrices[i / 4][1], element), forms[i % 4][1]);
+    }
+    return NULL;
+}
+
+static void write_parameter_binding(const backend *be, const program_symbol *symbol, buffer *out)
+{
+    const symbol_place *place = &symbol->places[be->shader->stage];
+    if (!matrix_binding(&be->ctx->scratch, symbol, 0)) {
+        buffer_printf(out, place->vector_count > 1 ? "program.local[%u..%u]" : "program.local[%u]",
+                      place->slot, place->slot + place->vector_count - 1);
+        return;
+    }
+    for (uint32_t i = 0; i < place->vector_count / 4; i++)
+        buffer_printf(out, "%s%s", i > 0 ? ", " : "", matrix_binding(&be->ctx->scratch, symbol, i));
+}
+
+static void write_initial_value(const program_symbol *symbol, buffer *out)
+{
+    for (uint32_t i = 0; symbol->initializer && i < symbol->type->scalars; i++) {
+        buffer_puts(out, i == 0 ? ", at first " : " ");
+        buffer_put_float(out, vec4_initial_value(symbol, i), 32);
+    }
+}
+
+/* Uniforms have their registers in the order of the list. */
+static void write_parameters(const backend *be, buffer *out)
+{
+    const char *separator =
+        arena_printf(&be->ctx->scratch, "PARAM c[%u] = {", be->stage->uniform_registers);
+    for (uint32_t i = 0; i < be->linked->uniforms.count; i++) {
+        const program_symbol *symbol = &be->linked->uniforms.items[i];
+        if (!symbol->places[be->shader->stage].is_placed || symbol->type->holds_opaque)
+            continue;
+        buffer_puts(out, separator);
+        write_parameter_binding(be, symbol, out);
+        separator = ", ";
+    }
+    if (be->stage->uniform_registers > 0)
+        buffer_puts(out, "};\n");
+}
+
 static void write_map(const backend *be, const symbol_list *symbols, vec4_file file, buffer *out)
 {
     for (uint32_t i = 0; i < symbols->count; i++) {
@@ -129,11 +191,10 @@ static void write_map(const backend *be, const symbol_list *symbols, vec4_file f
         vec4_register reg =
             vec4_reg(symbol->type->holds_opaque ? VEC4_FILE_SAMP : file, place->slot);
         if (reg.file == VEC4_FILE_CONST)
-            buffer_printf(out,
-                          place->vector_count > 1 ? "program.local[%u..%u]" : "program.local[%u]",
-                          place->slot, place->slot + place->vector_count - 1);
+            write_parameter_binding(be, symbol, out);
         else
             write_register(be->code, &reg, out);
+        write_initial_value(symbol, out);
         buffer_putc(out, '\n');
     }
 }
@@ -202,9 +263,7 @@ void vec4_write_arb(const backend *be, buffer *out)
     write_map(be, &be->linked->attributes, VEC4_FILE_IN, out);
     write_map(be, &be->linked->uniforms, VEC4_FILE_CONST, out);
 
-    uint32_t uniforms = be->stage->uniform_registers;
-    if (uniforms > 0)
-        buffer_printf(out, "PARAM c[%u] = {program.local[0..%u]};\n", uniforms, uniforms - 1);
+    write_parameters(be, out);
     for (uint32_t i = 0; i < code->immediates.count; i++) {
         buffer_printf(out, "PARAM k%u = ", i);
         vec4_write_constant(&code->immediates.items[i], out);
