@@ -396,7 +396,9 @@ static void run_trial(context *ctx, void *data)
     make_inputs(ctx, t);
     interpret(ctx, shader, t);
 
-    target_options options = {.target = &mali_450_target, .mali_unproven = t->seed % 4 == 0};
+    target_options options = {.target = &mali_450_target,
+                              .optimizes = t->seed % 2 == 1,
+                              .mali_unproven = t->seed % 4 == 0};
     mali_pp_code code = {0};
     pp_compile(shader, &(mali_program){0}, &options, &code);
     t->statistics = code.statistics;

@@ -43,7 +43,7 @@ static const uint8_t writing_uses[UNIT_COUNT] = {
 };
 
 enum {
-    ATTEMPTS = 4,
+    ATTEMPTS = 6,
     WORDS = REGISTER_LANES / sizeof(uint64_t),
 };
 

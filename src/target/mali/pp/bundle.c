@@ -14,7 +14,6 @@ enum {
     FIELD_READERS = ARITHMETIC_UNITS | BIT(PP_BRANCH),
     BEFORE_MULTIPLIERS = BIT(PP_VARYING) | BIT(PP_SAMPLER) | BIT(PP_LOAD),
     NO_UNIT = UNIT_COUNT,
-    HALF_ONE = 0x3c00,
 };
 
 /* How a node stands to those in a bundle. */
@@ -386,10 +385,13 @@ static bool place_fetch(pp_graph *graph, pp_bundle *bundle, pp_node node, relati
     return true;
 }
 
+bool pp_has_unit_for(const pp_bundle *bundle, const pp_node *node)
+{
+    return free_units(bundle, node) != 0;
+}
+
 bool pp_place(pp_graph *graph, pp_bundle *bundle, const pp_node *node, pp_situation situation)
 {
-    if (free_units(bundle, node) == 0)
-        return false;
     relation r = relate(bundle, node);
     if (node->op == NODE_SAMPLE || node->op == NODE_LOAD)
         return place_fetch(graph, bundle, *node, r, situation.outliving);

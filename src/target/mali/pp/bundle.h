@@ -19,6 +19,8 @@ typedef struct pp_bundle {
     uint16_t closed; /* those that can take none */
     pp_ports ports;
     pp_node *nodes[UNIT_COUNT];
+    uint32_t first_passed; /* the part of the schedule's plain order that it got through */
+    uint32_t end_passed;
 } pp_bundle;
 
 /* What the scheduler knows about a node's surroundings. */
@@ -31,7 +33,9 @@ typedef struct pp_situation {
 /* Keeps the branch field for a jump. */
 void pp_reserve_jump(pp_bundle *bundle);
 
-/* Adds a node, if the instruction can hold it. */
+bool pp_has_unit_for(const pp_bundle *bundle, const pp_node *node);
+
+/* Adds a node that has a unit, if the instruction can hold it. */
 bool pp_place(pp_graph *graph, pp_bundle *bundle, const pp_node *node, pp_situation situation);
 
 #endif

@@ -2,19 +2,30 @@
 #include "target/mali/pp/phases.h"
 #include "target/mali/pp/schedule.h"
 
-/* What to try after the registers have not sufficed. */
-typedef struct retreat {
-    uint8_t lane_limit;
-    bool spills; /* even if the plain order seems to fit */
-} retreat;
+enum {
+    /* All three count lanes. A plain order may need a few more than there are, and still fit: the
+     * count includes results that will never leave their instruction. */
+    TIGHT_NEED = REGISTER_LANES - 4,
+    HOPELESS_NEED = REGISTER_LANES + 2,
+    CAUTIOUS_LIMIT = REGISTER_LANES - 2,
 
-static const retreat retreats[] = {
-    {22, false}, {19, false}, {15, false}, {22, true}, {20, true},
-    {18, true},  {16, true},  {12, true},  {8, true},  {4, true},
+    MOST_RESERVES = 3, /* in a row, before something is spilled */
+    MOST_ROUNDS = 16,
 };
 
-static void drop_moves_and_jumps(pp_graph *graph)
+typedef struct attempt {
+    pp_graph graph;
+    pp_schedule schedule;
+    pp_allocation allocation;
+} attempt;
+
+static void make_graph(pp_graph *graph, ir_shader *shader, const target_options *options)
 {
+    *graph = (pp_graph){.ctx = shader->ctx,
+                        .memory = &shader->ctx->scratch,
+                        .loc = shader->loc,
+                        .allows_unproven = options->mali_unproven};
+    pp_select(graph, shader->entry);
     pp_find_liveness(graph);
     bool is_stale = pp_coalesce(graph);
     if (graph->blocks.count > 1) {
@@ -28,27 +39,37 @@ static void drop_moves_and_jumps(pp_graph *graph)
         pp_find_liveness(graph);
 }
 
-/* The last resort cannot fail: no register then holds more than an operand of the next node. */
-static pp_allocation fit_registers(pp_graph *graph, pp_schedule *schedule)
+static bool fits(attempt *a, int32_t lane_limit, int32_t hopeless)
 {
-    int32_t lane_limit = REGISTER_LANES;
-    for (size_t round = 0; round <= COUNT_OF(retreats); round++) {
-        *schedule = pp_schedule_graph(graph, lane_limit);
-        pp_allocation allocation = pp_allocate(graph, schedule);
-        if (allocation.homeless.count == 0)
-            return allocation;
-        if (round == COUNT_OF(retreats))
-            break;
-        if (retreats[round].spills || schedule->least_needed > REGISTER_LANES) {
-            pp_spill_some(graph, schedule, &allocation);
-            pp_find_liveness(graph);
+    a->schedule = pp_schedule_graph(&a->graph, lane_limit, hopeless);
+    if (a->schedule.least_needed > hopeless)
+        return false;
+    a->allocation = pp_allocate(&a->graph, &a->schedule);
+    return a->allocation.homeless.count == 0;
+}
+
+/* Spills where the plain order does not fit, and otherwise first tries to fill instructions less
+ * greedily. The last resort cannot fail: no register then holds more than an operand of the next
+ * node. */
+static void retreat(attempt *a)
+{
+    unsigned reserves = 0;
+    for (int32_t round = 0; round < MOST_ROUNDS; round++) {
+        if (a->schedule.least_needed > REGISTER_LANES || reserves >= MOST_RESERVES) {
+            pp_spill_some(&a->graph, &a->schedule, &a->allocation);
+            pp_find_liveness(&a->graph);
+            reserves = 0;
+        } else {
+            pp_reserve_room(&a->graph, &a->schedule, &a->allocation);
+            reserves++;
         }
-        lane_limit = retreats[round].lane_limit;
+        if (fits(a, CAUTIOUS_LIMIT - round / 2, INT32_MAX))
+            return;
     }
-    pp_spill_all(graph);
-    pp_find_liveness(graph);
-    *schedule = pp_schedule_graph(graph, 0);
-    return pp_allocate(graph, schedule);
+    pp_spill_all(&a->graph);
+    pp_find_liveness(&a->graph);
+    fits(a, 0, INT32_MAX);
+    assert(a->allocation.homeless.count == 0);
 }
 
 void pp_compile(ir_shader *shader, const mali_program *layout, const target_options *options,
@@ -56,25 +77,26 @@ void pp_compile(ir_shader *shader, const mali_program *layout, const target_opti
 {
     (void)layout;
     pp_lower(shader, options);
-    context *ctx = shader->ctx;
-    arena_mark mark = arena_save(&ctx->scratch);
-    pp_graph graph = {.ctx = ctx,
-                      .memory = &ctx->scratch,
-                      .loc = shader->loc,
-                      .allows_unproven = options->mali_unproven};
-    pp_select(&graph, shader->entry);
-    drop_moves_and_jumps(&graph);
+    arena *scratch = &shader->ctx->scratch;
+    arena_mark mark = arena_save(scratch);
+    attempt a;
+    make_graph(&a.graph, shader, options);
+    bool is_done = fits(&a, REGISTER_LANES, options->optimizes ? HOPELESS_NEED : INT32_MAX);
+    if (!is_done && a.schedule.least_needed > TIGHT_NEED && options->optimizes) {
+        arena_restore(scratch, mark);
+        run_private_pass(shader, "pp_reorder", pp_reorder, (pass_args){0});
+        make_graph(&a.graph, shader, options);
+        is_done = fits(&a, CAUTIOUS_LIMIT, INT32_MAX);
+    }
+    if (!is_done)
+        retreat(&a);
+
     if (options->dumps & DUMP_NODES)
-        pp_dump_nodes(&graph, options->dump);
-
-    pp_schedule schedule;
-    pp_allocation allocation = fit_registers(&graph, &schedule);
-    assert(allocation.homeless.count == 0);
+        pp_dump_nodes(&a.graph, options->dump);
     if (options->dumps & DUMP_SCHEDULE)
-        pp_dump_schedule(&graph, &schedule, options->dump);
+        pp_dump_schedule(&a.graph, &a.schedule, options->dump);
     if (options->dumps & DUMP_ALLOCATION)
-        pp_dump_allocation(&graph, &allocation, options->dump);
-
-    pp_emit(&graph, &schedule, &allocation, code);
-    arena_restore(&ctx->scratch, mark);
+        pp_dump_allocation(&a.graph, &a.allocation, options->dump);
+    pp_emit(&a.graph, &a.schedule, &a.allocation, code);
+    arena_restore(scratch, mark);
 }

@@ -23,6 +23,14 @@ enum {
     OUTPUT_COUNT = MALI_SLOT_SECOND_COLOR + 1,
 };
 
+/* Bits of fp16 numbers. */
+enum {
+    HALF_SIGN = 0x8000,
+    HALF_EXPONENT = 0x7c00,
+    HALF_ONE = 0x3c00,
+    HALF_LEAST_NORMAL = 0x0400,
+};
+
 /* Sets of fields. */
 enum {
     MULTIPLIERS = BIT(PP_VMUL) | BIT(PP_SMUL),
@@ -99,6 +107,7 @@ typedef struct pp_node {
             bool lod_is_explicit;
         };
     };
+    uint8_t reserve; /* the lanes that the scheduler is to leave free here, after a failure */
 } pp_node;
 
 typedef struct pp_temp {

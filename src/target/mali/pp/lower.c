@@ -60,4 +60,6 @@ void pp_lower(ir_shader *shader, const target_options *options)
     if (changed && options->optimizes)
         tidy_shader(shader, style);
     run_private_pass(shader, "radians_to_turns", radians_to_turns, (pass_args){0});
+    if (options->optimizes)
+        run_private_pass(shader, "pp_vectorize", pp_vectorize, (pass_args){0});
 }

@@ -180,7 +180,7 @@ static void find_needs(pp_order *order, const pp_block *block)
     uint32_t last_discard = 0;
     order->needs.count = 0;
     for (uint32_t i = 0; i < block->nodes.count; i++) {
-        const pp_node *node = &block->nodes.items[i];
+        pp_node *node = &block->nodes.items[i];
         pp_task *task = &order->tasks[i];
         *task = (pp_task){.node = node, .first_need = order->needs.count};
         for (unsigned j = 0; j < node->source_count; j++) {

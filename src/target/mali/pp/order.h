@@ -17,7 +17,7 @@ static inline pp_pressure pp_add_pressure(pp_pressure a, pp_pressure b)
 }
 
 typedef struct pp_task {
-    const pp_node *node;
+    pp_node *node;
     uint32_t first_need; /* its run in `needs` */
     uint32_t end_need;
     uint32_t waiting; /* how many nodes that need it are not scheduled yet */

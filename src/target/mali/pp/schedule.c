@@ -3,9 +3,10 @@
  * Going backwards, a node's readers are placed before it is, so it is known whether its result can
  * stay inside the instruction; and loads and lookups land as late as they can.
  *
- * The deepest ready node goes first. But a node may overtake others of the plain order only if the
- * registers suffice at every point that it passes, so filling the units never causes a spill. Only
- * a window of the plain order is looked at, which keeps the time linear. */
+ * Of the ready nodes, those that are deep and late go first. But a node may overtake others of the
+ * plain order only if the registers suffice at every point that it passes, so filling the units
+ * never causes a spill. Only a window of the plain order is looked at, which keeps the time linear.
+ */
 #include "target/mali/pp/schedule.h"
 
 #include "target/mali/pp/order.h"
@@ -43,9 +44,15 @@ typedef struct scheduler {
     candidate candidates[WINDOW];
 } scheduler;
 
+/* Depth alone knows nothing of busy units, and starts more than the registers can hold. */
+static uint32_t priority_of(const pp_task *task)
+{
+    return task->depth + task->position;
+}
+
 static void add_candidate(scheduler *s, pp_task *task, uint32_t bonus)
 {
-    s->candidates[s->candidate_count++] = (candidate){task, task->depth + bonus, false};
+    s->candidates[s->candidate_count++] = (candidate){task, priority_of(task) + bonus, false};
 }
 
 static void slide_window(scheduler *s)
@@ -72,9 +79,8 @@ static bool registers_suffice(const scheduler *s, const pp_task *task, pp_pressu
     return true;
 }
 
-static pp_situation situation_of(const scheduler *s, const pp_task *task)
+static pp_situation situation_of(const scheduler *s, const pp_task *task, const pp_node *node)
 {
-    const pp_node *node = task->node;
     pp_situation situation = {.outliving = node->mask};
     if (node->mask && s->dying[node->dest].bundle == s->bundle)
         situation.outliving &= ~(unsigned)s->dying[node->dest].mask;
@@ -111,18 +117,28 @@ static uint32_t feeding_bonus(const pp_node *node)
     return node->op == NODE_SAMPLE ? 2 * FEEDING_BONUS : FEEDING_BONUS;
 }
 
-static bool try_candidate(scheduler *s, candidate *chosen)
+/* Places a task's node, or a part of it. */
+static bool try_node(scheduler *s, const pp_task *task, const pp_node *node)
 {
-    pp_task *task = chosen->task;
-    pp_pressure change = pp_pressure_change(&s->order, task->node);
+    if (!pp_has_unit_for(s->bundle, node))
+        return false;
+    pp_pressure change = pp_pressure_change(&s->order, node);
     if (!registers_suffice(s, task, change) ||
-        !pp_place(s->graph, s->bundle, task->node, situation_of(s, task)))
+        !pp_place(s->graph, s->bundle, node, situation_of(s, task, node)))
         return false;
 
     for (uint32_t i = task->position + 1; i < s->end; i++)
         s->order.pressures[i] = pp_add_pressure(s->order.pressures[i], change);
-    note_last_reads(s, task->node);
-    pp_step_over(&s->order, task->node);
+    note_last_reads(s, node);
+    pp_step_over(&s->order, node);
+    return true;
+}
+
+static bool try_candidate(scheduler *s, candidate *chosen)
+{
+    pp_task *task = chosen->task;
+    if (!try_node(s, task, task->node))
+        return false;
     task->is_done = true;
     *chosen = s->candidates[--s->candidate_count];
     for (uint32_t i = task->first_need; i < task->end_need; i++) {
@@ -132,6 +148,34 @@ static bool try_candidate(scheduler *s, candidate *chosen)
     }
     slide_window(s);
     return true;
+}
+
+/* Two lanes can go apart, unless one reads the other. */
+static bool may_split(const pp_node *node)
+{
+    if (pp_lane_count(node->mask) != 2 || node->op > NODE_CEIL)
+        return false;
+    for (unsigned i = 0; i < node->source_count; i++) {
+        if (node->sources[i].kind == SOURCE_TEMP && node->sources[i].index == node->dest)
+            return false;
+    }
+    return true;
+}
+
+/* Gives one lane to a unit that would be idle. The other may then take any unit. */
+static bool try_one_lane(scheduler *s, pp_task *task)
+{
+    FOR_EACH_BIT(lane, task->node->mask) {
+        pp_node part = *task->node;
+        pp_reshape(&part, PP_IDENTITY_SWIZZLE, BIT(lane));
+        if (try_node(s, task, &part)) {
+            pp_node *rest = arena_copy(s->graph->memory, task->node, sizeof *rest);
+            pp_reshape(rest, PP_IDENTITY_SWIZZLE, rest->mask & ~BIT(lane));
+            task->node = rest;
+            return true;
+        }
+    }
+    return false;
 }
 
 static candidate *best_untried(scheduler *s)
@@ -162,26 +206,37 @@ static void fill_bundle(scheduler *s)
         c->is_tried = true;
         try_candidate(s, c);
     }
+    for (uint32_t i = 0; i < s->candidate_count; i++) {
+        candidate *c = &s->candidates[i];
+        if (may_split(c->task->node) && try_one_lane(s, c->task))
+            try_candidate(s, c);
+    }
     for (candidate *c = s->candidates; c < s->candidates + s->candidate_count; c++)
-        *c = (candidate){c->task, c->task->depth, false};
+        *c = (candidate){c->task, priority_of(c->task), false};
 }
 
 static void begin_bundle(scheduler *s, pp_schedule *schedule)
 {
     s->bundle = ARENA_NEW(s->graph->memory, pp_bundle);
+    s->bundle->first_passed = schedule->plain_order.count - s->end;
     VEC_PUSH(s->graph->memory, &schedule->bundles, s->bundle);
+}
+
+static void note_plain_order(scheduler *s, uint32_t count, pp_schedule *schedule)
+{
+    VEC_RESERVE(s->graph->memory, &schedule->plain_order, schedule->plain_order.count + count);
+    for (uint32_t i = count; i-- > 0;) {
+        pp_pressure *pressure = &s->order.pressures[i];
+        schedule->least_needed = MAX(schedule->least_needed, pressure->lanes);
+        schedule->least_needed = MAX(schedule->least_needed, 2 * pressure->halves);
+        pp_node *node = s->order.sequence[i]->node;
+        *pressure = pp_add_pressure(*pressure, (pp_pressure){node->reserve, node->reserve / 2});
+        schedule->plain_order.items[schedule->plain_order.count++] = node;
+    }
 }
 
 static void schedule_block(scheduler *s, const pp_block *block, pp_schedule *schedule)
 {
-    if (block->nodes.count == 0 && block->next && !pp_ends_in_jump(block))
-        return;
-    pp_order_block(&s->order, block);
-    for (uint32_t i = 0; i < block->nodes.count; i++) {
-        pp_pressure pressure = s->order.pressures[i];
-        schedule->least_needed = MAX(schedule->least_needed, pressure.lanes);
-        schedule->least_needed = MAX(schedule->least_needed, 2 * pressure.halves);
-    }
     pp_enter_from_end(&s->order, block);
     s->start = s->end = block->nodes.count;
     slide_window(s);
@@ -194,18 +249,20 @@ static void schedule_block(scheduler *s, const pp_block *block, pp_schedule *sch
     else if (!block->next)
         s->bundle->closed |= BIT(PP_BRANCH); /* an instruction that stops cannot branch */
 
-    while (s->end > 0) {
+    for (;;) {
         if (s->limit.lanes > 0)
             fill_bundle(s);
-        else if (s->bundle->closed == 0)
+        else if (s->end > 0 && s->bundle->closed == 0)
             place_last(s);
-        if (s->end > 0)
-            begin_bundle(s, schedule);
+        s->bundle->end_passed = schedule->plain_order.count - s->end;
+        if (s->end == 0)
+            break;
+        begin_bundle(s, schedule);
     }
     pp_leave_at_start(&s->order, block);
 }
 
-pp_schedule pp_schedule_graph(pp_graph *graph, int32_t lane_limit)
+pp_schedule pp_schedule_graph(pp_graph *graph, int32_t lane_limit, int32_t hopeless)
 {
     scheduler s;
     s.graph = graph;
@@ -217,7 +274,13 @@ pp_schedule pp_schedule_graph(pp_graph *graph, int32_t lane_limit)
     uint32_t block_count = graph->blocks.count;
     pp_schedule schedule = {.starts = ARENA_ARRAY(graph->memory, uint32_t, block_count + 1)};
     for (uint32_t i = block_count; i-- > 0;) {
-        schedule_block(&s, graph->blocks.items[i], &schedule);
+        const pp_block *block = graph->blocks.items[i];
+        pp_order_block(&s.order, block);
+        note_plain_order(&s, block->nodes.count, &schedule);
+        if (schedule.least_needed > hopeless)
+            return schedule;
+        if (block->nodes.count > 0 || !block->next || pp_ends_in_jump(block))
+            schedule_block(&s, block, &schedule);
         schedule.starts[i] = schedule.bundles.count;
     }
 

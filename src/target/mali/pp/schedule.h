@@ -6,13 +6,15 @@
 
 typedef struct pp_schedule {
     VEC(pp_bundle *) bundles;
-    uint32_t *starts;     /* by block, and one more: the number of its first instruction */
-    int32_t least_needed; /* the most lanes that are live at once in the plain order */
+    VEC(pp_node *) plain_order; /* of all blocks, backwards */
+    uint32_t *starts;           /* by block, and one more: the number of its first instruction */
+    int32_t least_needed;       /* the most lanes that are live at once in the plain order */
 } pp_schedule;
 
 /* Nodes leave the plain order only where no more than `lane_limit` lanes are then live. With a
- * limit of 0, each has an instruction to itself. The graph needs liveness. */
-pp_schedule pp_schedule_graph(pp_graph *graph, int32_t lane_limit);
+ * limit of 0, each has an instruction to itself. If the plain order needs more than `hopeless`,
+ * only that is found. The graph needs liveness. */
+pp_schedule pp_schedule_graph(pp_graph *graph, int32_t lane_limit, int32_t hopeless);
 
 /* Whether a block ends in a jump that no node stands for. */
 static inline bool pp_ends_in_jump(const pp_block *block)
@@ -52,6 +54,14 @@ typedef struct pp_allocation {
 } pp_allocation;
 
 pp_allocation pp_allocate(pp_graph *graph, const pp_schedule *schedule);
+
+/* After a failed allocation, marks the nodes around which the next schedule is to leave more room.
+ */
+void pp_reserve_room(pp_graph *graph, const pp_schedule *schedule, const pp_allocation *allocation);
+
+/* By temporary: whether to spill it, given what that would cost. */
+const bool *pp_choose_victims(pp_graph *graph, const pp_schedule *schedule,
+                              const pp_allocation *allocation, const uint64_t *costs);
 
 /* Frees registers where an allocation failed. Either leaves the liveness out of date. */
 void pp_spill_some(pp_graph *graph, const pp_schedule *schedule, const pp_allocation *allocation);

@@ -6,7 +6,6 @@
 
 enum {
     LANES_XYZ = 7,
-    HALF_SIGN = 0x8000,
 };
 
 static pp_node new_node(pp_selector *s, pp_node_op op, unsigned mask)
@@ -39,6 +38,28 @@ static pp_source on_values(pp_selector *s, pp_node_op op, ir_value x, ir_value y
 {
     pp_source a = pp_operand_of(s, x);
     return binary(s, op, ir_lane_mask(x.lanes), a, pp_operand_of(s, y));
+}
+
+/* The chip flushes a tiny constant to 0, and would so disarm the epsilon in `x < 1e-6` or
+ * `max(x, 1e-6)`. Rounded in the right direction, it compares with every fp16 value as it should.
+ */
+static pp_source rounded_operand(pp_selector *s, ir_value value, bool rounds_up)
+{
+    pp_source source = pp_operand_of(s, value);
+    for (unsigned lane = 0; lane < value.lanes && ir_is_constant(value); lane++) {
+        uint16_t *bits = &s->graph->constants.items[source.index].lanes[lane];
+        double exact = ir_constant_float(value, lane);
+        if ((*bits & ~HALF_SIGN) == 0 && (rounds_up ? exact > 0 : exact < 0))
+            *bits |= HALF_LEAST_NORMAL;
+    }
+    return source;
+}
+
+static pp_source on_bounds(pp_selector *s, pp_node_op op, ir_value x, ir_value y)
+{
+    pp_source a = rounded_operand(s, x, op == NODE_GT || op == NODE_MAX);
+    return binary(s, op, ir_lane_mask(x.lanes), a,
+                  rounded_operand(s, y, op == NODE_GE || op == NODE_MAX));
 }
 
 static bool has_one_user(const pp_selector *s, ir_value value)
@@ -194,7 +215,8 @@ static pp_source select_choice(pp_selector *s, const ir_instr *instr)
 static void move_negation_to_constant(pp_selector *s, pp_node *test, unsigned negated)
 {
     pp_source *other = &test->sources[1 - negated];
-    if (test->sources[negated].modifiers != SOURCE_NEGATED || other->kind != SOURCE_CONSTANT)
+    if (test->sources[negated].modifiers != SOURCE_NEGATED || other->kind != SOURCE_CONSTANT ||
+        other->modifiers != 0)
         return;
     uint16_t bits = s->graph->constants.items[other->index].lanes[lowest_bit(other->reads)];
     *other = pp_scalar(pp_constant_source(s, (pp_constant){{bits ^ HALF_SIGN}}), 0);
@@ -308,7 +330,7 @@ static pp_source select_maximum(pp_selector *s, const ir_instr *instr)
     ir_value y = instr->sources[1];
     if (is_zero(x) || is_zero(y))
         return modified(s, instr, is_zero(y) ? x : y, PP_POSITIVE);
-    return on_values(s, NODE_MAX, x, y);
+    return on_bounds(s, NODE_MAX, x, y);
 }
 
 static pp_source with_modifiers(pp_selector *s, ir_value x, unsigned kept, unsigned flipped)
@@ -323,10 +345,9 @@ pp_source pp_select_arithmetic(pp_selector *s, const ir_instr *instr)
     static const uint8_t node_ops[IR_OP_COUNT] = {
         [OP_ffloor] = NODE_FLOOR, [OP_fceil] = NODE_CEIL, [OP_ffract] = NODE_FRACT,
         [OP_ddx] = NODE_DDX,      [OP_ddy] = NODE_DDY,    [OP_fadd] = NODE_ADD,
-        [OP_fmin] = NODE_MIN,     [OP_sge] = NODE_GE,     [OP_seq] = NODE_EQ,
-        [OP_sne] = NODE_NE,       [OP_frcp] = NODE_RCP,   [OP_fsqrt] = NODE_SQRT,
-        [OP_frsq] = NODE_RSQRT,   [OP_fexp2] = NODE_EXP2, [OP_flog2] = NODE_LOG2,
-        [OP_fsin] = NODE_SIN,     [OP_fcos] = NODE_COS,
+        [OP_seq] = NODE_EQ,       [OP_sne] = NODE_NE,     [OP_frcp] = NODE_RCP,
+        [OP_fsqrt] = NODE_SQRT,   [OP_frsq] = NODE_RSQRT, [OP_fexp2] = NODE_EXP2,
+        [OP_flog2] = NODE_LOG2,   [OP_fsin] = NODE_SIN,   [OP_fcos] = NODE_COS,
     };
     const ir_value *sources = instr->sources;
     switch (instr->op) {
@@ -343,7 +364,11 @@ pp_source pp_select_arithmetic(pp_selector *s, const ir_instr *instr)
     case OP_fmul:
         return select_product(s, instr);
     case OP_slt:
-        return on_values(s, NODE_GT, sources[1], sources[0]);
+        return on_bounds(s, NODE_GT, sources[1], sources[0]);
+    case OP_sge:
+        return on_bounds(s, NODE_GE, sources[0], sources[1]);
+    case OP_fmin:
+        return on_bounds(s, NODE_MIN, sources[0], sources[1]);
     case OP_fdot:
         return select_dot(s, sources[0], sources[1]);
     case OP_select:

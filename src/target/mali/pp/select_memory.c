@@ -121,8 +121,7 @@ static void copy_stored_lanes(pp_selector *s, const ir_instr *instr, uint32_t de
     unsigned shift = instr->io.component;
     unsigned mask = (unsigned)instr->io.mask << shift;
     pp_source source = pp_operand_of(s, value);
-    pp_add_node(s,
-                pp_move(dest, mask, pp_reswizzle(source, PP_IDENTITY_SWIZZLE << 2 * shift, mask)));
+    pp_add_node(s, pp_move(dest, mask, pp_reswizzle(source, IR_IDENTITY << 2 * shift, mask)));
 }
 
 /* A store fills a whole slot, so the lanes that are to stay are loaded first. */

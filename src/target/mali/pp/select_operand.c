@@ -6,8 +6,6 @@ enum {
     /* A varying that was last used longer ago than so many nodes is loaded again, which frees its
      * register meanwhile. */
     VARYING_PATIENCE = 12,
-    HALF_SIGN = 0x8000,
-    HALF_EXPONENT = 0x7c00,
 };
 
 pp_source pp_constant_source(pp_selector *s, pp_constant constant)
@@ -195,7 +193,7 @@ pp_source pp_gather(pp_selector *s, const ir_value *scalars, unsigned count)
 void pp_copy(pp_selector *s, uint32_t dest, unsigned first_lane, ir_value value)
 {
     unsigned mask = ir_lane_mask(value.lanes) << first_lane;
-    pp_source source = pp_reswizzle(pp_peek(s, value), PP_IDENTITY_SWIZZLE << 2 * first_lane, mask);
+    pp_source source = pp_reswizzle(pp_peek(s, value), IR_IDENTITY << 2 * first_lane, mask);
     if (load_in_place(s, source, dest, mask))
         return;
 

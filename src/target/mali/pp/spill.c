@@ -5,7 +5,7 @@
 
 enum {
     MAX_STACK_SLOTS = 8192, /* a store of one lane has 16 bits for its address */
-    STORE_COST = 6,
+    STORE_COST = 30,
     READ_COST = 2,
     REFETCH_COST = 1,
     DEEPEST_COUNTED_LOOP = 4,
@@ -47,7 +47,7 @@ static void learn_node(temp_facts *facts, const pp_node *node, const pp_block *b
     dest->writes++;
     dest->block = block->number;
     dest->written |= node->mask;
-    dest->stores = dest->is_scattered ? dest->stores + weight * pp_lane_count(node->mask) : weight;
+    dest->stores = dest->is_scattered ? dest->stores + weight : weight;
 }
 
 static spiller new_spiller(pp_graph *graph)
@@ -69,7 +69,11 @@ static bool can_refetch(const temp_facts *facts)
         return false;
     if (writer->op == NODE_VARYING)
         return writer->source_count == 0;
-    return writer->op == NODE_MOVE && !pp_names_temp(writer->sources[0]);
+    for (unsigned i = 0; i < writer->source_count; i++) {
+        if (pp_names_temp(writer->sources[i]))
+            return false;
+    }
+    return writer->op <= NODE_COS;
 }
 
 static uint32_t brief_temp(spiller *s, unsigned lanes, unsigned pinned)
@@ -102,18 +106,20 @@ static pp_source reload(spiller *s, pp_source source)
     return source;
 }
 
-/* A wide store fills its whole slot, so part of a temporary is stored lane by lane. */
+/* A wide store fills its whole slot, so the holder first gets the lanes that are to stay. */
 static void store(spiller *s, uint32_t victim, uint32_t holder, unsigned mask)
 {
-    pp_source source = pp_whole_source(SOURCE_TEMP, holder);
-    bool is_wide = mask == s->facts[victim].written && !pp_is_one_lane(mask);
-    if (is_wide)
-        s->graph->temps.items[holder].pinned |= (uint8_t)mask;
-    FOR_EACH_BIT(lane, is_wide ? 1 : mask) {
-        pp_node node = pp_move(victim, is_wide ? mask : BIT(lane), source);
-        node.op = NODE_STORE;
-        pp_append(s->graph, &s->nodes, node);
+    if (!pp_is_one_lane(mask)) {
+        unsigned others = s->facts[victim].written & ~mask;
+        if (others)
+            pp_append(s->graph, &s->nodes,
+                      pp_move(holder, others, pp_whole_source(SOURCE_STACK, victim)));
+        mask |= others;
+        s->graph->temps.items[holder].pinned = (uint8_t)mask;
     }
+    pp_node node = pp_move(victim, mask, pp_whole_source(SOURCE_TEMP, holder));
+    node.op = NODE_STORE;
+    pp_append(s->graph, &s->nodes, node);
 }
 
 /* The parts of a vector collect in a register, so that one store does for them all. */
@@ -145,6 +151,7 @@ static void write_victim(spiller *s, pp_node node)
 
 static void rewrite_node(spiller *s, pp_node node)
 {
+    node.reserve = 0;
     bool writes_victim = pp_writes_register(&node) && is_victim(s, node.dest);
     if (writes_victim && can_refetch(&s->facts[node.dest]))
         return;
@@ -215,92 +222,18 @@ void pp_spill_all(pp_graph *graph)
     rewrite(&s);
 }
 
-/* What is live from each instruction to the next. */
-typedef struct crowd {
-    uint32_t temps[REGISTER_LANES]; /* one for each lane; only those that found a home */
-    uint32_t count;
-    int32_t demand; /* in lanes, with the homeless and without the victims */
-    int32_t freed;
-} crowd;
-
-static crowd *find_crowds(pp_graph *graph, const pp_schedule *schedule, const pp_allocation *a)
-{
-    crowd *crowds = ARENA_ARRAY(graph->memory, crowd, schedule->bundles.count);
-    for (uint32_t temp = 0; temp < graph->temps.count; temp++) {
-        const pp_home *home = &a->homes[temp];
-        for (uint32_t i = home->first_range; i != 0; i = a->ranges.items[i - 1].next) {
-            const pp_range *range = &a->ranges.items[i - 1];
-            for (uint32_t at = range->first; at < range->last + pp_outlasts(range); at++) {
-                crowds[at].demand++;
-                if (home->is_placed && crowds[at].count < REGISTER_LANES)
-                    crowds[at].temps[crowds[at].count++] = temp;
-            }
-        }
-    }
-    return crowds;
-}
-
-/* How much room it would make for each unit of cost; 0 if it cannot be spilled. */
-static uint64_t merit(const spiller *s, const pp_allocation *a, uint32_t temp)
-{
-    const temp_facts *facts = &s->facts[temp];
-    if (facts->is_victim || s->graph->temps.items[temp].resists_spilling)
-        return 0;
-    uint64_t cost = can_refetch(facts) ? REFETCH_COST * facts->reads
-                                       : READ_COST * facts->reads + STORE_COST * facts->stores;
-    return 1 + ((uint64_t)a->homes[temp].length << 16) / (cost + 1);
-}
-
-static void condemn(spiller *s, const pp_allocation *a, crowd *crowds, uint32_t temp)
-{
-    s->facts[temp].is_victim = true;
-    for (uint32_t i = a->homes[temp].first_range; i != 0; i = a->ranges.items[i - 1].next) {
-        const pp_range *range = &a->ranges.items[i - 1];
-        for (uint32_t at = range->first; at < range->last + pp_outlasts(range); at++) {
-            crowds[at].demand--;
-            crowds[at].freed += a->homes[temp].is_placed;
-        }
-    }
-}
-
-/* Frees as many lanes as a homeless temporary has, where the demand is highest. */
-static void make_room(spiller *s, const pp_allocation *a, crowd *crowds, uint32_t homeless)
-{
-    crowd *worst = NULL;
-    for (uint32_t i = a->homes[homeless].first_range; i != 0; i = a->ranges.items[i - 1].next) {
-        const pp_range *range = &a->ranges.items[i - 1];
-        for (uint32_t at = range->first; at < MAX(range->last, range->first + 1); at++) {
-            if (!worst || crowds[at].demand > worst->demand)
-                worst = &crowds[at];
-        }
-    }
-
-    int32_t wanted = (int32_t)pp_lane_count(a->homes[homeless].lanes);
-    while (worst->freed < wanted) {
-        uint32_t best = homeless;
-        for (uint32_t i = 0; i < worst->count; i++) {
-            if (merit(s, a, worst->temps[i]) > merit(s, a, best))
-                best = worst->temps[i];
-        }
-        if (merit(s, a, best) == 0)
-            return;
-        condemn(s, a, crowds, best);
-        if (best == homeless)
-            return;
-    }
-    for (uint32_t i = a->homes[homeless].first_range; i != 0; i = a->ranges.items[i - 1].next) {
-        const pp_range *range = &a->ranges.items[i - 1];
-        for (uint32_t at = range->first; at < range->last + pp_outlasts(range); at++)
-            crowds[at].freed--;
-    }
-}
-
 void pp_spill_some(pp_graph *graph, const pp_schedule *schedule, const pp_allocation *allocation)
 {
     spiller s = new_spiller(graph);
+    uint64_t *costs = ARENA_ARRAY(graph->memory, uint64_t, graph->temps.count);
+    for (uint32_t temp = 0; temp < graph->temps.count; temp++) {
+        const temp_facts *facts = &s.facts[temp];
+        costs[temp] = can_refetch(facts) ? REFETCH_COST * facts->reads
+                                         : READ_COST * facts->reads + STORE_COST * facts->stores;
+    }
+    const bool *is_chosen = pp_choose_victims(graph, schedule, allocation, costs);
+    for (uint32_t temp = 0; temp < graph->temps.count; temp++)
+        s.facts[temp].is_victim = is_chosen[temp];
     s.gathers = true;
-    crowd *crowds = find_crowds(graph, schedule, allocation);
-    for (uint32_t i = 0; i < allocation->homeless.count; i++)
-        make_room(&s, allocation, crowds, allocation->homeless.items[i]);
     rewrite(&s);
 }
