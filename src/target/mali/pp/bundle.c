@@ -169,6 +169,12 @@ static bool suits_combiner(const pp_ports *ports, const pp_node *node)
         return true;
     if (node->modifier != PP_UNMODIFIED)
         return false;
+
+    /* What comes from the stack may be lanes that were never written, which must only be copied. */
+    pp_source moved = node->sources[0];
+    if (node->op == NODE_MOVE &&
+        (moved.kind == SOURCE_STACK || (moved.kind == SOURCE_FIELD && moved.index == PP_REG_LOAD)))
+        return false;
     if (node->op == NODE_MOVE)
         return ports->constant_counts[0] < 4 || ports->constant_counts[1] < 4;
     return node->scale == 0 &&
