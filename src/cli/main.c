@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 
 const command commands[] = {
@@ -44,6 +45,12 @@ static void run_command(context *ctx, void *data)
 
 int main(int argc, char **argv)
 {
+#ifdef __GLIBC__
+    /* Otherwise each file's memory goes back to the system, and the next faults it in again. */
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+#endif
+
     invocation call = {argc, argv, STATUS_BAD_INPUT};
     context ctx;
     context_init(&ctx);

@@ -17,7 +17,7 @@ void normalize_shader(ir_shader *shader)
     run_pass(shader, PASS_lower_copies);
     run_pass(shader, PASS_propagate_invariance);
     run_pass(shader, PASS_variables_to_ssa);
-    run_pass(shader, PASS_remove_dead_code);
+    run_pass(shader, PASS_trim_lanes);
     run_pass(shader, PASS_clean_control_flow);
 }
 
@@ -41,7 +41,7 @@ static bool optimize_control_flow(ir_shader *shader, const optimize_style *style
     changed |= run_pass(shader, PASS_dissolve_loops);
 
     /* The next two count instructions, and should not count dead ones. */
-    run_pass(shader, PASS_remove_dead_code);
+    run_pass(shader, PASS_trim_lanes);
     changed |= run_pass_with(shader, PASS_flatten_ifs, (pass_args){.limit = style->flatten_limit});
     changed |= run_pass_with(shader, PASS_unroll_loops, (pass_args){.limit = style->unroll_limit});
     return changed;
@@ -52,15 +52,19 @@ void optimize_shader(ir_shader *shader, const optimize_style *style)
     bool changed = true;
     for (unsigned round = 0; changed && round < MAX_ROUNDS; round++) {
         run_pass_with(shader, PASS_simplify, simplify_args(style, 0));
-        changed = has_control_flow(shader->entry) && optimize_control_flow(shader, style);
+        changed = false;
+        if (has_control_flow(shader->entry))
+            changed = optimize_control_flow(shader, style);
+        else
+            run_pass(shader, PASS_trim_lanes);
+
         if (shader->entry->locals.count > 0) {
             changed |= run_pass(shader, PASS_remove_dead_variables);
             changed |= run_pass(shader, PASS_variables_to_ssa);
         }
-        changed = changed || run_pass(shader, PASS_trim_lanes);
     }
-    run_pass(shader, PASS_clean_control_flow);
-    run_pass(shader, PASS_remove_dead_code);
+    if (changed)
+        tidy_shader(shader, style);
 }
 
 void tidy_shader(ir_shader *shader, const optimize_style *style)

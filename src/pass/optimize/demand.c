@@ -24,8 +24,10 @@ static inline void need(search *state, ir_instr *instr, unsigned lanes)
 }
 
 /* `lanes` are those of the value, not of its definition. */
-static void need_value(search *state, ir_value value, unsigned lanes)
+static inline void need_value(search *state, ir_value value, unsigned lanes)
 {
+    if (value.def->id == 0)
+        return;
     unsigned def_lanes = (lanes & 1) << ir_def_lane(value, 0);
     for (unsigned i = 1; i < value.lanes; i++)
         def_lanes |= (lanes >> i & 1) << ir_def_lane(value, i);

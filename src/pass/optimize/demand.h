@@ -8,4 +8,7 @@
  * needed; for a construct, that is said of its first marker. */
 uint8_t *find_demand(ir_function *function);
 
+/* Drops what has no demand, and numbers the rest afresh. Returns whether it dropped anything. */
+bool remove_undemanded(ir_function *function, const uint8_t *demand);
+
 #endif

@@ -184,9 +184,14 @@ static uint8_t classify(ir_value value)
     return RULE_K;
 }
 
+static bool is_any_value(uint8_t token)
+{
+    return token >= RULE_X && token < RULE_K;
+}
+
 static bool admits(uint8_t token, uint8_t operand)
 {
-    if (token == operand || (token >= RULE_X && token < RULE_K))
+    if (token == operand || is_any_value(token))
         return true;
     if (token == RULE_K || token == RULE_L)
         return operand >= RULE_K && operand != RULE_UNDEF;
@@ -197,14 +202,26 @@ static bool admits(uint8_t token, uint8_t operand)
 static bool may_match(const rule *candidate, const ir_instr *instr, uint8_t first, uint8_t second)
 {
     const uint8_t *operands = candidate->from + 1;
-    bool is_swapped = !admits(operands[0], first);
-    if (is_swapped && !(ir_has(instr, IR_OP_COMMUTES) && admits(operands[0], second)))
+    bool commutes = ir_has(instr, IR_OP_COMMUTES);
+    if (!admits(operands[0], first) && !(commutes && admits(operands[0], second)))
         return false;
     if (instr->source_count == 1)
         return true;
 
     uint8_t next = operands[expression_length(operands)];
-    return admits(next, second) || (ir_has(instr, IR_OP_COMMUTES) && admits(next, first));
+    if (is_any_value(next) && next == operands[0])
+        return instr->sources[0].def == instr->sources[1].def;
+    return admits(next, second) || (commutes && admits(next, first));
+}
+
+/* Quicker still: an opcode that a rule names first must be that of some operand, and a constant
+ * that it names after a variable needs some operand to be one. */
+static bool lacks_first_need(const rule *candidate, uint8_t first, uint8_t second)
+{
+    uint8_t token = candidate->from[1];
+    if (token < RULE_X)
+        return token != first && token != second;
+    return candidate->from[2] >= RULE_K && first < RULE_K && second < RULE_K;
 }
 
 ir_value apply_rules(ir_builder *b, ir_instr *instr, uint64_t mask)
@@ -216,7 +233,8 @@ ir_value apply_rules(ir_builder *b, ir_instr *instr, uint64_t mask)
     uint8_t first = classify(instr->sources[0]);
     uint8_t second = instr->source_count > 1 ? classify(instr->sources[1]) : first;
     for (uint32_t i = 0; i < set->count; i++) {
-        if (!may_match(&set->rules[i], instr, first, second))
+        if (lacks_first_need(&set->rules[i], first, second) ||
+            !may_match(&set->rules[i], instr, first, second))
             continue;
         ir_value result = apply_rule(b, &set->rules[i], instr, mask);
         if (result.def)

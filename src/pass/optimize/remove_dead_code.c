@@ -57,10 +57,9 @@ static void sweep_list(sweep *state)
     }
 }
 
-static bool sweep_function(ir_function *function, pass_args args)
+bool remove_undemanded(ir_function *function, const uint8_t *demand)
 {
-    (void)args;
-    sweep state = {.function = function, .demand = find_demand(function), .next_id = 1};
+    sweep state = {.function = function, .demand = demand, .next_id = 1};
     for (uint32_t i = 0; i < function->parameters.count; i++)
         function->parameters.items[i]->id = state.next_id++;
     sweep_list(&state);
@@ -68,6 +67,12 @@ static bool sweep_function(ir_function *function, pass_args args)
     function->id_count = state.next_id;
     function->valid_analyses = IR_KEEPS_NOTHING; /* the ids are new, even if nothing else is */
     return state.changed;
+}
+
+static bool sweep_function(ir_function *function, pass_args args)
+{
+    (void)args;
+    return remove_undemanded(function, find_demand(function));
 }
 
 bool remove_dead_code(ir_shader *shader, pass_args args)

@@ -1,4 +1,5 @@
-/* Narrows arithmetic, phis and loads by slot to the lanes that are used. */
+/* Narrows arithmetic, phis and loads by slot to the lanes that are used, and drops what has none.
+ */
 #include "pass/optimize/demand.h"
 #include "pass/pass.h"
 
@@ -103,7 +104,8 @@ static bool trim_function(ir_function *function, pass_args args)
         if (instr->lanes > 1 && used != 0 && used != ir_lane_mask(instr->lanes))
             trim(&state, function, instr, used);
     }
-    return state.changed;
+    ir_settle(function);
+    return remove_undemanded(function, state.demand) || state.changed;
 }
 
 bool trim_lanes(ir_shader *shader, pass_args args)
