@@ -23,9 +23,9 @@ struct shale_job {
 
     pipeline_job pipeline;
     VEC(const char *) defines;
-    ir_stage stage;       /* of the sources to come; IR_STAGE_COUNT lets the extension tell */
-    spirv_options *spirv; /* of the modules to come */
-    bool is_spirv_in_use; /* by a source, so the next such option starts afresh */
+    ir_stage stage;            /* of the sources to come; IR_STAGE_COUNT lets the extension tell */
+    spirv_read_options *spirv; /* of the modules to come */
+    bool is_spirv_in_use;      /* by a source, so the next such option starts afresh */
     bool links;
     bool compiles_apart;
     bool runs_steps; /* in place of the pipeline */

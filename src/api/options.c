@@ -53,10 +53,10 @@ static void set_stage(shale_job *job, const char *value)
         choose_word(&job->ctx, "stage", whole_word(value), "vert tesc tese geom frag comp auto");
 }
 
-static spirv_options *spirv_options_to_change(shale_job *job)
+static spirv_read_options *spirv_options_to_change(shale_job *job)
 {
     if (!job->spirv || job->is_spirv_in_use)
-        job->spirv = ARENA_NEW(&job->ctx.memory, spirv_options);
+        job->spirv = ARENA_NEW(&job->ctx.memory, spirv_read_options);
     job->is_spirv_in_use = false;
     return job->spirv;
 }
@@ -72,7 +72,7 @@ static void add_specialization(shale_job *job, const char *value)
     uint64_t id = word_number(&job->ctx, "constant's id", take_part(&rest, '='), UINT32_MAX);
     if (!rest.start)
         fail_at(&job->ctx, NO_LOC, "the option 'spec' needs ID=VALUE, not '%s'", value);
-    spirv_options *options = spirv_options_to_change(job);
+    spirv_read_options *options = spirv_options_to_change(job);
     VEC_PUSH(&job->ctx.memory, &options->specializations,
              (spirv_specialization){(uint32_t)id, rest.start});
 }

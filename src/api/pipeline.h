@@ -21,8 +21,8 @@ typedef struct pipeline_input {
     size_t size;
     uint32_t first_line; /* above 1 for a section of a larger file */
     language language;
-    ir_stage stage;             /* of GLSL; the other languages name their own */
-    const spirv_options *spirv; /* of SPIR-V, whose stage is IR_STAGE_COUNT to take all */
+    ir_stage stage;                  /* of GLSL; the other languages name their own */
+    const spirv_read_options *spirv; /* of SPIR-V, whose stage is IR_STAGE_COUNT to take all */
 } pipeline_input;
 
 typedef struct pipeline_job {

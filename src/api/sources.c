@@ -87,7 +87,7 @@ static void add_source(context *ctx, void *data)
     if (!has_stage && !is_test && !identify(&input))
         refuse_extension(ctx, input.path);
     if (has_extension(input.path, "spv")) {
-        static const spirv_options defaults = {0};
+        static const spirv_read_options defaults = {0};
         input.language = LANGUAGE_SPIRV;
         input.spirv = added->job->spirv ? added->job->spirv : &defaults;
         added->job->is_spirv_in_use = true;

@@ -95,6 +95,9 @@ void check_locations(const ir_shader *shader, const symbol_list *symbols, ir_mod
         limit = MAX_DRAW_BUFFERS;
     /* Desktop OpenGL lets attributes share a location, if no path through the code reads both. */
     bool may_alias = shader->stage == IR_STAGE_VERTEX && mode == IR_MODE_INPUT && !rules.is_es;
+    /* Its SPIR-V is not checked for this, and glslang long gave location 0 to captured outputs. */
+    may_alias |= mode == IR_MODE_OUTPUT && shader->stage != IR_STAGE_FRAGMENT && !rules.is_vulkan &&
+                 shader->properties[IR_PROPERTY_VERSION] == 0;
 
     for (uint32_t i = 0; i < symbols->count; i++) {
         program_symbol *symbol = &symbols->items[i];

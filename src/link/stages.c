@@ -173,7 +173,8 @@ void check_stages(const program *linked, link_rules rules)
     check_combination(linked, rules);
     const ir_shader *vertex = linked->stages[IR_STAGE_VERTEX];
     const ir_shader *fragment = linked->stages[IR_STAGE_FRAGMENT];
-    if (vertex && rules_precede(rules, 140, 0) && !written_builtin(vertex, IR_BUILTIN_POSITION))
+    if (vertex && vertex->properties[IR_PROPERTY_VERSION] != 0 && rules_precede(rules, 140, 0) &&
+        !written_builtin(vertex, IR_BUILTIN_POSITION))
         error_at(linked->ctx, vertex->entry->loc,
                  "before GLSL 1.40, a vertex shader must write gl_Position");
     check_vertex_stages(linked, rules);

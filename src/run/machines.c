@@ -9,6 +9,8 @@ static const machine_class *const machines[] = {
 
 const machine_class *find_machine(const target *for_target)
 {
+    if (strcmp(for_target->name, "spirv") == 0)
+        return &ir_machine_class; /* see script/round_trip.h */
     for (size_t i = 0; i < COUNT_OF(machines); i++) {
         if (strncmp(for_target->name, machines[i]->prefix, strlen(machines[i]->prefix)) == 0)
             return machines[i];

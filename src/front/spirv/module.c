@@ -31,7 +31,7 @@ static spirv_module open_module(context *ctx, source_file *file)
 }
 
 static spirv_reader new_reader(context *ctx, const spirv_module *module,
-                               const spirv_options *options)
+                               const spirv_read_options *options)
 {
     return (spirv_reader){.ctx = ctx, .memory = &ctx->memory, .module = module, .options = options};
 }
@@ -207,7 +207,7 @@ static ir_shader *read_entry(spirv_reader *r, ir_stage stage, uint32_t entry_off
 }
 
 void spirv_read(context *ctx, const char *path, const void *bytes, size_t size, ir_stage stage,
-                const spirv_options *options, ir_shader *shaders[IR_STAGE_COUNT])
+                const spirv_read_options *options, ir_shader *shaders[IR_STAGE_COUNT])
 {
     source_file *file = source_add_binary(ctx, path, bytes, size);
     spirv_module module = open_module(ctx, file);

@@ -32,6 +32,7 @@ typedef struct spirv_type {
     uint32_t depth;
     uint32_t format; /* of an image, or of the images in an array */
     bool is_buffer_block;
+    bool is_nameless; /* of a structure, or of those in an array */
     bool is_depth;
 
     const struct spirv_type *pointee; /* the rest is of a pointer */
@@ -84,7 +85,7 @@ typedef struct spirv_reader {
     context *ctx;
     arena *memory;
     const spirv_module *module;
-    const spirv_options *options;
+    const spirv_read_options *options;
     ir_shader *shader;
     ir_builder b;
     spirv_id **ids;

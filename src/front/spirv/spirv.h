@@ -10,15 +10,15 @@ typedef struct spirv_specialization {
     const char *value;
 } spirv_specialization;
 
-typedef struct spirv_options {
+typedef struct spirv_read_options {
     const char *entry;                         /* the name of the entry point, or null for any */
     VEC(spirv_specialization) specializations; /* the other constants keep their defaults */
     bool is_opengl; /* a module that uses what Vulkan lacks is taken for OpenGL's anyway */
-} spirv_options;
+} spirv_read_options;
 
 /* Makes a shader of each entry point that fits the options, and that is of `stage` unless that is
  * IR_STAGE_COUNT. Of several for one stage it takes "main". Stops at the first fault. */
 void spirv_read(context *ctx, const char *path, const void *bytes, size_t size, ir_stage stage,
-                const spirv_options *options, ir_shader *shaders[IR_STAGE_COUNT]);
+                const spirv_read_options *options, ir_shader *shaders[IR_STAGE_COUNT]);
 
 #endif

@@ -72,6 +72,7 @@ static void read_array(spirv_reader *r, const spirv_id *id, spirv_type *type)
     ir_type *array = ir_array_type(r->memory, element, length);
     array->stride_bytes = stride ? stride->value : 0;
     type->ir = array;
+    type->is_nameless = spirv_id_at(r, 2)->type->is_nameless;
     type->format = spirv_id_at(r, 2)->type->format;
     type->is_buffer_block = spirv_id_at(r, 2)->type->is_buffer_block;
 }
@@ -105,8 +106,9 @@ static void read_struct(spirv_reader *r, const spirv_id *id, spirv_type *type)
             members[i].name = arena_printf(r->memory, "member%u", i);
     }
 
-    bool is_named = id->name && id->name[0] != '\0';
-    const char *name = is_named ? id->name : arena_printf(r->memory, "struct%u", r->words[1]);
+    type->is_nameless = !id->name || id->name[0] == '\0';
+    const char *name =
+        !type->is_nameless ? id->name : arena_printf(r->memory, "struct%u", r->words[1]);
     ir_type *structure = ir_struct_type(r->memory, name, members, count);
     type->is_buffer_block = spirv_find_decoration(id, SpvDecorationBufferBlock) != NULL;
     structure->is_block = type->is_buffer_block || spirv_find_decoration(id, SpvDecorationBlock);

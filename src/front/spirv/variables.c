@@ -35,6 +35,17 @@ static const ir_type *as_counters(spirv_reader *r, const ir_type *type)
     return &ir_atomic_counter_type;
 }
 
+/* Stages know a block by the name of its type. */
+static const ir_type *as_named(spirv_reader *r, const ir_type *type, const char *name)
+{
+    ir_type *copy = arena_copy(r->memory, type, sizeof *type);
+    if (type->base == IR_ARRAY)
+        copy->element = as_named(r, type->element, name);
+    else
+        copy->name = name;
+    return copy;
+}
+
 /* On an output, Offset is a place in a transform feedback buffer. */
 static void take_offset_for_feedback(ir_qualifiers *qualifiers)
 {
@@ -159,6 +170,10 @@ static void define_variable(spirv_reader *r, spirv_id *id)
                   "a buffer's type is not a block");
     if (is_block)
         qualifiers.flags |= mode == IR_MODE_UNIFORM_BLOCK ? IR_STD140 : IR_STD430;
+    if (is_block && id->type->pointee->is_nameless)
+        type = as_named(r, type,
+                        arena_printf(r->memory, "block%u_%u", qualifiers.layouts[IR_LAYOUT_SET],
+                                     qualifiers.layouts[IR_LAYOUT_BINDING]));
     if (id->type->storage == SpvStorageClassAtomicCounter)
         type = as_counters(r, type);
     if ((mode == IR_MODE_UNIFORM && !type->holds_opaque) ||

@@ -71,6 +71,8 @@ static void feed_attributes(const ir_machine *self, uint32_t invocation, uint32_
     for (uint32_t i = 0; i < self->linked->attributes.count; i++) {
         const program_symbol *symbol = &self->linked->attributes.items[i];
         const symbol_place *place = &symbol->places[IR_STAGE_VERTEX];
+        if (!place->variable)
+            continue;
         copy_scalars(interpreter_variable(unit->code, place->variable, invocation) +
                          place->first_scalar,
                      call->attributes[i].lanes + (size_t)vertex * call->attributes[i].stride,

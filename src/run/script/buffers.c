@@ -235,8 +235,11 @@ static void probe_value(scanner *line, byte_range range, ir_base base, uint32_t 
 
 static void probe_counter(session *s, scanner *line)
 {
-    uint32_t binding = accept(line, "buffer") ? take_binding(line) : 0;
-    probe_value(line, s->counter_buffers[binding], IR_UINT, COUNTER_BYTES);
+    /* With a buffer, the place is in bytes. */
+    if (accept(line, "buffer"))
+        probe_value(line, s->counter_buffers[take_binding(line)], IR_UINT, 1);
+    else
+        probe_value(line, s->counter_buffers[0], IR_UINT, COUNTER_BYTES);
 }
 
 static void probe_storage(session *s, scanner *line)

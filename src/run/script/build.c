@@ -1,6 +1,8 @@
 /* Compiles the script's shaders: once to link them, and again for each key that a draw needs. */
+#include "run/script/round_trip.h"
 #include "run/script/session.h"
 #include "run/script/spirv_sections.h"
+#include "target/spirv/spirv.h"
 
 static void add_text(build *b, ir_stage stage, const char *path, const char *text)
 {
@@ -89,7 +91,8 @@ static void compile_shaders(context *ctx, void *data)
     add_script_shaders(s, b);
     add_stand_ins(s, b);
     b->linked = pipeline_link(ctx, &b->job);
-    b->output = pipeline_emit(b->linked, &b->job);
+    b->output = b->job.options.target == &spirv_target ? spirv_round_trip(b->linked, &b->job)
+                                                       : pipeline_emit(b->linked, &b->job);
 }
 
 static build *run_build(session *s, const draw_key *key, void (*work)(context *ctx, void *data))

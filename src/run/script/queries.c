@@ -117,7 +117,17 @@ static uint32_t block_data_size(const ir_variable *block)
     ir_placed_type last = ir_place_part(placed, placed.type->length - 1);
     if (last.type->base == IR_ARRAY && last.type->length == 0)
         return round_up(last.offset_bytes + ir_part_stride_bytes(last), 16);
-    return round_up(ir_size_bytes(placed), 16);
+
+    /* The padding that a stated stride leaves after the last part does not count. */
+    while (last.type->base == IR_ARRAY || last.type->base == IR_STRUCT)
+        last = ir_place_part(last, last.type->length - 1);
+    if (last.matrix_stride_bytes != 0 && ir_type_is_matrix(last.type)) {
+        unsigned lines = last.is_row_major ? last.type->columns : last.type->lanes;
+        uint32_t line_bytes = lines * ir_kind_bits(ir_base_kind(last.type->base)) / 8;
+        return round_up(
+            last.offset_bytes + ir_size_bytes(last) - last.matrix_stride_bytes + line_bytes, 16);
+    }
+    return round_up(last.offset_bytes + ir_size_bytes(last), 16);
 }
 
 static void verify_block(session *s, scanner *line, ir_mode mode)
@@ -128,8 +138,12 @@ static void verify_block(session *s, scanner *line, ir_mode mode)
     size_t length = strcspn(name, "[");
     for (uint32_t i = 0; i < linked->blocks.count; i++) {
         const program_block *block = &linked->blocks.items[i];
-        if (block->declaration->mode != mode || strlen(block->name) != length ||
-            memcmp(block->name, name, length) != 0)
+        uint32_t element =
+            s->cursor.binding - block->declaration->qualifiers.layouts[IR_LAYOUT_BINDING];
+        bool is_meant = s->cursor.is_given ? element < count_array_leaves(block->declaration->type)
+                                           : strlen(block->name) == length &&
+                                                 memcmp(block->name, name, length) == 0;
+        if (block->declaration->mode != mode || !is_meant)
             continue;
 
         const ir_type *type = ir_type_without_arrays(block->declaration->type);

@@ -57,7 +57,7 @@ static void assemble(context *ctx, const shader_test_section *section, pipeline_
 
 /* Lines of the form "float 3 0.5". */
 static void read_specializations(context *ctx, const shader_test_section *section,
-                                 spirv_options *options)
+                                 spirv_read_options *options)
 {
     char *text = arena_string(&ctx->memory, section->text, section->size);
     char *rest;
@@ -90,7 +90,7 @@ void add_spirv_sections(context *ctx, const shader_test *test, pipeline_job *job
         if (!section)
             continue;
 
-        spirv_options *options = ARENA_NEW(&ctx->memory, spirv_options);
+        spirv_read_options *options = ARENA_NEW(&ctx->memory, spirv_read_options);
         options->is_opengl = true;
         const shader_test_section *constants = find_section(ctx, test, stage, "specializations");
         if (constants)

@@ -108,7 +108,8 @@ static void set_uniform(session *s, scanner *line)
     uint64_t values[IR_MAX_LANES * IR_MAX_LANES] = {0};
     for (uint32_t i = 0; i < given->scalars && (i == 0 || !at_end(line)); i++)
         values[i] = take_bits(line, given->base);
-    if (set_block_uniform(s, name, given, values))
+    bool is_location = name[0] >= '0' && name[0] <= '9';
+    if (!is_location && set_block_uniform(s, name, given, values))
         return;
 
     uint32_t element = 0;

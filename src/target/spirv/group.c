@@ -138,8 +138,26 @@ static spv_value write_scoped(spv_writer *w, const ir_instr *instr, SpvOp op)
     return (spv_value){spv_compute(w, op, operands, 2 + instr->source_count), base};
 }
 
+/* Before SPIR-V 1.3, an extension has the votes on a bool. */
+static spv_value write_early_vote(spv_writer *w, const ir_instr *instr)
+{
+    SpvOp op = instr->op == OP_vote_all ? SpvOpSubgroupAllKHR : SpvOpSubgroupAnyKHR;
+    if (instr->op == OP_vote_equal)
+        op = SpvOpSubgroupAllEqualKHR;
+    spv_require_extension(w->m, "SPV_KHR_subgroup_vote", SPV_1(3));
+    spv_require(w->m, SpvCapabilitySubgroupVoteKHR);
+    spv_id type = spv_vector_type(w, IR_BOOL, 1);
+    spv_id vote = spv_operand(w, instr->sources[0], IR_BOOL);
+    return (spv_value){spv_compute(w, op, SPV_LIST(type, vote)), IR_BOOL};
+}
+
 static spv_value write_subgroup(spv_writer *w, const ir_instr *instr)
 {
+    bool is_vote = instr->op >= OP_vote_all && instr->op <= OP_vote_equal;
+    if (is_vote && w->m->version < SPV_1(3) && ir_kind_of(instr->sources[0]) == IR_B1 &&
+        instr->sources[0].lanes == 1)
+        return write_early_vote(w, instr);
+
     static const struct {
         ir_op op;
         SpvOp written;
