@@ -8,6 +8,7 @@ option(SHALE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitize
 set(SHALE_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Reference data for tests")
 
 include(cmake/Flags.cmake)
+include(cmake/SpirvGrammar.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -35,6 +36,10 @@ target_link_libraries(shale_run PUBLIC shale_compiler PkgConfig::JANSSON PkgConf
 shale_sources(cli_sources cli)
 add_executable(shale ${cli_sources})
 target_link_libraries(shale PRIVATE shale_run Threads::Threads)
+
+shale_sources(glslc_sources glslc)
+add_executable(shale-glslc ${glslc_sources} src/cli/files.c src/cli/jobs.c)
+target_link_libraries(shale-glslc PRIVATE shale_compiler)
 
 # A checked build is for the tests, and is never installed.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Checked")

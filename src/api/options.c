@@ -47,6 +47,21 @@ static void set_es(shale_job *job, const char *value)
     job->pipeline.glsl.default_is_es = true;
 }
 
+static void set_standard(shale_job *job, const char *value)
+{
+    glsl_options *glsl = &job->pipeline.glsl;
+    text_part digits = {value, strspn(value, "0123456789")};
+    const char *profile = value + digits.length;
+    glsl->default_is_es = strcmp(profile, "es") == 0 || word_is(digits, "100");
+    choose_word(&job->ctx, "version", digits,
+                glsl->default_is_es ? "100 300 310 320"
+                                    : "110 120 130 140 150 330 400 410 420 430 440 450 460");
+    if (*profile)
+        choose_word(&job->ctx, "profile", whole_word(profile), "core compatibility es");
+    glsl->default_version = (uint32_t)word_number(&job->ctx, "version", digits, UINT16_MAX);
+    glsl->forces_version = true;
+}
+
 static void set_stage(shale_job *job, const char *value)
 {
     job->stage =
@@ -167,6 +182,12 @@ const job_option job_options[] = {
     {"define", "NAME[=VALUE]", "define a macro", add_define, 0},
     {"es", NULL, "take a shader with no #version as GLSL ES 1.00", set_es, 0},
     {"vulkan", NULL, "read GLSL by Vulkan's rules", FLAG(pipeline.glsl.is_vulkan)},
+    {"opengl", NULL, "read GLSL by OpenGL's rules", FLAG(pipeline.is_opengl)},
+    {"std", "450|310es|...", "take GLSL as this version, whatever #version says", set_standard, 0},
+    {"require-bindings", NULL, "refuse a resource that states no binding",
+     FLAG(pipeline.glsl.requires_bindings)},
+    {"require-locations", NULL, "refuse an input or output that states no location",
+     FLAG(pipeline.glsl.requires_locations)},
     {"stage", "vert|frag|...", "read sources as GLSL of this stage", set_stage, 0},
     {"entry", "NAME", "the entry point of the SPIR-V modules that follow", set_entry, 0},
     {"spec", "ID=VALUE", "a specialisation constant of those modules", add_specialization, 0},

@@ -32,8 +32,22 @@ static void read_module(context *ctx, const pipeline_input *input, ir_shader **s
     spirv_read(ctx, input->path, input->bytes, input->size, input->stage, input->spirv, shaders);
 }
 
+/* A script is OpenGL's, whatever it is compiled for. */
+static glsl_options glsl_options_of(const pipeline_job *job)
+{
+    glsl_options options = job->glsl;
+    const target *chosen = job->options.target;
+    bool is_script = job->inputs.count > 0 && job->inputs.items[0].first_line > 1;
+    bool is_for_vulkan =
+        chosen && chosen->is_for_vulkan && !job->options.is_for_opengl && !is_script;
+    if (!options.is_vulkan && !job->is_opengl)
+        options.guess = is_for_vulkan ? GLSL_GUESS_VULKAN : GLSL_GUESS_OPENGL;
+    return options;
+}
+
 void pipeline_check(context *ctx, const pipeline_job *job)
 {
+    glsl_options options = glsl_options_of(job);
     for (uint32_t i = 0; i < job->inputs.count; i++) {
         const pipeline_input *input = &job->inputs.items[i];
         if (input->language == LANGUAGE_SPIRV) {
@@ -42,7 +56,7 @@ void pipeline_check(context *ctx, const pipeline_job *job)
         }
         const source_file *file = pipeline_source(ctx, input);
         if (input->language == LANGUAGE_GLSL)
-            glsl_parse(ctx, file, input->stage, &job->glsl);
+            glsl_parse(ctx, file, input->stage, &options);
         else
             read_whole_stage(ctx, input, file);
     }
@@ -67,13 +81,21 @@ static void add_module(program *linked, const pipeline_input *input)
     }
 }
 
+/* A file that holds one of the middle stages, with nothing to link it to. */
+static bool is_lone_middle(const pipeline_job *job)
+{
+    const pipeline_input *first = job->inputs.items;
+    return job->inputs.count == 1 && first->first_line <= 1 && first->stage > IR_STAGE_VERTEX &&
+           first->stage < IR_STAGE_FRAGMENT;
+}
+
 program *pipeline_read(context *ctx, const pipeline_job *job)
 {
     program *linked = ARENA_NEW(&ctx->memory, program);
     linked->ctx = ctx;
-    linked->is_separable = job->is_separable;
+    linked->is_separable = job->is_separable || is_lone_middle(job);
 
-    VEC(glsl_unit *) units[IR_STAGE_COUNT] = {0};
+    VEC(glsl_source) sources = {0};
     for (uint32_t i = 0; i < job->inputs.count; i++) {
         const pipeline_input *input = &job->inputs.items[i];
         if (input->language == LANGUAGE_SPIRV) {
@@ -82,13 +104,17 @@ program *pipeline_read(context *ctx, const pipeline_job *job)
         }
         const source_file *file = pipeline_source(ctx, input);
         if (input->language == LANGUAGE_GLSL)
-            VEC_PUSH(&ctx->memory, &units[input->stage],
-                     glsl_parse(ctx, file, input->stage, &job->glsl));
+            VEC_PUSH(&ctx->memory, &sources, (glsl_source){file, input->stage, NULL});
         else
             add_stage(linked, read_whole_stage(ctx, input, file), file->start);
     }
+    glsl_options options = glsl_options_of(job);
+    glsl_parse_program(ctx, sources.items, sources.count, &options);
     context_abandon_if_failed(ctx);
 
+    VEC(glsl_unit *) units[IR_STAGE_COUNT] = {0};
+    for (uint32_t i = 0; i < sources.count; i++)
+        VEC_PUSH(&ctx->memory, &units[sources.items[i].stage], sources.items[i].unit);
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         if (units[stage].count == 0)
             continue;

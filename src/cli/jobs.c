@@ -99,15 +99,20 @@ static void print_in_color(const shale_diagnostic *entry, FILE *out)
         fprintf(out, "%.*s\033[1;32m^\033[0m\n", (int)(caret - excerpt), excerpt);
 }
 
+void print_diagnostic(const shale_diagnostic *entry, FILE *out)
+{
+    if (wants_color())
+        print_in_color(entry, out);
+    else
+        fputs(entry->rendered, out);
+}
+
 const char *report_job(const shale_job *job, FILE *out)
 {
     const char *first_error = NULL;
     for (size_t i = 0; shale_diagnostic_at(job, i); i++) {
         const shale_diagnostic *entry = shale_diagnostic_at(job, i);
-        if (wants_color())
-            print_in_color(entry, out);
-        else
-            fputs(entry->rendered, out);
+        print_diagnostic(entry, out);
         if (!first_error && entry->severity == SHALE_ERROR)
             first_error = entry->rendered;
     }

@@ -21,8 +21,10 @@ int search_for_include(void *user, const char *name, int is_system, const char *
 /* A job with the line's settings. The target and the search may be null. */
 shale_job *new_job(const command_line *line, const char *target_name, include_search *search);
 
-/* Prints a job's diagnostics, in colour if the standard error is a terminal. Returns the first
- * error, or null. */
+/* In colour, if the standard error is a terminal. */
+void print_diagnostic(const shale_diagnostic *entry, FILE *out);
+
+/* Prints a job's diagnostics. Returns the first error, or null. */
 const char *report_job(const shale_job *job, FILE *out);
 
 #endif

@@ -129,6 +129,18 @@ ir_placed_type ir_place_block(const ir_variable *variable)
     return block;
 }
 
+ir_placed_type ir_place_pointee(const ir_type *block)
+{
+    bool has_members = block->base == IR_STRUCT && block->length > 0;
+    uint32_t flags = has_members ? block->members[0].qualifiers.flags : 0;
+    ir_placed_type placed = {.type = block, .rule = IR_RULE_STD430};
+    if (flags & IR_SCALAR_LAYOUT)
+        placed.rule = IR_RULE_SCALAR;
+    else if (flags & IR_STD140)
+        placed.rule = IR_RULE_STD140;
+    return placed;
+}
+
 ir_placed_type ir_place_next_member(ir_placed_type whole, ir_placed_type previous, uint32_t index)
 {
     extent taken;

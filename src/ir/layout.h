@@ -24,6 +24,9 @@ typedef struct ir_placed_type {
 /* The block of a variable, at offset 0. Of an array of blocks, any one element. */
 ir_placed_type ir_place_block(const ir_variable *variable);
 
+/* The block that a buffer reference points to. Its members carry the packing. */
+ir_placed_type ir_place_pointee(const ir_type *block);
+
 /* An element, member, column or lane. For a member it takes time by the members before it. */
 ir_placed_type ir_place_part(ir_placed_type whole, uint32_t index);
 

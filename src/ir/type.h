@@ -92,6 +92,7 @@ struct ir_type {
     const ir_type *element;
     const ir_member *members;
     uint32_t stride_bytes; /* of an array whose layout is given, or 0 */
+    uint32_t length_id; /* of an array whose length is a specialisation constant: its id, plus 1 */
 
     /* Flattened in order of declaration, matrices by column. An opaque type counts as a scalar.
      * Both counts stop at UINT32_MAX. */

@@ -26,6 +26,7 @@ typedef struct target_options {
     bool wants_listing;
     bool wants_reflection;
     bool keeps_debug_info;
+    bool is_for_opengl; /* though the target is for Vulkan by default */
     bool mali_unproven;
     struct spirv_options *spirv; /* these are null until one of that target's options is set */
     struct amd_options *amd;
@@ -79,8 +80,9 @@ struct target {
     /* For a target that is named "name:VARIANT": ends in fail_at() for a variant that it lacks. */
     void (*check_variant)(context *ctx, const char *variant);
 
-    bool takes_raw_ir; /* at -O0, calls and variables stay as the front end made them */
-    bool is_text;      /* it has no binary, and -o writes its listing */
+    bool takes_raw_ir;  /* at -O0, calls and variables stay as the front end made them */
+    bool is_text;       /* it has no binary, and -o writes its listing */
+    bool is_for_vulkan; /* GLSL is read by Vulkan's rules, if it can be */
     optimize_style styles[IR_STAGE_COUNT];
 
     /* Refuses what the target can never do, and applies the key, before any optimisation: these

@@ -51,6 +51,11 @@ static const glsl_signature rows[] = {
     {.name = "~"},
 };
 
+const char *glsl_function_row_name(size_t index)
+{
+    return index + 1 < COUNT_OF(rows) ? rows[index].name : NULL;
+}
+
 const glsl_signature *glsl_find_function_rows(const char *name)
 {
     return GLSL_SEARCH(rows, name);

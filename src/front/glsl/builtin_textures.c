@@ -58,6 +58,11 @@ static const glsl_signature rows[] = {
     {.name = "~"},
 };
 
+const char *glsl_texture_row_name(size_t index)
+{
+    return index + 1 < COUNT_OF(rows) ? rows[index].name : NULL;
+}
+
 const glsl_signature *glsl_find_texture_rows(const char *name)
 {
     return GLSL_SEARCH(rows, name);

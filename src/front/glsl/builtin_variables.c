@@ -214,3 +214,8 @@ bool glsl_explain_variable(const glsl_dialect *dialect, const char *name, source
         glsl_note_missing(dialect, name, row ? (glsl_feature)row->feature : FEATURE_ALWAYS, loc);
     return true;
 }
+
+const char *glsl_variable_row_name(size_t index)
+{
+    return index < COUNT_OF(variables) ? variables[index].name : NULL;
+}

@@ -41,6 +41,11 @@ const ir_type *glsl_per_vertex_block(const glsl_dialect *dialect);
  * which. */
 void glsl_explain_builtin(const glsl_dialect *dialect, const char *name, source_loc loc);
 
+/* The names in the tables, of any dialect and with repeats, for suggestions. Null past the last. */
+const char *glsl_variable_row_name(size_t index);
+const char *glsl_function_row_name(size_t index);
+const char *glsl_texture_row_name(size_t index);
+
 /* All the built-in functions of one name. */
 typedef struct glsl_builtin_function glsl_builtin_function;
 

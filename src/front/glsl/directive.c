@@ -94,6 +94,8 @@ void pp_read_version(glsl_preprocessor *pp)
         pp->input.at = pp->input.text;
     }
     pp->is_in_directive = false;
+    if (options->forces_version)
+        set_version(pp->dialect, version, options->default_is_es, false);
 }
 
 static void set_all_extensions(glsl_dialect *dialect, glsl_behavior behavior)

@@ -28,6 +28,7 @@ struct glsl_variable {
     uint8_t mode;   /* ir_mode */
     uint8_t copies; /* of a parameter */
     bool is_const;
+    bool is_nonuniform;
     bool is_builtin;
     bool is_redeclared;   /* a built-in one that the shader declares as well */
     bool is_per_vertex;   /* a member of the nameless gl_PerVertex block */

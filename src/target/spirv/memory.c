@@ -36,7 +36,7 @@ static spv_pointer cast_address(spv_writer *w, const ir_instr *cast)
     w->has_addresses = true;
 
     spv_shape shape = {
-        .placed = {.type = cast->ref.type, .rule = IR_RULE_STD430},
+        .placed = ir_place_pointee(cast->ref.type),
         .storage = SpvStorageClassPhysicalStorageBuffer,
     };
     spv_id type = spv_pointer_type(w, shape.storage, spv_shape_type(w, shape));

@@ -3,6 +3,7 @@
 
 #include "base/words.h"
 #include "ir/text.h"
+#include "target/spirv/disassemble.h"
 #include "target/spirv/writer.h"
 
 typedef enum environment {
@@ -15,6 +16,7 @@ typedef enum environment {
 
 struct spirv_options {
     environment environment;
+    uint32_t version; /* 0 for the environment's own */
 };
 
 _Noreturn void spv_refuse(spv_writer *w, source_loc loc, const char *what)
@@ -220,8 +222,8 @@ static void report_stage(const spv_writer *w, const ir_variable_list *variables,
         fact_add_string(record, "entry", "main");
         spirv_reflect_stage(record, variables);
     }
-    if (w->options->wants_listing)
-        ir_print(shader, &output->listing);
+    if (w->options->dumps & DUMP_LOWERED)
+        ir_print(shader, w->options->dump);
 }
 
 static void emit(program *linked, const target_options *options, target_output *output)
@@ -233,6 +235,8 @@ static void emit(program *linked, const target_options *options, target_output *
     context *ctx = linked->ctx;
     environment wanted = options->spirv ? options->spirv->environment : VULKAN_1_0;
     spv_module m = {.ctx = ctx, .memory = &ctx->memory, .version = versions[wanted]};
+    if (options->spirv && options->spirv->version != 0)
+        m.version = options->spirv->version;
     spv_writer w = {.m = &m, .ctx = ctx, .options = options};
     w.is_vulkan = wanted != OPENGL;
     lower_program(linked, w.is_vulkan);
@@ -254,6 +258,9 @@ static void emit(program *linked, const target_options *options, target_output *
         w.has_addresses ? SpvAddressingModelPhysicalStorageBuffer64 : SpvAddressingModelLogical;
     spv_add(&m, SPV_MEMORY_MODEL, SpvOpMemoryModel, SPV_LIST(addressing, SpvMemoryModelGLSL450));
     spv_write(&m, &output->binary);
+    if (options->wants_listing)
+        spv_disassemble(ctx, output->binary.bytes.items, output->binary.bytes.count, NO_LOC,
+                        &output->listing);
 
     /* What stages share counts for the first that needs it, so the sizes add up to the module's. */
     if (output->statistics.count > 0)
@@ -261,16 +268,38 @@ static void emit(program *linked, const target_options *options, target_output *
             output->binary.bytes.count - (uint32_t)counted_bytes;
 }
 
+static bool disassemble(context *ctx, const source_file *binary, buffer *listing)
+{
+    return spv_disassemble(ctx, binary->bytes, binary->size, binary->start, listing);
+}
+
+static struct spirv_options *own_settings(context *ctx, target_options *options)
+{
+    if (!options->spirv)
+        options->spirv = ARENA_NEW(&ctx->memory, struct spirv_options);
+    return options->spirv;
+}
+
+static void set_version(context *ctx, target_options *options, const char *value)
+{
+    const char *choices = "spv1.0 spv1.1 spv1.2 spv1.3 spv1.4 spv1.5 spv1.6";
+    own_settings(ctx, options)->version =
+        SPV_1(choose_word(ctx, "version", whole_word(value), choices));
+}
+
 static void set_environment(context *ctx, target_options *options, const char *value)
 {
     const char *choices = "vulkan1.0 vulkan1.1 vulkan1.2 vulkan1.3 opengl";
-    options->spirv = ARENA_NEW(&ctx->memory, struct spirv_options);
-    options->spirv->environment = choose_word(ctx, "environment", whole_word(value), choices);
+    own_settings(ctx, options)->environment =
+        choose_word(ctx, "environment", whole_word(value), choices);
+    options->is_for_opengl = options->spirv->environment == OPENGL;
 }
 
 static const target_option own_options[] = {
     {"target-env", "ENV", "write SPIR-V for vulkan1.0 (the default) to vulkan1.3, or opengl",
      set_environment},
+    {"target-spv", "VERSION", "write spv1.0 to spv1.6, not the environment's own version",
+     set_version},
     {0},
 };
 
@@ -283,6 +312,8 @@ static const target_option own_options[] = {
 const target spirv_target = {
     .name = "spirv",
     .options = own_options,
+    .is_for_vulkan = true,
     .styles = {STYLE, STYLE, STYLE, STYLE, STYLE, STYLE},
     .emit = emit,
+    .disassemble = disassemble,
 };

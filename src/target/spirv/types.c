@@ -118,7 +118,11 @@ static spv_id array_type(spv_writer *w, spv_shape shape)
     uint32_t stride =
         spv_has_layout(shape.storage) && !is_of_blocks ? ir_part_stride_bytes(shape.placed) : 0;
     spv_id element = spv_shape_type(w, spv_part_shape(w, shape, 0));
-    spv_id length = type->length > 0 ? spv_uint(w, type->length) : 0;
+    spv_id length = 0;
+    if (type->length_id != 0)
+        length = spv_specialization_constant(w, IR_UINT, type->length, type->length_id - 1);
+    else if (type->length > 0)
+        length = spv_uint(w, type->length);
 
     uint32_t *known = spv_memo(w->m, SpvOpTypeArray, SPV_LIST(element, length, stride));
     if (*known != 0)

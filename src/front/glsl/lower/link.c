@@ -166,9 +166,9 @@ static const ir_type *with_sized_members(const glsl_stage *stage, const glsl_var
     for (uint32_t i = 0; i < closed; i++) {
         if (!glsl_is_unsized(type->members[i].type))
             continue;
-        if (variable->mode == IR_MODE_BUFFER)
+        if (variable->mode == IR_MODE_BUFFER && variable->member_extents[i] == 0)
             error_at(stage->ctx, type->members[i].loc,
-                     "only the last member of a buffer can be an array without a size");
+                     "this array needs a size, since it is not the last member of its buffer");
         if (!members)
             members = arena_copy(memory, type->members, type->length * sizeof *members);
         members[i].type = with_length(stage, members[i].type, variable->member_extents[i]);

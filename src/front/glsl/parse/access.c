@@ -11,7 +11,7 @@ glsl_expr *glsl_use_variable(glsl_parser *p, glsl_variable *variable, source_loc
     expr->variable = variable;
     expr->precision = variable->qualifiers.precision;
     if (!variable->is_const || !variable->value)
-        expr->traits = TRAIT_VARIES;
+        expr->traits = variable->is_nonuniform ? TRAIT_VARIES | TRAIT_NONUNIFORM : TRAIT_VARIES;
     else if (variable->is_specialized)
         expr->traits = TRAIT_SPECIALIZED;
     return expr;
@@ -53,13 +53,19 @@ glsl_expr *glsl_use_symbol(glsl_parser *p, const glsl_symbol *symbol, source_loc
     return glsl_use_variable(p, variable, loc);
 }
 
-/* An unsized member of a buffer takes its length from the buffer that is bound. */
+/* The last member of a buffer takes its length from the buffer that is bound. Linking settles or
+ * refuses any other without a size. */
 static bool has_run_time_length(const glsl_expr *array)
 {
     if (array->kind != EXPR_MEMBER)
         return false;
     const glsl_variable *root = glsl_root_variable(array);
     return !root || root->mode == IR_MODE_BUFFER;
+}
+
+static bool is_open_end(const glsl_expr *array)
+{
+    return has_run_time_length(array) && array->member + 1 == array->operands[0]->type->length;
 }
 
 uint32_t glsl_member_max_length(const glsl_parser *p, const ir_member *member)
@@ -76,7 +82,7 @@ uint32_t glsl_member_max_length(const glsl_parser *p, const ir_member *member)
 static bool extend_array(glsl_parser *p, const glsl_expr *array, int64_t index, source_loc loc)
 {
     glsl_variable *root = glsl_root_variable(array);
-    if (!root || has_run_time_length(array) ||
+    if (!root || is_open_end(array) ||
         (array->kind != EXPR_VARIABLE && (array->kind != EXPR_MEMBER || !root->member_extents)))
         return true;
 
@@ -154,6 +160,8 @@ glsl_expr *glsl_index(glsl_parser *p, glsl_expr *whole, glsl_expr *index, source
         return glsl_error_expr(p, loc);
 
     const ir_type *type = whole->type;
+    if (type->base == IR_POINTER)
+        return glsl_binary(p, TOKEN_PLUS, whole, index, loc);
     if (type->base != IR_ARRAY && (!ir_type_is_numeric(type) || type->length == 0)) {
         return glsl_error(p, loc, "'%s' cannot be indexed: it is no array, matrix or vector",
                           type_name(p, type));
@@ -248,6 +256,16 @@ glsl_expr *glsl_field(glsl_parser *p, glsl_expr *whole, uint32_t name, source_lo
                       type->element ? "; index it first" : "");
 }
 
+static glsl_expr *declared_length(glsl_parser *p, const ir_type *type, source_loc loc)
+{
+    if (type->length_id == 0)
+        return glsl_literal(p, IR_INT, type->length, loc);
+    glsl_variable *constant =
+        p->sizing_constants.items[map_get(&p->sizing_numbers, type->length_id)];
+    glsl_expr *size = glsl_use_variable(p, constant, loc);
+    return glsl_new_expr(p, EXPR_CONSTRUCT, ir_scalar_type(IR_INT), loc, &size, 1);
+}
+
 glsl_expr *glsl_length(glsl_parser *p, glsl_expr *whole, source_loc loc)
 {
     if (is_error(whole))
@@ -263,7 +281,7 @@ glsl_expr *glsl_length(glsl_parser *p, glsl_expr *whole, source_loc loc)
 
     glsl_note_unread(whole);
     if (type->length > 0) {
-        glsl_expr *length = glsl_literal(p, IR_INT, type->length, loc);
+        glsl_expr *length = declared_length(p, type, loc);
         return whole->traits & TRAIT_EFFECTS ? glsl_binary(p, TOKEN_COMMA, whole, length, loc)
                                              : length;
     }

@@ -76,6 +76,8 @@ uint32_t glsl_apply_packing(glsl_parser *p, const glsl_qualifiers *qualifiers, i
     if (packing && packing->value == IR_STD430 && mode == IR_MODE_UNIFORM_BLOCK &&
         !has_feature(p, FEATURE_SCALAR_LAYOUT))
         glsl_error(p, packing->loc, "'std430' is for buffers; a uniform block can be 'std140'");
+    if (packing && packing->value & (IR_SHARED_LAYOUT | IR_PACKED_LAYOUT) && p->dialect->is_vulkan)
+        glsl_error(p, packing->loc, "Vulkan has no layout '%s'; use 'std140'", packing->word);
     return layout_or(qualifiers, LAYOUT_PACKING, flags & PACKING_FLAGS) |
            layout_or(qualifiers, LAYOUT_MATRIX_ORDER, flags & IR_ROW_MAJOR);
 }
@@ -353,7 +355,7 @@ void glsl_parse_block(glsl_parser *p, const glsl_qualifiers *qualifiers, uint32_
         glsl_check_binding(p, qualifiers, b.instance.type);
     }
     if (pointee)
-        *pointee = *type;
+        glsl_define_pointee(p, pointee, type, qualifiers, &b.qualifiers);
     if (!pointee || b.is_named)
         declare_instance(p, &b);
     if (!pointee)

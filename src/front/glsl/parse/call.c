@@ -177,13 +177,17 @@ static candidate_list all_candidates(glsl_parser *p, const call_site *call,
 static uint32_t misfit(const glsl_parser *p, const call_site *call, candidate c)
 {
     uint32_t shared = MIN(parameter_count(c), call->count);
-    uint32_t score = 3 * (MAX(parameter_count(c), call->count) - shared);
+    uint32_t score = 12 * (MAX(parameter_count(c), call->count) - shared);
     for (uint32_t i = 0; i < shared; i++) {
         const ir_type *argument = call->arguments[i]->type;
         const ir_type *parameter = parameter_type(c, i);
-        if (match_argument(p, call, c, i) != MATCH_NONE)
-            continue;
-        score += argument->holds_opaque ? 8U : 1U + (argument->scalars != parameter->scalars);
+        match found = match_argument(p, call, c, i);
+        if (found != MATCH_NONE)
+            score += found != MATCH_EXACT;
+        else if (argument->holds_opaque)
+            score += 32;
+        else
+            score += argument->scalars == parameter->scalars ? 4 : 8;
     }
     return score;
 }

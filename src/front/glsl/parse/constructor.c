@@ -118,6 +118,8 @@ glsl_expr *glsl_parse_constructor(glsl_parser *p, const ir_type *type, source_lo
 
     if (type->base == IR_SAMPLER && p->dialect->is_vulkan)
         return combine_sampler(p, type, arguments, count, loc);
+    if (type->base == IR_TEXTURE)
+        return glsl_error(p, loc, "in Vulkan, '%s' is a type; the lookup is texture()", type->name);
     if (type->holds_opaque || type->base == IR_VOID)
         return glsl_error(p, loc, "'%s' has no constructor", type_name(p, type));
     if (count == 0)

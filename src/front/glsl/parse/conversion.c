@@ -77,6 +77,20 @@ void glsl_explain_conversion(glsl_parser *p, const glsl_expr *expr, const ir_typ
         glsl_note(p, expr->loc, "write %s(...): an implicit conversion %s", wanted, advice);
 }
 
+/* How to write a conversion that no version makes by itself, or nothing. */
+static const char *explicit_conversion(glsl_parser *p, const ir_type *from, const ir_type *to)
+{
+    if (!ir_type_is_numeric(from) || !ir_type_is_numeric(to) ||
+        ir_type_is_matrix(from) != ir_type_is_matrix(to) ||
+        (have_one_shape(from, to) && is_widening(from->base, to->base)))
+        return "";
+    if (!ir_type_is_matrix(to) && from->lanes > to->lanes && from->base == to->base)
+        return arena_printf(p->memory, "; choose components, as with '.%.*s'", to->lanes, "xyz");
+    bool needs_more = !ir_type_is_matrix(to) && from->lanes > 1 && from->lanes < to->lanes;
+    return arena_printf(p->memory, "; write %s(...)%s", to->name,
+                        needs_more ? " with the missing components" : "");
+}
+
 glsl_expr *glsl_convert(glsl_parser *p, glsl_expr *expr, const ir_type *type, const char *purpose)
 {
     glsl_expr *converted = glsl_try_convert(p, expr, type);
@@ -91,8 +105,9 @@ glsl_expr *glsl_convert(glsl_parser *p, glsl_expr *expr, const ir_type *type, co
         return with_base(p, expr, IR_INT);
     }
 
-    glsl_expr *error = glsl_error(p, expr->loc, "cannot convert '%s' to '%s' in this %s",
-                                  type_name(p, expr->type), type_name(p, type), purpose);
+    glsl_expr *error = glsl_error(p, expr->loc, "cannot convert '%s' to '%s' in this %s%s",
+                                  type_name(p, expr->type), type_name(p, type), purpose,
+                                  explicit_conversion(p, expr->type, type));
     if (have_one_shape(expr->type, type))
         glsl_explain_conversion(p, expr, type);
     return error;

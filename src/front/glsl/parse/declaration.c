@@ -73,6 +73,7 @@ static glsl_variable *new_declared_variable(glsl_parser *p, const glsl_declarato
         variable->type = &glsl_error_type;
     }
     variable->is_const = (qualifiers->words & WORD(CONST)) != 0;
+    variable->is_nonuniform = (qualifiers->words & WORD(NONUNIFORM)) != 0;
     glsl_apply_qualifiers(qualifiers, &variable->qualifiers);
     variable->qualifiers.precision =
         (uint8_t)glsl_precision_of(p, qualifiers, variable->type, declarator->loc);
@@ -305,15 +306,18 @@ bool glsl_parse_declaration(glsl_parser *p)
     if (qualifiers.words && is_at(p, TOKEN_IDENTIFIER) && parse_untyped(p, &qualifiers))
         return true;
 
+    bool defines_struct = is_at(p, TOKEN_STRUCT);
     const ir_type *type = glsl_parse_type(p);
     if (!qualifiers.words && is_at(p, TOKEN_LEFT_PAREN) && !is_global_scope(p)) {
         p->pending_type = type;
         p->pending_loc = qualifiers.loc;
         return false;
     }
-    if (accept(p, TOKEN_SEMICOLON))
+    if (is_at(p, TOKEN_SEMICOLON) || (defines_struct && !is_at(p, TOKEN_IDENTIFIER))) {
+        expect(p, TOKEN_SEMICOLON);
         check_nameless(p, &qualifiers, type);
-    else
+    } else {
         parse_declarators(p, &qualifiers, type, NULL);
+    }
     return true;
 }

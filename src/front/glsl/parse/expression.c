@@ -163,13 +163,23 @@ static glsl_expr *parse_parenthesis(glsl_parser *p)
     return inner;
 }
 
+/* It is the indexing of descriptors that must know. */
+static void mark_nonuniform(glsl_expr *expr)
+{
+    expr->traits |= TRAIT_NONUNIFORM;
+    for (uint32_t i = 0; i < expr->count && expr->kind != EXPR_BINARY &&
+                         !glsl_fits_operand(expr->operands[i]->type);
+         i++)
+        mark_nonuniform(expr->operands[i]);
+}
+
 static glsl_expr *parse_nonuniform(glsl_parser *p)
 {
     source_loc loc = p->token.loc;
     advance(p);
     glsl_expr *expr = parse_parenthesis(p);
     glsl_needs(p, FEATURE_NONUNIFORM, loc, NULL);
-    expr->traits |= TRAIT_NONUNIFORM;
+    mark_nonuniform(expr);
     return expr;
 }
 

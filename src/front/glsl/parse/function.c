@@ -60,6 +60,7 @@ static glsl_variable *parse_parameter(glsl_parser *p, uint32_t *name)
     glsl_variable *parameter = glsl_new_variable(p, *name == NAME_ABSENT ? "" : spelling(p, *name),
                                                  declarator.type, IR_MODE_LOCAL, declarator.loc);
     parameter->is_const = (qualifiers.words & WORD(CONST)) != 0;
+    parameter->is_nonuniform = (qualifiers.words & WORD(NONUNIFORM)) != 0;
     parameter->copies = qualifiers.words & WORD(OUT) ? 0 : GLSL_COPY_IN;
     parameter->copies |= qualifiers.words & (WORD(OUT) | WORD(INOUT)) ? GLSL_COPY_OUT : 0;
     glsl_allow_words(p, &qualifiers,
@@ -183,6 +184,10 @@ static void check_name(glsl_parser *p, const glsl_function *function, uint32_t n
         glsl_report_redeclaration(p, function->name, function->loc, symbol->loc);
     else if (meaning->block_modes)
         glsl_error(p, function->loc, "'%s' is already the name of a block", function->name);
+    if (meaning->was_unknown && !meaning->overloads) {
+        glsl_note(p, function->loc, "%s() is declared only here; move it up, or add a prototype",
+                  function->name);
+    }
     if (p->dialect->is_es)
         check_against_builtins(p, function);
 }
@@ -250,7 +255,6 @@ static void parse_definition(glsl_parser *p, glsl_function *function, const sign
     function->loc = declared->function->loc;
     function->parameters = declared->function->parameters;
 
-    glsl_function *outer = p->function;
     glsl_statement **outer_tail = p->tail;
     p->function = function;
     p->tail = &function->body;
@@ -277,7 +281,7 @@ static void parse_definition(glsl_parser *p, glsl_function *function, const sign
                    function->name, type_name(p, function->result));
     }
     glsl_leave_scope(p);
-    p->function = outer;
+    p->function = &p->unit->startup;
     p->tail = outer_tail;
 }
 
@@ -294,7 +298,12 @@ void glsl_parse_function(glsl_parser *p, const glsl_declarator *declarator)
     check_result(p, declarator, function);
 
     bool is_definition = is_at(p, TOKEN_LEFT_BRACE);
-    if (p->scope_depth > 0 && (is_definition || glsl_is_at_least(p->dialect, 120, 100)))
+    if (p->scope_depth > 0 && is_definition) {
+        glsl_error(p, function->loc, "%s() is defined within %s(); is a '}' missing before it?",
+                   function->name, p->function->name);
+        context_abandon(p->ctx);
+    }
+    if (p->scope_depth > 0 && glsl_is_at_least(p->dialect, 120, 100))
         glsl_error(p, function->loc, "a function cannot be declared within another");
 
     if (qualifiers->words & WORD(SUBROUTINE) && !qualifiers->subroutine_types && !is_definition) {

@@ -206,7 +206,8 @@ void glsl_parse_layout(glsl_parser *p, glsl_qualifiers *qualifiers)
             continue;
 
         glsl_layout layout = {row->word, row->value, loc};
-        if (row->feature != FEATURE_ALWAYS)
+        p->uses_vulkan |= row->feature == FEATURE_VULKAN;
+        if (!has_feature(p, row->feature))
             glsl_needs(p, row->feature, loc, arena_printf(p->memory, "the layout '%s'", row->word));
         if (!check_value(p, row, expr, &layout))
             continue;

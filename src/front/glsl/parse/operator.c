@@ -18,9 +18,12 @@ void glsl_check_condition(glsl_parser *p, const glsl_expr *condition, const char
 {
     if (is_error(condition) || is_scalar(condition->type, IR_BOOL))
         return;
+
+    const char *advice = condition->type->base == IR_BOOL ? "; use any() or all()" : "";
+    if (condition->kind == EXPR_ASSIGN && condition->op == TOKEN_ASSIGN)
+        advice = "; did you mean '=='?";
     glsl_error(p, condition->loc, "the condition of '%s' must be a bool, not '%s'%s", owner,
-               type_name(p, condition->type),
-               condition->type->base == IR_BOOL ? "; use any() or all()" : "");
+               type_name(p, condition->type), advice);
 }
 
 bool glsl_check_whole(glsl_parser *p, const glsl_expr *expr, const char *verb)
@@ -162,10 +165,21 @@ static const ir_type *logical_type(operation *o)
     return ir_scalar_type(IR_BOOL);
 }
 
+static const ir_type *pointer_step_type(glsl_parser *p, operation *o)
+{
+    const ir_type *pointer = o->operands[0]->type;
+    if (!is_integer_scalar(o->operands[1]->type))
+        return refuse(o, "a buffer reference moves by an integer");
+    o->operands[1] = glsl_pointer_offset(p, pointer, o->operands[1]);
+    return is_error(o->operands[1]) ? NULL : pointer;
+}
+
 static const ir_type *operation_type(glsl_parser *p, operation *o, source_loc loc)
 {
     if (o->op == TOKEN_COMMA)
         return o->operands[1]->type;
+    if (o->op <= TOKEN_MINUS && o->operands[0]->type->base == IR_POINTER)
+        return pointer_step_type(p, o);
     if (o->op <= TOKEN_SLASH)
         return arithmetic_type(p, o);
     if (o->op <= TOKEN_CARET) {
@@ -198,6 +212,9 @@ static const ir_type *check_operation(glsl_parser *p, operation *o, source_loc l
 glsl_expr *glsl_binary(glsl_parser *p, glsl_token_kind op, glsl_expr *left, glsl_expr *right,
                        source_loc loc)
 {
+    if (op == TOKEN_MINUS && left->type->base == IR_POINTER && left->type == right->type)
+        return glsl_pointer_difference(p, left, right, loc);
+
     operation o = {.op = op, .operands = {left, right}};
     const ir_type *type = check_operation(p, &o, loc);
     if (!type)

@@ -1,4 +1,4 @@
-/* The top of the parser: a shader's declarations, and how errors are reported and survived. */
+/* Tokens, and how errors are reported and survived. */
 #include "front/glsl/parse/parser.h"
 
 const ir_type glsl_error_type = {.base = IR_VOID, .name = "<error>"};
@@ -49,7 +49,8 @@ bool glsl_needs(glsl_parser *p, glsl_feature feature, source_loc loc, const char
 
 void glsl_too_deep(glsl_parser *p, const char *what)
 {
-    fail_at(p->ctx, p->token.loc, "%s are nested more than %u deep", what, p->ctx->limits.nesting);
+    fail_at(p->ctx, p->token.loc, "%s are nested past the limit of %u levels", what,
+            p->ctx->limits.nesting);
 }
 
 static const char *describe_token(glsl_parser *p)
@@ -161,66 +162,4 @@ void glsl_recover(glsl_parser *p, uint32_t braces)
         if (is_end && p->open_braces == braces && !is_at(p, TOKEN_ELSE))
             return;
     }
-}
-
-static void check_stage(glsl_parser *p)
-{
-    static const uint8_t features[IR_STAGE_COUNT] = {
-        [IR_STAGE_VERTEX] = FEATURE_ALWAYS,
-        [IR_STAGE_TESS_CONTROL] = FEATURE_TESSELLATION,
-        [IR_STAGE_TESS_EVALUATION] = FEATURE_TESSELLATION,
-        [IR_STAGE_GEOMETRY] = FEATURE_GEOMETRY_SHADERS,
-        [IR_STAGE_FRAGMENT] = FEATURE_ALWAYS,
-        [IR_STAGE_COMPUTE] = FEATURE_COMPUTE_SHADERS,
-    };
-    glsl_feature feature = features[p->dialect->stage];
-
-    /* Drivers take geometry shaders that were written before GLSL 1.50 made them core. */
-    if (feature == FEATURE_GEOMETRY_SHADERS && !p->dialect->is_es && !has_feature(p, feature))
-        warning_at(p->ctx, p->unit->loc, "a geometry shader %s",
-                   glsl_feature_advice(p->dialect, feature));
-    else
-        glsl_needs(p, feature, p->unit->loc, NULL);
-}
-
-static void parse_unit(context *ctx, void *data)
-{
-    glsl_parser *p = data;
-    advance(p);
-    check_stage(p);
-    if (is_at(p, TOKEN_END) && ctx->error_count == 0)
-        glsl_error(p, p->unit->loc, "the shader is empty: it declares nothing");
-
-    while (!is_at(p, TOKEN_END)) {
-        if (!accept(p, TOKEN_SEMICOLON) && !glsl_parse_declaration(p))
-            glsl_syntax_error(p, "a declaration");
-        if (p->is_recovering)
-            glsl_recover(p, 0);
-    }
-    glsl_check_uses(p);
-}
-
-glsl_unit *glsl_parse(context *ctx, const source_file *file, ir_stage stage,
-                      const glsl_options *options)
-{
-    uint32_t earlier_errors = ctx->error_count;
-    glsl_unit *unit = ARENA_NEW(&ctx->memory, glsl_unit);
-    unit->loc = file->start;
-
-    glsl_parser parser = {
-        .ctx = ctx,
-        .memory = &ctx->memory,
-        .unit = unit,
-        .dialect = &unit->dialect,
-        .evaluator = {.ctx = ctx},
-        .pp = glsl_begin_preprocessing(ctx, file, stage, options, &unit->dialect),
-        .function = &unit->startup,
-        .tail = &unit->startup.body,
-    };
-
-    /* A shader that is given up does not keep the next one from being checked. */
-    context_run(ctx, parse_unit, &parser);
-    if (ctx->ran_out_of_memory || ctx->error_count > ctx->limits.messages)
-        context_abandon(ctx);
-    return ctx->error_count == earlier_errors ? unit : NULL;
 }

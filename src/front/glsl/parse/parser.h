@@ -41,6 +41,7 @@ typedef struct glsl_meaning {
     const glsl_builtin_function *builtin; /* once a call has found it */
     uint32_t member_hint;                 /* its place in the last structure that declared it */
     uint32_t block_modes;                 /* a bit for each mode that has a block of this name */
+    bool was_unknown;                     /* a use of it has been reported */
 } glsl_meaning;
 
 typedef struct glsl_default_precision {
@@ -75,6 +76,9 @@ typedef struct glsl_defaults {
 typedef struct glsl_parser {
     context *ctx;
     arena *memory;
+    const glsl_source *source;
+    const glsl_options *options;
+    bool uses_vulkan; /* it has met something that OpenGL lacks */
     glsl_unit *unit;
     const glsl_dialect *dialect;
     glsl_evaluator evaluator;
@@ -100,6 +104,9 @@ typedef struct glsl_parser {
     VEC(glsl_default_precision) precisions;
     VEC(glsl_type_summary) summaries; /* of structures */
     map summary_numbers;
+    VEC(glsl_variable *) sizing_constants; /* the specialisation constants that size arrays */
+    map sizing_numbers;                    /* by an array's length_id */
+    map pointee_strides; /* in bytes, of the blocks that buffer references point to */
     glsl_defaults defaults;
 
     glsl_function *function; /* outside any, the unit's startup */
@@ -256,6 +263,8 @@ glsl_variable *glsl_new_variable(glsl_parser *p, const char *name, const ir_type
 /* `what` is "name", "function" or "type". Suggests what may have been meant. */
 void glsl_report_unknown(glsl_parser *p, const char *what, uint32_t name, source_loc loc);
 
+/* ---- suggest.c ---- */
+
 /* Finds the candidate that is spelled most like a wrong name. */
 typedef struct glsl_suggestion {
     const char *wrong;
@@ -267,6 +276,9 @@ void glsl_consider(glsl_suggestion *suggestion, const char *candidate);
 
 /* "; did you mean 'best'?", or nothing. */
 const char *glsl_suggestion_text(glsl_parser *p, const glsl_suggestion *suggestion);
+
+/* The same, for the likeliest of all the names in scope. */
+const char *glsl_suggest_name(glsl_parser *p, const char *wrong);
 
 /* ---- expression.c, operator.c, access.c, constructor.c, call.c ---- */
 
@@ -325,6 +337,19 @@ glsl_expr *glsl_parse_initializer(glsl_parser *p, const ir_type *type);
 /* The arguments have been converted. */
 glsl_expr *glsl_builtin_call(glsl_parser *p, const char *name, const glsl_overload *overload,
                              glsl_expr **arguments, source_loc loc);
+
+/* ---- reference.c: buffer references ---- */
+
+/* `steps` whole blocks, in bytes, as a 64-bit integer. */
+glsl_expr *glsl_pointer_offset(glsl_parser *p, const ir_type *pointer, glsl_expr *steps);
+
+/* The blocks from `right` to `left`. */
+glsl_expr *glsl_pointer_difference(glsl_parser *p, glsl_expr *left, glsl_expr *right,
+                                   source_loc loc);
+
+/* Fills in what a reference points to, once its block has been read. */
+void glsl_define_pointee(glsl_parser *p, ir_type *pointee, const ir_type *block,
+                         const glsl_qualifiers *qualifiers, const ir_qualifiers *resolved);
 
 /* ---- lvalue.c ---- */
 

@@ -2,10 +2,6 @@
  * Functions are all global, and stand beside the symbols. */
 #include "front/glsl/parse/parser.h"
 
-enum {
-    MAX_SUGGESTED_LENGTH = 64
-};
-
 void glsl_grow_meanings(glsl_parser *p, uint32_t name)
 {
     VEC_RESERVE(p->memory, &p->meanings, MAX(name + 1, 128U));
@@ -64,6 +60,8 @@ static glsl_variable *new_builtin(glsl_parser *p, const glsl_builtin_variable *b
 {
     glsl_variable *variable =
         glsl_new_variable(p, builtin->name, builtin->type, builtin->mode, loc);
+    p->uses_vulkan |= builtin->qualifiers.builtin == IR_BUILTIN_INSTANCE_INDEX ||
+                      builtin->qualifiers.builtin == IR_BUILTIN_VERTEX_ID;
     variable->is_builtin = true;
     variable->is_per_vertex = builtin->is_per_vertex;
     variable->is_const = builtin->constant != NULL;
@@ -137,88 +135,21 @@ glsl_symbol *glsl_declare(glsl_parser *p, glsl_symbol_kind kind, uint32_t name, 
     return bind(p, kind, name, p->scope_depth, loc);
 }
 
-static bool same_letter(char a, char b)
-{
-    return a == b || ((a | ' ') == (b | ' ') && (a | ' ') >= 'a' && (a | ' ') <= 'z');
-}
-
-/* The edits between two words, where a swap of neighbours is one and a change of case is none. */
-static uint32_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
-{
-    uint32_t rows[3][MAX_SUGGESTED_LENGTH + 1];
-    for (size_t j = 0; j <= b_length; j++)
-        rows[0][j] = (uint32_t)j;
-
-    for (size_t i = 1; i <= a_length; i++) {
-        uint32_t *row = rows[i % 3];
-        const uint32_t *above = rows[(i - 1) % 3];
-        row[0] = (uint32_t)i;
-        for (size_t j = 1; j <= b_length; j++) {
-            uint32_t best = above[j - 1] + !same_letter(a[i - 1], b[j - 1]);
-            best = MIN(best, MIN(above[j], row[j - 1]) + 1);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = MIN(best, rows[(i - 2) % 3][j - 2] + 1);
-            row[j] = best;
-        }
-    }
-    return rows[a_length % 3][b_length];
-}
-
-void glsl_consider(glsl_suggestion *suggestion, const char *candidate)
-{
-    size_t length = strlen(suggestion->wrong);
-    size_t candidate_length = strlen(candidate);
-    size_t allowed = MIN(length / 3, 3U);
-    size_t longer = MAX(length, candidate_length);
-    if (longer > MAX_SUGGESTED_LENGTH || longer - MIN(length, candidate_length) > allowed ||
-        strcmp(candidate, suggestion->wrong) == 0)
-        return;
-
-    uint32_t distance = edit_distance(suggestion->wrong, length, candidate, candidate_length);
-    if (distance <= allowed && (!suggestion->best || distance < suggestion->distance)) {
-        suggestion->best = candidate;
-        suggestion->distance = distance;
-    }
-}
-
-const char *glsl_suggestion_text(glsl_parser *p, const glsl_suggestion *suggestion)
-{
-    return suggestion->best ? arena_printf(p->memory, "; did you mean '%s'?", suggestion->best)
-                            : "";
-}
-
-static void consider_numeric_types(glsl_suggestion *suggestion)
-{
-    static const uint8_t bases[] = {IR_FLOAT, IR_INT, IR_BOOL};
-    for (unsigned lanes = 1; lanes <= IR_MAX_LANES; lanes++) {
-        for (size_t i = 0; i < COUNT_OF(bases); i++)
-            glsl_consider(suggestion, ir_vector_type(bases[i], lanes)->name);
-        glsl_consider(suggestion, ir_matrix_type(IR_FLOAT, lanes, lanes)->name);
-    }
-}
-
 void glsl_report_unknown(glsl_parser *p, const char *what, uint32_t name, source_loc loc)
 {
     if (p->is_recovering)
         return;
 
-    glsl_suggestion suggestion = {.wrong = spelling(p, name)};
-    for (uint32_t i = 0; i < p->meanings.count; i++) {
-        const glsl_meaning *meaning = &p->meanings.items[i];
-        if (meaning->overloads || meaning->builtin ||
-            (meaning->symbol && !stands_for_unknown(meaning->symbol)))
-            glsl_consider(&suggestion, spelling(p, i));
-    }
-    consider_numeric_types(&suggestion);
-
-    glsl_error(p, loc, "unknown %s '%s'%s", what, suggestion.wrong,
-               glsl_suggestion_text(p, &suggestion));
+    const char *text = spelling(p, name);
+    glsl_error(p, loc, "unknown %s '%s'%s", what, text, glsl_suggest_name(p, text));
     glsl_explain_name(p->pp, name, loc);
-    glsl_explain_builtin(p->dialect, suggestion.wrong, loc);
+    glsl_explain_builtin(p->dialect, text, loc);
 
     /* Once is enough for each scope. */
-    if (!meaning_of(p, name)->symbol && !meaning_of(p, name)->overloads) {
+    glsl_meaning *meaning = meaning_of(p, name);
+    meaning->was_unknown = true;
+    if (!meaning->symbol && !meaning->overloads) {
         bind(p, SYMBOL_VARIABLE, name, p->scope_depth, loc)->variable =
-            glsl_new_variable(p, suggestion.wrong, &glsl_error_type, IR_MODE_LOCAL, loc);
+            glsl_new_variable(p, text, &glsl_error_type, IR_MODE_LOCAL, loc);
     }
 }

@@ -39,9 +39,9 @@ static void check_limits(glsl_parser *p, const ir_type *type, source_loc loc)
 {
     const context_limits *limits = &p->ctx->limits;
     if (summarize(p, type).depth > limits->nesting)
-        fail_at(p->ctx, loc, "types are nested more than %u deep", limits->nesting);
+        fail_at(p->ctx, loc, "types are nested past the limit of %u levels", limits->nesting);
     if (type->scalars > limits->type_scalars)
-        fail_at(p->ctx, loc, "this type has more than %u components", limits->type_scalars);
+        fail_at(p->ctx, loc, "this type is past the limit of %u components", limits->type_scalars);
 }
 
 bool glsl_has_unsized(const ir_type *type)
@@ -67,10 +67,9 @@ const ir_type *glsl_array_of(glsl_parser *p, const ir_type *element, uint32_t le
 }
 
 /* 0 after an error. */
-static uint32_t parse_array_size(glsl_parser *p)
+static uint32_t check_array_size(glsl_parser *p, const glsl_expr *expr)
 {
     int64_t size;
-    const glsl_expr *expr = glsl_parse_assignment(p);
     if (!glsl_constant_integer(p, expr, "an array's size", &size))
         return 0;
     if (expr->traits & TRAIT_SEQUENCE && glsl_is_at_least(p->dialect, 120, 300)) {
@@ -81,11 +80,39 @@ static uint32_t parse_array_size(glsl_parser *p)
         glsl_error(p, expr->loc, "an array's size must be positive, not %lld", (long long)size);
         return 0;
     }
-    if (expr->traits & TRAIT_SPECIALIZED) {
-        warning_at(p->ctx, expr->loc, "this array keeps the size %lld when it is specialised",
-                   (long long)size);
-    }
     return (uint32_t)MIN(size, UINT32_MAX);
+}
+
+/* The specialisation constant that a size is, under any constructor or swizzle; or null. */
+static glsl_variable *sizing_constant(const glsl_expr *size)
+{
+    if (size->kind == EXPR_SWIZZLE && size->operands[0]->kind == EXPR_CONSTRUCT &&
+        size->operands[0]->count == size->operands[0]->type->lanes)
+        size = size->operands[0]->operands[size->swizzle];
+    if (size->kind == EXPR_CONSTRUCT && size->count == 1)
+        size = size->operands[0];
+    bool is_word = is_scalar(size->type, IR_INT) || is_scalar(size->type, IR_UINT);
+    return is_word && size->kind == EXPR_VARIABLE && size->variable->mode == IR_MODE_SPECIALIZATION
+               ? size->variable
+               : NULL;
+}
+
+static const ir_type *with_specialized_length(glsl_parser *p, const ir_type *type,
+                                              const glsl_expr *size)
+{
+    glsl_variable *constant = sizing_constant(size);
+    if (!constant) {
+        warning_at(p->ctx, size->loc,
+                   "this array keeps the size %u when it is specialised; only a size that is one "
+                   "constant can follow it",
+                   type->length);
+        return type;
+    }
+    ir_type *array = arena_copy(p->memory, type, sizeof *type);
+    array->length_id = constant->qualifiers.layouts[IR_LAYOUT_CONSTANT_ID] + 1;
+    *map_insert(p->memory, &p->sizing_numbers, array->length_id) = p->sizing_constants.count;
+    VEC_PUSH(p->memory, &p->sizing_constants, constant);
+    return array;
 }
 
 /* sizes: {'[' [expression] ']'} */
@@ -96,12 +123,17 @@ const ir_type *glsl_parse_array_sizes(glsl_parser *p, const ir_type *element)
         return element;
 
     descend(p, &p->type_depth, "types");
-    bool is_sized = !is_at(p, TOKEN_RIGHT_BRACKET);
-    uint32_t length = is_sized ? parse_array_size(p) : 0;
+    const glsl_expr *size = is_at(p, TOKEN_RIGHT_BRACKET) ? NULL : glsl_parse_assignment(p);
+    uint32_t length = size ? check_array_size(p, size) : 0;
     expect(p, TOKEN_RIGHT_BRACKET);
     element = glsl_parse_array_sizes(p, element);
     p->type_depth--;
-    return is_sized && length == 0 ? &glsl_error_type : glsl_array_of(p, element, length, loc);
+    if (size && length == 0)
+        return &glsl_error_type;
+
+    const ir_type *type = glsl_array_of(p, element, length, loc);
+    bool is_specialized = size && size->traits & TRAIT_SPECIALIZED && type != &glsl_error_type;
+    return is_specialized ? with_specialized_length(p, type, size) : type;
 }
 
 static void add_member(glsl_parser *p, glsl_member_list *members, glsl_declarator member)

@@ -135,6 +135,19 @@ void glsl_check_uniform(glsl_parser *p, const glsl_declarator *declarator, glsl_
     if (!glsl_allow_layouts(p, qualifiers, allowed_layouts(element), "a uniform of this type"))
         return;
 
+    p->uses_vulkan |= element->base == IR_TEXTURE || element->base == IR_SAMPLER_STATE;
+    if (p->dialect->is_vulkan && element->base == IR_ATOMIC_COUNTER) {
+        glsl_error(p, declarator->loc, "Vulkan has no atomic counters; use a buffer");
+        return;
+    }
+    if (p->dialect->is_vulkan && glsl_type_bases(p, element) & low_bits(IR_NUMERIC_BASE_COUNT)) {
+        glsl_error(p, declarator->loc,
+                   "in Vulkan, '%s' must be a member of a block, such as 'layout(binding = 0) "
+                   "uniform Data { ... };'",
+                   variable->name);
+        return;
+    }
+
     const glsl_layout *location = find_layout(qualifiers, LAYOUT_LOCATION);
     if (location)
         glsl_needs(p, FEATURE_UNIFORM_LOCATIONS, location->loc, NULL);

@@ -1,0 +1,6 @@
+file(GLOB case_files CONFIGURE_DEPENDS *.cases)
+foreach(file IN LISTS case_files)
+  get_filename_component(name ${file} NAME_WE)
+  shale_test(glsl/${name} quick ${CMAKE_CURRENT_SOURCE_DIR}/cases.sh ${file})
+endforeach()
+shale_test(glsl/long-and-deep slow ${CMAKE_CURRENT_SOURCE_DIR}/long_and_deep.sh)

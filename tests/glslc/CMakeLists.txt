@@ -1,0 +1,3 @@
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+shale_test(glslc/modules quick ${here}/modules.sh $<TARGET_FILE:shale-glslc>)
+shale_test(glslc/beside-glslc slow ${here}/beside_glslc.sh $<TARGET_FILE:shale-glslc>)
