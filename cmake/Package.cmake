@@ -4,7 +4,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/shale)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
 set_target_properties(shale PROPERTIES EXPORT_NAME command)
-install(TARGETS shale shale_shared shale_static EXPORT shale-targets)
+install(TARGETS shale shale-glslc shale_shared shale_static EXPORT shale-targets)
 install(DIRECTORY include/shale TYPE INCLUDE)
 
 install(EXPORT shale-targets NAMESPACE shale:: DESTINATION ${package_folder})

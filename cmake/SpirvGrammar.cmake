@@ -17,10 +17,10 @@ function(shale_spirv_grammar json output)
   string(HEX "${words}" bytes)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
   string(REPLACE "0x3b," "0,\n" bytes "${bytes}")
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${output} CONTENT "${bytes}")
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/target/spirv/${output} CONTENT "${bytes}")
 endfunction()
 
-shale_spirv_grammar(spirv.core.grammar.json spirv_core_grammar.inc)
-shale_spirv_grammar(extinst.glsl.std.450.grammar.json spirv_glsl_grammar.inc)
+shale_spirv_grammar(spirv.core.grammar.json core_grammar.inc)
+shale_spirv_grammar(extinst.glsl.std.450.grammar.json glsl_grammar.inc)
 set_property(SOURCE src/target/spirv/grammar.c PROPERTY INCLUDE_DIRECTORIES
   ${PROJECT_BINARY_DIR}/generated)

@@ -11,11 +11,11 @@
 #include <stdlib.h>
 
 static const char core_words[] = {
-#include "spirv_core_grammar.inc"
+#include "target/spirv/core_grammar.inc"
     0};
 
 static const char glsl_words[] = {
-#include "spirv_glsl_grammar.inc"
+#include "target/spirv/glsl_grammar.inc"
     0};
 
 static uint64_t form_key(uint32_t kind, uint32_t value)
