@@ -1,6 +1,7 @@
 # A front for CMake. Plain `make` and `make install` fetch nothing; the others install what they lack.
 MAKEFLAGS += --no-print-directory
 JOBS ?= $(shell nproc)
+PARTS ?= all
 BUILD = cmake --build
 
 .PHONY: all demo test test-sanitized test-package package install conformance bench lint format clean
@@ -46,7 +47,9 @@ install: all
 
 bench:
 	@scripts/install-packages build bench
-	@cmake -S . -B build -DCMAKE_BUILD_TYPE=Release -DSHALE_BENCH=ON --log-level=WARNING
+	-@test -d build/shaderc || micromamba create -q -y -p "$(CURDIR)/build/shaderc" -c conda-forge shaderc
+	@cmake -S . -B build -DCMAKE_BUILD_TYPE=Release -DSHALE_BENCH=ON -DSHALE_BENCH_PARTS=$(PARTS) \
+		--log-level=WARNING
 	@$(BUILD) build -j $(JOBS) --target bench
 
 lint:

@@ -1,192 +1,143 @@
-/* GLSL to Mali, over the programs of shader-db that lima compiles: compile time beside Mesa's in
- * the same run, peak memory, and code size beside lima's recorded figures.
- *
- *     bench_mali SHARED SHALE
- */
-#include "api/shader_test.h"
+/* GLSL to Mali, over the programs of shader-db that lima compiles. */
 #include "measure.h"
 #include "mesa.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
+enum {
+    REPEATS = 5
+};
+
 typedef struct code_size {
-    long gp;
-    long pp;
-    long spills;
+    double gp;
+    double pp;
+    double spills;
 } code_size;
 
 typedef struct sample {
+    const char *name;
     const char *path;
     code_size lima;
     bool lima_keeps_loop;
-    buffer text;
-    code_size ours;
 } sample;
 
 typedef VEC(sample) sample_list;
 
-static long next_number(void)
+static sample_list list_samples(bench *run)
 {
-    const char *field = strtok(NULL, "\t");
-    return field ? strtol(field, NULL, 10) : 0;
-}
-
-static sample_list list_samples(arena *memory, const char *shared)
-{
+    arena *memory = &run->ctx->memory;
     sample_list samples = {0};
-    buffer table = read_whole_file(memory, arena_printf(memory, "%s/baselines/lima.tsv", shared));
-    char *rest;
-    for (char *row = strtok_r(table.bytes.items, "\n", &rest); row;
-         row = strtok_r(NULL, "\n", &rest)) {
-        const char *name = strtok(row, "\t");
-        const char *status = strtok(NULL, "\t");
-        if (!status || strcmp(status, "ok") != 0)
+    line_list rows = read_baseline(run, "lima.tsv");
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const char *row = rows.items[i].text;
+        char *rest = strstr(row, "\tok\t");
+        if (!rest)
             continue;
-
-        sample entry = {.path = arena_printf(memory, "%s/corpus/shader-db/%s", shared, name)};
-        entry.lima.gp = next_number();
-        entry.lima.pp = next_number();
-        entry.lima_keeps_loop = next_number() > 0;
-        entry.lima.spills = next_number();
+        sample entry = {.name = arena_string(memory, row, (size_t)(rest - row))};
+        entry.path = arena_printf(memory, "%s/corpus/shader-db/%s", run->shared, entry.name);
+        entry.lima.gp = strtod(rest + strlen("\tok\t"), &rest);
+        entry.lima.pp = strtod(rest, &rest);
+        entry.lima_keeps_loop = strtod(rest, &rest) > 0;
+        entry.lima.spills = strtod(rest, &rest);
         VEC_PUSH(memory, &samples, entry);
     }
     return samples;
 }
 
-static pipeline_job make_job(context *ctx, const sample *entry)
+void bench_mali_memory(bench *run)
 {
-    pipeline_job job = {.options = {.target = find_target("mali-450"), .optimizes = true}};
-    shader_test test =
-        shader_test_split(ctx, entry->path, entry->text.bytes.items, entry->text.bytes.count);
-    shader_test_add_shaders(ctx, &test, &job);
-    return job;
+    sample_list samples = list_samples(run);
+    double peak = 0;
+    for (uint32_t i = 0; i < samples.count; i++) {
+        const char *arguments[] = {run->shale,          "compile",     samples.items[i].path,
+                                   "--target=mali-450", "-o/dev/null", NULL};
+        peak = fmax(peak, measure_process(run->ctx, arguments, 1).peak_megabytes);
+    }
+    buffer_printf(&run->notes,
+                  "\nThe whole process takes at most %.1f MB to compile one of the %u programs for "
+                  "Mali.\n",
+                  peak, samples.count);
 }
 
-static void compile_sample(context *ctx, void *data)
+static double figure(const shale_fact *stage, const char *key)
 {
-    sample *entry = data;
-    pipeline_job job = make_job(ctx, entry);
-    const target_output *output = pipeline_emit(pipeline_link(ctx, &job), &job);
-    for (uint32_t i = 0; i < output->statistics.count; i++) {
-        const stage_statistics *stage = &output->statistics.items[i];
-        if (stage->stage == IR_STAGE_VERTEX) {
-            entry->ours.gp = stage->unrolled_instructions;
+    return shale_fact_real(shale_fact_get(stage, key));
+}
+
+static code_size size_of(const shale_output *output, const sample *entry)
+{
+    code_size size = {0};
+    for (size_t i = 0; shale_fact_at(output->statistics, i); i++) {
+        const shale_fact *stage = shale_fact_at(output->statistics, i);
+        if (strcmp(shale_fact_string(shale_fact_get(stage, "stage")), "vertex") == 0) {
+            size.gp = figure(stage, "unrolled_instructions");
         } else {
-            entry->ours.pp =
-                entry->lima_keeps_loop ? stage->instructions : stage->unrolled_instructions;
-            entry->ours.spills = stage->spills;
+            size.pp =
+                figure(stage, entry->lima_keeps_loop ? "instructions" : "unrolled_instructions");
+            size.spills = figure(stage, "spills");
         }
     }
+    return size;
 }
 
-/* From nothing to the final bytes, and back to nothing. */
-static double our_compile(sample *entry)
+static code_size add_sizes(code_size a, code_size b)
 {
-    double start = cpu_microseconds();
-    context ctx;
-    context_init(&ctx);
-    bool succeeded = context_run(&ctx, compile_sample, entry);
-    context_free(&ctx);
-    return succeeded ? cpu_microseconds() - start : -1;
+    return (code_size){a.gp + b.gp, a.pp + b.pp, a.spills + b.spills};
 }
 
-static void report_memory(sample_list samples, const char *shale)
+static double time_mesa(context *ctx, const sample *entry, const buffer *text)
 {
-    long peak = 0;
-    for (uint32_t i = 0; i < samples.count; i++) {
-        const char *arguments[] = {shale,      "compile", samples.items[i].path, "--target",
-                                   "mali-450", "-o",      "/dev/null",           NULL};
-        long kilobytes = peak_kilobytes(arguments);
-        peak = MAX(peak, kilobytes);
-    }
-    printf("Peak memory of the whole process, for the hungriest: %.1f MB\n",
-           (double)peak * 1024 / 1e6);
+    pipeline_job job = split_shaders(ctx, entry->path, text);
+    double least = INFINITY;
+    for (unsigned i = 0; i < REPEATS; i++)
+        least = fmin(least, mesa_compile(&job));
+    if (least < 0)
+        fail_at(ctx, NO_LOC, "Mesa refuses %s", entry->path);
+    return least;
 }
 
-static void report_time(context *ctx, sample_list samples)
+void bench_mali(bench *run)
 {
+    context *ctx = run->ctx;
+    sample_list samples = list_samples(run);
     const char *peer = mesa_start();
-    if (!peer)
-        fail_at(ctx, NO_LOC,
-                "Mesa's softpipe is missing: install libegl-mesa0 and libgl1-mesa-dri");
+    comparison time = {
+        .work = arena_printf(&ctx->memory, "GLSL to Mali, %u programs", samples.count),
+        .peer = peer ? arena_printf(&ctx->memory, "%s, softpipe", peer) : NULL,
+        .unit = " ms",
+        .is_charted = true,
+    };
 
-    double our_total = 0;
-    double peer_total = 0;
-    double least_ratio = INFINITY;
-    for (uint32_t i = 0; i < samples.count; i++) {
-        sample *entry = &samples.items[i];
-        entry->text = read_whole_file(&ctx->memory, entry->path);
-        pipeline_job job = make_job(ctx, entry);
-
-        double ours = INFINITY;
-        double theirs = INFINITY;
-        for (unsigned repeat = 0; repeat < REPEATS; repeat++)
-            ours = fmin(ours, our_compile(entry));
-        for (unsigned repeat = 0; repeat < REPEATS; repeat++)
-            theirs = fmin(theirs, mesa_compile(&job));
-        if (ours < 0 || theirs < 0)
-            fail_at(ctx, NO_LOC, "%s refuses %s", ours < 0 ? "shale" : "Mesa", entry->path);
-
-        our_total += ours;
-        peer_total += theirs;
-        least_ratio = fmin(least_ratio, theirs / ours);
-    }
-    printf("CPU time: shale %.1f ms, %s softpipe %.1f ms: %.1f times faster (%.1f at the least)\n",
-           our_total / 1e3, peer, peer_total / 1e3, peer_total / our_total, least_ratio);
-}
-
-static void report_ratio(const char *what, long ours, long lima)
-{
-    printf("%s: shale %ld, lima %ld: %.3f of it\n", what, ours, lima, (double)ours / (double)lima);
-}
-
-static bool is_much_longer(long ours, long lima)
-{
-    return ours > lima + MAX(lima / 20, 1);
-}
-
-static void report_size(sample_list samples)
-{
     code_size ours = {0};
     code_size lima = {0};
+    unsigned longer_count = 0;
     for (const sample *entry = samples.items; entry < samples.items + samples.count; entry++) {
-        ours = (code_size){ours.gp + entry->ours.gp, ours.pp + entry->ours.pp,
-                           ours.spills + entry->ours.spills};
-        lima = (code_size){lima.gp + entry->lima.gp, lima.pp + entry->lima.pp,
-                           lima.spills + entry->lima.spills};
-        if (is_much_longer(entry->ours.gp, entry->lima.gp) ||
-            is_much_longer(entry->ours.pp, entry->lima.pp))
-            printf("Over 5%% longer than lima's: %s (GP %ld against %ld, PP %ld against %ld)\n",
-                   entry->path, entry->ours.gp, entry->lima.gp, entry->ours.pp, entry->lima.pp);
-    }
-    report_ratio("GP instructions", ours.gp, lima.gp);
-    report_ratio("PP instructions", ours.pp, lima.pp);
-    report_ratio("PP spills", ours.spills, lima.spills);
-}
+        buffer text = read_file(ctx, entry->path);
+        compile_cost cost = measure_compile((const char *[]){"target", "mali-450", NULL},
+                                            entry->path, &text, REPEATS);
+        if (!shale_output_at(cost.job, 0))
+            fail_at(ctx, NO_LOC, "shale refuses %s", entry->path);
+        code_size size = size_of(shale_output_at(cost.job, 0), entry);
+        shale_destroy(cost.job);
 
-static void run_benchmark(context *ctx, void *data)
-{
-    char **argv = data;
-    sample_list samples = list_samples(&ctx->memory, argv[1]);
-    printf("GLSL to mali-450, %u programs, one thread, best of %d\n", samples.count, REPEATS);
-    report_memory(samples, argv[2]);
-    report_time(ctx, samples);
-    report_size(samples);
-}
-
-int main(int argc, char **argv)
-{
-    if (argc != 3) {
-        fputs("usage: bench_mali SHARED SHALE\n", stderr);
-        return 2;
+        time.ours += cost.milliseconds;
+        time.theirs += peer ? time_mesa(ctx, entry, &text) : 0;
+        ours = add_sizes(ours, size);
+        lima = add_sizes(lima, entry->lima);
+        longer_count += size.gp > entry->lima.gp || size.pp > entry->lima.pp;
     }
-    context ctx;
-    context_init(&ctx);
-    bool succeeded = context_run(&ctx, run_benchmark, argv);
-    for (uint32_t i = 0; i < ctx.diagnostics.count; i++)
-        fputs(ctx.diagnostics.items[i].rendered, stderr);
-    context_free(&ctx);
-    return succeeded ? 0 : 1;
+
+    if (peer)
+        add_comparison(run, time);
+    else
+        buffer_puts(&run->notes, "\nMesa is missing: install libegl-mesa0 and libgl1-mesa-dri.\n");
+    add_comparison(
+        run, (comparison){"Their GP instructions", "lima, recorded", "", ours.gp, lima.gp, false});
+    add_comparison(
+        run, (comparison){"Their PP instructions", "lima, recorded", "", ours.pp, lima.pp, false});
+    add_comparison(run, (comparison){"Their PP spills", "lima, recorded", "", ours.spills,
+                                     lima.spills, false});
+    buffer_printf(&run->notes, "\n%u of the programs have a shader that is longer than lima's.\n",
+                  longer_count);
 }

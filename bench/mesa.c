@@ -6,7 +6,6 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GL/gl.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 const char *mesa_start(void)
@@ -26,40 +25,28 @@ const char *mesa_start(void)
     return strstr((const char *)glGetString(GL_VERSION), "Mesa");
 }
 
-static GLuint load_shader(const pipeline_job *job, const pipeline_input *input)
-{
-    /* The text runs on to the end of its file, which is terminated. */
-    const char *directive = strstr(input->bytes, "#version");
-    char version[32] = "";
-    if ((!directive || directive >= input->bytes + input->size) && job->glsl.default_version != 0)
-        snprintf(version, sizeof version, "#version %u\n", job->glsl.default_version);
-
-    GLuint shader =
-        glCreateShader(input->stage == IR_STAGE_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
-    glShaderSource(shader, 2, (const char *[]){version, input->bytes},
-                   (GLint[]){-1, (GLint)input->size});
-    return shader;
-}
-
 double mesa_compile(const pipeline_job *job)
 {
     GLuint handle = glCreateProgram();
-    double microseconds = 0;
+    double milliseconds = 0;
     for (uint32_t i = 0; i < job->inputs.count; i++) {
-        GLuint shader = load_shader(job, &job->inputs.items[i]);
-        double start = cpu_microseconds();
+        const pipeline_input *input = &job->inputs.items[i];
+        GLuint shader =
+            glCreateShader(input->stage == IR_STAGE_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
+        glShaderSource(shader, 1, &input->bytes, NULL);
+        double start = cpu_milliseconds();
         glCompileShader(shader);
-        microseconds += cpu_microseconds() - start;
+        milliseconds += cpu_milliseconds() - start;
         glAttachShader(handle, shader);
         glDeleteShader(shader);
     }
 
-    double start = cpu_microseconds();
+    double start = cpu_milliseconds();
     glLinkProgram(handle);
-    microseconds += cpu_microseconds() - start;
+    milliseconds += cpu_milliseconds() - start;
 
     GLint is_linked;
     glGetProgramiv(handle, GL_LINK_STATUS, &is_linked);
     glDeleteProgram(handle);
-    return is_linked ? microseconds : -1;
+    return is_linked ? milliseconds : -1;
 }

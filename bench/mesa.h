@@ -7,7 +7,7 @@
 /* Returns the driver's name and version, or null if there is no such driver. */
 const char *mesa_start(void);
 
-/* The CPU microseconds to compile and link a job's shaders, or a negative number if Mesa refuses.
+/* The CPU milliseconds to compile and link a job's shaders, or a negative number if Mesa refuses.
  */
 double mesa_compile(const pipeline_job *job);
 
