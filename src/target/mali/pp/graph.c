@@ -81,5 +81,7 @@ void pp_append(pp_graph *graph, pp_node_list *nodes, pp_node node)
         if (moves)
             node.sources[i] = through_register(graph, nodes, source, sheds_modifiers);
     }
+    if (node.op == NODE_STORE && pp_stores_whole_slot(&node))
+        graph->temps.items[node.sources[0].index].pinned |= node.mask;
     VEC_PUSH(graph->memory, nodes, node);
 }

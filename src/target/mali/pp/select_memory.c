@@ -130,7 +130,6 @@ static void store_array_element(pp_selector *s, const ir_instr *instr)
     uint32_t memory = array_memory(s, instr);
     unsigned lanes = ir_lane_mask(instr->sources[0].lanes);
     uint32_t element = pp_new_temp(s->graph, lanes);
-    s->graph->temps.items[element].pinned = (uint8_t)lanes;
     if (instr->io.mask != lanes)
         load_row(s, instr, element, lanes & ~instr->io.mask, pp_whole_source(SOURCE_STACK, memory));
     copy_stored_lanes(s, instr, element);

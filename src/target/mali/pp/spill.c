@@ -115,7 +115,6 @@ static void store(spiller *s, uint32_t victim, uint32_t holder, unsigned mask)
             pp_append(s->graph, &s->nodes,
                       pp_move(holder, others, pp_whole_source(SOURCE_STACK, victim)));
         mask |= others;
-        s->graph->temps.items[holder].pinned = (uint8_t)mask;
     }
     pp_node node = pp_move(victim, mask, pp_whole_source(SOURCE_TEMP, holder));
     node.op = NODE_STORE;
