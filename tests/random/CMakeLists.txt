@@ -10,7 +10,7 @@ add_executable(corpus_runs corpus.c rig.c)
 target_link_libraries(corpus_runs PRIVATE shale_test_support)
 shale_test(random/corpus slow corpus_runs)
 
-add_executable(random_programs differential.c expression.c script.c tree.c)
+add_executable(random_programs differential.c expression.c script.c statement.c tree.c)
 target_link_libraries(random_programs PRIVATE shale_test_support)
 shale_test(random/classic slow
   random_programs --count 300 --target ir --target mali-450 --target mali-400-O0)

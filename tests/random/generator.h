@@ -1,4 +1,6 @@
-/* What the generator's own files share. See script.h. */
+/* What the generator's own files share. See script.h.
+ *
+ * C leaves the order of a call's arguments open, so no call may have two that roll the dice. */
 #ifndef SHALE_TESTS_RANDOM_GENERATOR_H
 #define SHALE_TESTS_RANDOM_GENERATOR_H
 

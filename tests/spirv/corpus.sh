@@ -9,7 +9,8 @@ set -e
 validate=$(dirname "$0")/validate.sh
 mapfile -t programs < <(find "$SHALE_SHARED/corpus/shader-db" -name '*.shader_test' | sort)
 mapfile -t modules < <(find "$SHALE_SHARED/corpus/vulkan" -name '*.spv' | sort)
-"$validate" vulkan1.0 -- "${programs[@]}" "${modules[@]}"
+"$validate" vulkan1.0 -- "${programs[@]}"
+"$validate" vulkan1.0 -c -- "${modules[@]}"
 
 rows=$(grep '\.shader_test' "$baseline")
 theirs=$(awk '{ words += $5 } END { print words }' <<< "$rows")

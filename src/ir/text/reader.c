@@ -7,9 +7,9 @@
 void reader_skip(ir_reader *r, size_t length)
 {
     r->next += length;
-    r->next += strspn(r->next, " \t\r");
+    r->next += strspn(r->next, " \t");
     if (*r->next == '#')
-        r->next += strcspn(r->next, "\n");
+        r->next += strcspn(r->next, "\r\n");
 }
 
 _Noreturn void reader_expected(ir_reader *r, const char *what)
@@ -25,12 +25,12 @@ _Noreturn void reader_expected(ir_reader *r, const char *what)
 
 bool reader_at_line_end(const ir_reader *r)
 {
-    return *r->next == '\n' || *r->next == '\0';
+    return *r->next == '\n' || *r->next == '\r' || *r->next == '\0';
 }
 
 void reader_skip_empty_lines(ir_reader *r)
 {
-    while (*r->next == '\n')
+    while (*r->next == '\n' || *r->next == '\r')
         reader_skip(r, 1);
 }
 
