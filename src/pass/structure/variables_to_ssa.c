@@ -3,8 +3,9 @@
  * Each vector of such a local is a cell. One sweep keeps the current value of every cell, and logs
  * each change, so that at the end of an arm the changes can be read off and undone. Control flow is
  * structured, so phis go only at the ends of ifs and at both joins of the loops that store the
- * cell. Phis that nothing reads are left to remove_dead_code. */
+ * cell. A local gets none outside its home. */
 #include "pass/pass.h"
+#include "pass/structure/local_uses.h"
 
 enum {
     MAX_CELLS_OF_VARIABLE = 1 << 16,
@@ -38,43 +39,28 @@ typedef struct frame {
 typedef struct promotion {
     ir_function *function;
     arena *scratch;
+    const local_use *uses; /* by variable id */
     uint32_t *first_cells; /* by variable id; NO_CELL for one that stays */
     cell *cells;
     VEC(change) log; /* values that were overwritten */
     VEC(change)
-        saved; /* for an if, what its first arm left; for a loop, the cells that it stores */
+    saved; /* for an if, what its first arm left; for a loop, the cells that it stores */
     VEC(frame) frames;
     uint32_t innermost_loop; /* an index into the frames */
     uint32_t stamp;
 } promotion;
 
-static bool is_direct_use(const ir_instr *instr)
-{
-    return instr->op == OP_load || instr->op == OP_store ||
-           (instr->op == OP_deref && ir_is_constant(instr->sources[1]));
-}
-
-/* Returns the number of cells. */
+/* Takes the locals that can be promoted out of their list, and returns the number of cells. */
 static uint32_t choose_variables(promotion *state)
 {
     ir_function *function = state->function;
-    bool *must_stay = ARENA_ARRAY(state->scratch, bool, function->shader->variable_count);
-    IR_FOR_EACH(instr, function) {
-        if (ir_has(instr, IR_OP_LANEWISE) || is_direct_use(instr))
-            continue;
-        for (uint32_t i = 0; i < instr->source_count; i++) {
-            const ir_instr *def = instr->sources[i].def;
-            if (def->kind == IR_REF && def->ref.variable)
-                must_stay[def->ref.variable->id] = true;
-        }
-    }
-
     uint32_t cell_count = 0;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < function->locals.count; i++) {
         ir_variable *local = function->locals.items[i];
         uint32_t vectors = local->type->vectors;
-        if (must_stay[local->id] || local->initializer || vectors > MAX_CELLS_OF_VARIABLE ||
+        if (state->uses[local->id].is_indirect || local->initializer ||
+            vectors > MAX_CELLS_OF_VARIABLE ||
             cell_count > function->shader->ctx->limits.instructions) {
             function->locals.items[kept++] = local;
             state->first_cells[local->id] = NO_CELL;
@@ -124,6 +110,12 @@ static void assign(promotion *state, uint32_t number, ir_value value)
     state->cells[number].value = value;
 }
 
+/* Whether a cell's value matters where that many constructs are open. */
+static bool is_alive_at(const promotion *state, uint32_t number, uint32_t depth)
+{
+    return state->uses[state->cells[number].variable->id].home_depth <= depth;
+}
+
 static bool is_first_visit(promotion *state, uint32_t number)
 {
     bool is_first = state->cells[number].seen != state->stamp;
@@ -138,7 +130,8 @@ static void rewind_arm(promotion *state)
     while (state->log.count > VEC_LAST(&state->frames).log_start) {
         change undone = VEC_POP(&state->log);
         ir_value *value = &state->cells[undone.cell].value;
-        if (is_first_visit(state, undone.cell))
+        if (is_first_visit(state, undone.cell) &&
+            is_alive_at(state, undone.cell, state->frames.count - 1))
             VEC_PUSH(state->scratch, &state->saved, (change){undone.cell, *value});
         *value = undone.value;
     }
@@ -210,7 +203,8 @@ static void open_loop(promotion *state, ir_construct *construct)
         if (instr->op != OP_store || !is_promoted(state, instr->sources[0].def))
             continue;
         uint32_t number = find_cell(state, instr->sources[0].def);
-        if (number == NO_CELL || !is_first_visit(state, number))
+        if (number == NO_CELL || !is_first_visit(state, number) ||
+            !is_alive_at(state, number, state->innermost_loop))
             continue;
 
         ir_instr *head = add_phi(state, &construct->head, number, construct->begin->loc);
@@ -313,6 +307,7 @@ static bool promote_function(ir_function *function, pass_args args)
 
     promotion state = {.function = function, .scratch = &function->shader->ctx->scratch};
     state.first_cells = ARENA_ARRAY(state.scratch, uint32_t, function->shader->variable_count);
+    state.uses = find_local_uses(function);
     uint32_t cell_count = choose_variables(&state);
     if (function->locals.count == local_count)
         return false;

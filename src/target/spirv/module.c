@@ -139,10 +139,15 @@ void spv_name(spv_module *m, spv_id id, uint32_t member, const char *name)
 static void write_words(buffer *out, const uint32_t *words, size_t count)
 {
     VEC_RESERVE(out->memory, &out->bytes, out->bytes.count + 4 * count);
-    for (size_t i = 0; i < count; i++) {
-        for (unsigned shift = 0; shift < 32; shift += 8)
-            out->bytes.items[out->bytes.count++] = (char)(words[i] >> shift);
+    uint8_t *at = (uint8_t *)out->bytes.items + out->bytes.count;
+    for (size_t i = 0; i < count; i++, at += 4) {
+        uint32_t word = words[i];
+        at[0] = (uint8_t)word;
+        at[1] = (uint8_t)(word >> 8);
+        at[2] = (uint8_t)(word >> 16);
+        at[3] = (uint8_t)(word >> 24);
     }
+    out->bytes.count += 4 * (uint32_t)count;
 }
 
 void spv_write(const spv_module *m, buffer *out)
