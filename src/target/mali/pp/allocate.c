@@ -44,54 +44,85 @@ static const uint8_t writing_uses[UNIT_COUNT] = {
 
 enum {
     ATTEMPTS = 6,
+    MOST_PROMOTED = 24, /* with more homeless than this, another order will not help */
     WORDS = REGISTER_LANES / sizeof(uint64_t),
 };
 
-/* The uses of each lane of each register. */
-typedef union lane_table {
-    uint8_t lanes[REGISTER_LANES];
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
+/* A byte of uses for each lane, two registers to a word. */
+typedef struct lane_table {
     uint64_t words[WORDS];
 } lane_table;
+
+/* The ranges of a temporary whose writes are not found yet. */
+typedef struct open_ranges {
+    uint32_t ranges[4]; /* by lane */
+    uint32_t block;     /* in any other block, there are none */
+    uint8_t mask;
+} open_ranges;
 
 typedef struct allocator {
     pp_graph *graph;
     pp_allocation result;
-    uint32_t (
-        *open)[4]; /* by temporary and lane: the range, plus 1, whose write is not found yet */
-    uint32_t block_start;    /* the first instruction of the block in hand */
-    uint32_t earlier_ranges; /* those of the blocks before it */
-    lane_table *taken;       /* by instruction */
+    open_ranges *open; /* by temporary */
+    uint32_t block;
+    uint32_t block_start; /* its first instruction */
+    lane_table *taken;    /* by instruction */
 } allocator;
+
+static pp_range *add_range(allocator *a, uint32_t temp, pp_range range)
+{
+    pp_home *home = &a->result.homes[temp];
+    range.next = home->first_range;
+    VEC_PUSH(a->graph->memory, &a->result.ranges, range);
+    home->first_range = a->result.ranges.count;
+    home->lanes |= range.mask;
+    return &VEC_LAST(&a->result.ranges);
+}
 
 /* Until a write is found, a range reaches back to the start of its block. */
 static void note_read(allocator *a, uint32_t temp, unsigned mask, uint32_t at, unsigned uses)
 {
-    pp_home *home = &a->result.homes[temp];
-    FOR_EACH_BIT(lane, mask) {
-        uint32_t open = a->open[temp][lane];
-        if (open > a->earlier_ranges) {
-            if (a->result.ranges.items[open - 1].last == at)
-                a->result.ranges.items[open - 1].last_uses |= (uint8_t)uses;
-            continue;
-        }
-        VEC_PUSH(a->graph->memory, &a->result.ranges,
-                 (pp_range){a->block_start, at, home->first_range, THROUGHOUT, (uint8_t)uses,
-                            (uint8_t)lane});
-        home->first_range = a->open[temp][lane] = a->result.ranges.count;
+    open_ranges *open = &a->open[temp];
+    if (open->block != a->block) {
+        open->block = a->block;
+        open->mask = 0;
     }
-    home->lanes |= (uint8_t)mask;
+    for (unsigned known = mask & open->mask; known != 0;) {
+        pp_range *range = &a->result.ranges.items[open->ranges[lowest_bit(known)]];
+        if (range->last == at)
+            range->last_uses |= (uint8_t)uses;
+        known &= ~(unsigned)range->mask;
+    }
+    unsigned added = mask & ~(unsigned)open->mask;
+    if (added == 0)
+        return;
+    FOR_EACH_BIT(lane, added)
+        open->ranges[lane] = a->result.ranges.count;
+    open->mask |= (uint8_t)added;
+    add_range(a, temp,
+              (pp_range){a->block_start, at, 0, THROUGHOUT, (uint8_t)uses, (uint8_t)added});
 }
 
 static void note_write(allocator *a, const pp_node *node, uint32_t at, unsigned unit)
 {
-    FOR_EACH_BIT(lane, node->mask) {
-        assert(a->open[node->dest][lane] > a->earlier_ranges);
-        pp_range *range = &a->result.ranges.items[a->open[node->dest][lane] - 1];
-        a->open[node->dest][lane] = 0;
+    open_ranges *open = &a->open[node->dest];
+    assert(open->block == a->block && (node->mask & ~open->mask) == 0);
+    open->mask &= (uint8_t)~node->mask;
+    for (unsigned left = node->mask; left != 0;) {
+        pp_range *range = &a->result.ranges.items[open->ranges[lowest_bit(left)]];
+        if (range->mask & ~left) {
+            pp_range written = *range;
+            written.mask &= (uint8_t)left;
+            range->mask &= (uint8_t)~left;
+            range = add_range(a, node->dest, written);
+        }
         range->first = at;
         range->first_uses = unit == PP_VARYING ? THROUGHOUT & ~ON_ENTRY : writing_uses[unit];
         if (range->last == at && unit != PP_VARYING)
             range->last_uses = THROUGHOUT;
+        left &= ~(unsigned)range->mask;
     }
 }
 
@@ -99,7 +130,7 @@ static void find_ranges(allocator *a, const pp_block *block, const pp_schedule *
 {
     uint32_t end = schedule->starts[block->number + 1];
     a->block_start = schedule->starts[block->number];
-    a->earlier_ranges = a->result.ranges.count;
+    a->block = block->number;
     for (uint32_t i = 0; i < block->live_out.count && end > a->block_start; i++) {
         pp_lanes live = block->live_out.items[i];
         note_read(a, live.temp, live.mask, end - 1, THROUGHOUT);
@@ -120,22 +151,60 @@ static void find_ranges(allocator *a, const pp_block *block, const pp_schedule *
     }
 }
 
-static unsigned uses_at(const pp_range *range, uint32_t at)
+/* A bit for each byte that is not zero. */
+static uint32_t nonzero_bytes(uint64_t word)
 {
-    return (at == range->first ? range->first_uses : THROUGHOUT) &
-           (at == range->last ? range->last_uses : THROUGHOUT);
+    uint64_t high_bits = (((word & 0x7f * EACH_BYTE) + 0x7f * EACH_BYTE) | word) & 0x80 * EACH_BYTE;
+    return (uint32_t)(high_bits * UINT64_C(0x0002040810204081) >> 56);
+}
+
+/* A bit for each of the 24 lanes that a range cannot have. */
+static uint32_t find_conflicts(const lane_table *taken, const pp_range *range)
+{
+    uint64_t first = range->first_uses * EACH_BYTE;
+    uint64_t last = range->last_uses * EACH_BYTE;
+    if (range->first == range->last)
+        first = last = first & last;
+    lane_table met;
+    for (unsigned i = 0; i < WORDS; i++)
+        met.words[i] =
+            (taken[range->first].words[i] & first) | (taken[range->last].words[i] & last);
+    for (uint32_t at = range->first + 1; at < range->last; at++) {
+        met.words[0] |= taken[at].words[0];
+        met.words[1] |= taken[at].words[1];
+        met.words[2] |= taken[at].words[2];
+    }
+    return nonzero_bytes(met.words[0]) | nonzero_bytes(met.words[1]) << 8 |
+           nonzero_bytes(met.words[2]) << 16;
+}
+
+static void take_lanes(lane_table *taken, const pp_range *range, const pp_home *home)
+{
+    uint64_t lanes = 0;
+    FOR_EACH_BIT(lane, range->mask)
+        lanes |= UINT64_C(1) << 8 * pp_scalar_number(home->reg % 2,
+                                                     pp_swizzled_lane(home->places, lane));
+    unsigned word = home->reg / 2;
+    unsigned uses = range->first_uses;
+    for (uint32_t at = range->first; at < range->last; at++) {
+        taken[at].words[word] |= lanes * uses;
+        uses = THROUGHOUT;
+    }
+    taken[range->last].words[word] |= lanes * (uses & range->last_uses);
 }
 
 /* Gives each lane in `left` one of its choices, all different. High lanes go first, since it is the
  * low ones that varyings are pinned to. */
-static bool match_lanes(const unsigned choices[4], unsigned left, unsigned taken, uint8_t *places)
+static bool match_lanes(const uint32_t choices[4], unsigned reg, unsigned left, unsigned taken,
+                        uint8_t *places)
 {
     if (left == 0)
         return true;
     unsigned lane = highest_bit(left);
-    for (unsigned free = choices[lane] & ~taken; free != 0; free &= ~BIT(highest_bit(free))) {
+    for (unsigned free = choices[lane] >> 4 * reg & ALL_LANES & ~taken; free != 0;
+         free &= ~BIT(highest_bit(free))) {
         unsigned place = highest_bit(free);
-        if (match_lanes(choices, left & ~BIT(lane), taken | BIT(place), places)) {
+        if (match_lanes(choices, reg, left & ~BIT(lane), taken | BIT(place), places)) {
             *places |= (uint8_t)(place << 2 * lane);
             return true;
         }
@@ -143,58 +212,54 @@ static bool match_lanes(const unsigned choices[4], unsigned left, unsigned taken
     return false;
 }
 
-static bool fit_register(pp_home *home, unsigned pinned, const lane_table conflicts[4],
-                         unsigned reg)
+/* `free` has, for each lane of the temporary, a bit for each of the 24 that it could have. */
+static bool find_home(pp_home *home, const uint32_t free[4])
 {
-    unsigned choices[4];
-    bool is_free_in_place = true;
-    FOR_EACH_BIT(lane, home->lanes) {
-        const uint8_t *uses = &conflicts[lane].lanes[4 * reg];
-        choices[lane] =
-            (uses[0] ? 0U : 1) | (uses[1] ? 0U : 2) | (uses[2] ? 0U : 4) | (uses[3] ? 0U : 8);
-        if (pinned & BIT(lane))
-            choices[lane] &= BIT(lane);
-        if (choices[lane] == 0)
+    if (pp_is_one_lane(home->lanes)) {
+        uint32_t choices = free[lowest_bit(home->lanes)];
+        if (choices == 0)
             return false;
-        is_free_in_place &= choices[lane] >> lane & 1;
-    }
-    home->reg = (uint8_t)reg;
-    if (is_free_in_place && !pp_is_one_lane(home->lanes)) {
-        home->places = PP_IDENTITY_SWIZZLE;
+        home->reg = (uint8_t)(lowest_bit(choices) / 4);
+        home->places =
+            (uint8_t)(highest_bit(choices >> 4 * home->reg & ALL_LANES) * IR_SWIZZLE(1, 1, 1, 1));
         return true;
     }
-    home->places = 0;
-    return match_lanes(choices, home->lanes, 0, &home->places);
+
+    uint32_t fits_in_place = UINT32_MAX;
+    uint32_t of_use = 0;
+    FOR_EACH_BIT(lane, home->lanes) {
+        fits_in_place &= free[lane] >> lane;
+        of_use |= free[lane];
+    }
+    for (unsigned reg = 0; reg < PP_REGISTER_COUNT; reg++) {
+        if (pp_lane_count(of_use >> 4 * reg & ALL_LANES) < pp_lane_count(home->lanes))
+            continue;
+        home->reg = (uint8_t)reg;
+        home->places = fits_in_place & BIT(4 * reg) ? PP_IDENTITY_SWIZZLE : 0;
+        if (home->places != 0 || match_lanes(free, reg, home->lanes, 0, &home->places))
+            return true;
+    }
+    return false;
 }
 
 static bool place(allocator *a, uint32_t temp)
 {
     pp_home *home = &a->result.homes[temp];
     const pp_range *ranges = a->result.ranges.items;
-    lane_table conflicts[4] = {0};
+    const uint32_t all = BIT(REGISTER_LANES) - 1;
+    uint32_t free[4] = {all, all, all, all};
+    FOR_EACH_BIT(lane, a->graph->temps.items[temp].pinned)
+        free[lane] = all / ALL_LANES << lane;
     for (uint32_t i = home->first_range; i != 0; i = ranges[i - 1].next) {
-        const pp_range *range = &ranges[i - 1];
-        for (uint32_t at = range->first; at <= range->last; at++) {
-            uint64_t uses = uses_at(range, at) * UINT64_C(0x0101010101010101);
-            for (unsigned word = 0; word < WORDS; word++)
-                conflicts[range->lane].words[word] |= a->taken[at].words[word] & uses;
-        }
+        uint32_t conflicts = find_conflicts(a->taken, &ranges[i - 1]);
+        FOR_EACH_BIT(lane, ranges[i - 1].mask)
+            free[lane] &= ~conflicts;
     }
 
-    unsigned pinned = a->graph->temps.items[temp].pinned;
-    home->is_placed = false;
-    for (unsigned reg = 0; reg < PP_REGISTER_COUNT && !home->is_placed; reg++)
-        home->is_placed = fit_register(home, pinned, conflicts, reg);
-    if (!home->is_placed)
-        return false;
-
-    for (uint32_t i = home->first_range; i != 0; i = ranges[i - 1].next) {
-        const pp_range *range = &ranges[i - 1];
-        unsigned lane = pp_scalar_number(home->reg, pp_swizzled_lane(home->places, range->lane));
-        for (uint32_t at = range->first; at <= range->last; at++)
-            a->taken[at].lanes[lane] |= (uint8_t)uses_at(range, at);
-    }
-    return true;
+    home->is_placed = find_home(home, free);
+    for (uint32_t i = home->first_range; i != 0 && home->is_placed; i = ranges[i - 1].next)
+        take_lanes(a->taken, &ranges[i - 1], home);
+    return home->is_placed;
 }
 
 /* The wide and the pinned go first; then the small ones fill the gaps, long ones before short. */
@@ -216,9 +281,10 @@ static uint32_t sort_temps(allocator *a, uint32_t *sorted)
     uint32_t starts[RANKS + 1] = {0};
     for (uint32_t temp = 0; temp < a->graph->temps.count; temp++) {
         pp_home *home = &a->result.homes[temp];
-        for (uint32_t i = home->first_range; i != 0; i = a->result.ranges.items[i - 1].next)
-            home->length +=
-                a->result.ranges.items[i - 1].last - a->result.ranges.items[i - 1].first;
+        for (uint32_t i = home->first_range; i != 0; i = a->result.ranges.items[i - 1].next) {
+            const pp_range *range = &a->result.ranges.items[i - 1];
+            home->length += (range->last - range->first) * pp_lane_count(range->mask);
+        }
         if (home->lanes)
             starts[rank_of(a, temp) + 1]++;
     }
@@ -248,8 +314,8 @@ pp_allocation pp_allocate(pp_graph *graph, const pp_schedule *schedule)
     arena *memory = graph->memory;
     allocator a = {.graph = graph};
     a.result.homes = ARENA_ARRAY(memory, pp_home, graph->temps.count);
-    a.open = arena_alloc_zeroed(memory, graph->temps.count, sizeof *a.open);
-    VEC_RESERVE(memory, &a.result.ranges, 2 * graph->temps.count);
+    a.open = ARENA_ARRAY(memory, open_ranges, graph->temps.count);
+    VEC_RESERVE(memory, &a.result.ranges, graph->temps.count);
     for (uint32_t i = 0; i < graph->blocks.count; i++)
         find_ranges(&a, graph->blocks.items[i], schedule);
 
@@ -262,7 +328,8 @@ pp_allocation pp_allocate(pp_graph *graph, const pp_schedule *schedule)
             if (!place(&a, sorted[i]))
                 VEC_PUSH(memory, &a.result.homeless, sorted[i]);
         }
-        if (a.result.homeless.count == 0 || --attempts == 0)
+        if (a.result.homeless.count == 0 || --attempts == 0 ||
+            a.result.homeless.count > MOST_PROMOTED)
             return a.result;
         promote_homeless(&a, sorted, count);
     }

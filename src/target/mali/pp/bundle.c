@@ -132,13 +132,6 @@ void pp_reserve_jump(pp_bundle *bundle)
     bundle->closed |= LAST_STAGE;
 }
 
-/* A wide store reads its whole register, and the combiner must not write the part that it spares.
- */
-static bool excludes_combiner(const pp_node *node)
-{
-    return node->op == NODE_STORE && node->mask != ALL_LANES && pp_stores_whole_slot(node);
-}
-
 static void put(pp_graph *graph, pp_bundle *bundle, unsigned unit, const pp_node *node)
 {
     pp_node *copy = arena_alloc(graph->memory, sizeof *copy);
@@ -150,7 +143,7 @@ static void put(pp_graph *graph, pp_bundle *bundle, unsigned unit, const pp_node
         bundle->closed |= LAST_STAGE;
     else if (BIT(unit) & LAST_STAGE)
         bundle->closed |= BIT(PP_BRANCH);
-    if (excludes_combiner(node))
+    if (pp_excludes_combiner(node))
         bundle->closed |= BIT(PP_COMBINE);
 }
 
@@ -194,19 +187,6 @@ static void adapt_to_combiner(pp_ports *ports, pp_node *node)
         node->sources[0].modifiers ^= node->sources[1].modifiers;
         node->sources[1].modifiers = 0;
     }
-}
-
-/* The free units that could do a node, whatever it depends on. */
-static unsigned free_units(const pp_bundle *bundle, const pp_node *node)
-{
-    unsigned units = pp_info(node)->units & ~(unsigned)bundle->closed;
-    if (node->op == NODE_SELECT && (bundle->closed & BIT(PP_SMUL)))
-        return 0;
-    if (excludes_combiner(node) && (bundle->units & BIT(PP_COMBINE)))
-        return 0;
-    if (!pp_is_one_lane(node->mask) && node->op <= NODE_SELECT)
-        units &= VECTOR_UNITS;
-    return units;
 }
 
 /* A late unit leaves room for the node's producer in the same instruction. Otherwise scalars keep
@@ -285,7 +265,7 @@ static void put_condition(pp_graph *graph, pp_bundle *bundle, pp_node *select)
 static bool place_operation(pp_graph *graph, pp_bundle *bundle, pp_node node, relation r,
                             pp_situation situation)
 {
-    unsigned units = free_units(bundle, &node) & units_ahead_of(r.overwriters);
+    unsigned units = pp_free_units(bundle, &node) & units_ahead_of(r.overwriters);
     unsigned feeder = situation.outliving ? NO_UNIT : find_chain(bundle, &node, r.readers);
     bool chains = (units & BIT(feeder)) != 0;
     units &= chains ? BIT(feeder) : units_visible_to(r.readers);
@@ -389,11 +369,6 @@ static bool place_fetch(pp_graph *graph, pp_bundle *bundle, pp_node node, relati
         put(graph, bundle, PP_LOAD, &node);
     }
     return true;
-}
-
-bool pp_has_unit_for(const pp_bundle *bundle, const pp_node *node)
-{
-    return free_units(bundle, node) != 0;
 }
 
 bool pp_place(pp_graph *graph, pp_bundle *bundle, const pp_node *node, pp_situation situation)

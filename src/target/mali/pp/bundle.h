@@ -33,7 +33,23 @@ typedef struct pp_situation {
 /* Keeps the branch field for a jump. */
 void pp_reserve_jump(pp_bundle *bundle);
 
-bool pp_has_unit_for(const pp_bundle *bundle, const pp_node *node);
+/* A wide store reads its whole register, and the combiner must not write the part that it spares.
+ */
+static inline bool pp_excludes_combiner(const pp_node *node)
+{
+    return node->op == NODE_STORE && node->mask != ALL_LANES && pp_stores_whole_slot(node);
+}
+
+/* The free units that could do a node, whatever it depends on. */
+static inline unsigned pp_free_units(const pp_bundle *bundle, const pp_node *node)
+{
+    unsigned units = pp_info(node)->units & ~(unsigned)bundle->closed;
+    if (node->op > NODE_SELECT)
+        return pp_excludes_combiner(node) && (bundle->units & BIT(PP_COMBINE)) ? 0 : units;
+    if (node->op == NODE_SELECT && (bundle->closed & BIT(PP_SMUL)))
+        return 0;
+    return pp_is_one_lane(node->mask) ? units : units & VECTOR_UNITS;
+}
 
 /* Adds a node that has a unit, if the instruction can hold it. */
 bool pp_place(pp_graph *graph, pp_bundle *bundle, const pp_node *node, pp_situation situation);

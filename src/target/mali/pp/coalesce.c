@@ -260,7 +260,7 @@ static void rename_all(const coalescer *c)
     }
 }
 
-bool pp_coalesce(pp_graph *graph)
+void pp_coalesce(pp_graph *graph)
 {
     coalescer c = {.graph = graph};
     c.members = ARENA_ARRAY(graph->memory, member *, graph->temps.count);
@@ -278,11 +278,10 @@ bool pp_coalesce(pp_graph *graph)
         }
     }
     if (c.copies.count == 0)
-        return false;
+        return;
 
     find_spans(&c, positions);
     for (uint32_t i = c.copies.count; i-- > 0;)
         coalesce_copy(&c, c.copies.items[i]);
     rename_all(&c);
-    return true;
 }

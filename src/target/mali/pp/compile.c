@@ -3,10 +3,11 @@
 #include "target/mali/pp/schedule.h"
 
 enum {
-    /* All three count lanes. A plain order may need a few more than there are, and still fit: the
+    /* These count lanes. A plain order may need a few more than there are, and still fit: the
      * count includes results that will never leave their instruction. */
     TIGHT_NEED = REGISTER_LANES - 4,
     HOPELESS_NEED = REGISTER_LANES + 2,
+    HUGE_NEED = 4 * REGISTER_LANES,
     CAUTIOUS_LIMIT = REGISTER_LANES - 2,
 
     MOST_RESERVES = 3, /* in a row, before something is spilled */
@@ -26,17 +27,15 @@ static void make_graph(pp_graph *graph, ir_shader *shader, const target_options 
                         .loc = shader->loc,
                         .allows_unproven = options->mali_unproven};
     pp_select(graph, shader->entry);
-    pp_find_liveness(graph);
-    bool is_stale = pp_coalesce(graph);
-    if (graph->blocks.count > 1) {
-        if (is_stale)
-            pp_find_liveness(graph);
-        pp_hoist_moves(graph);
-        pp_straighten(graph);
-        is_stale = true;
-    }
-    if (is_stale)
+    pp_drop_dead_lanes(graph);
+    pp_coalesce(graph);
+    if (graph->blocks.count == 1) {
         pp_find_liveness(graph);
+        return;
+    }
+    pp_hoist_moves(graph);
+    pp_straighten(graph);
+    pp_drop_dead_lanes(graph);
 }
 
 static bool fits(attempt *a, int32_t lane_limit, int32_t hopeless)
@@ -57,7 +56,6 @@ static void retreat(attempt *a)
     for (int32_t round = 0; round < MOST_ROUNDS; round++) {
         if (a->schedule.least_needed > REGISTER_LANES || reserves >= MOST_RESERVES) {
             pp_spill_some(&a->graph, &a->schedule, &a->allocation);
-            pp_find_liveness(&a->graph);
             reserves = 0;
         } else {
             pp_reserve_room(&a->graph, &a->schedule, &a->allocation);
@@ -67,7 +65,6 @@ static void retreat(attempt *a)
             return;
     }
     pp_spill_all(&a->graph);
-    pp_find_liveness(&a->graph);
     fits(a, 0, INT32_MAX);
     assert(a->allocation.homeless.count == 0);
 }
@@ -81,11 +78,15 @@ void pp_compile(ir_shader *shader, const mali_program *layout, const target_opti
     arena_mark mark = arena_save(scratch);
     attempt a;
     make_graph(&a.graph, shader, options);
-    bool is_done = fits(&a, REGISTER_LANES, options->optimizes ? HOPELESS_NEED : INT32_MAX);
+    bool is_done = fits(&a, REGISTER_LANES, options->optimizes ? HOPELESS_NEED : HUGE_NEED);
     if (!is_done && a.schedule.least_needed > TIGHT_NEED && options->optimizes) {
         arena_restore(scratch, mark);
         run_private_pass(shader, "pp_reorder", pp_reorder, (pass_args){0});
         make_graph(&a.graph, shader, options);
+        is_done = fits(&a, CAUTIOUS_LIMIT, HUGE_NEED);
+    }
+    if (a.schedule.least_needed > HUGE_NEED) {
+        pp_spill_longest(&a.graph);
         is_done = fits(&a, CAUTIOUS_LIMIT, INT32_MAX);
     }
     if (!is_done)

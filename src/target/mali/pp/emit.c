@@ -23,6 +23,8 @@ static written_lanes destination_of(const emitter *e, const pp_node *node)
     if (node->mask == 0)
         return (written_lanes){.origins = PP_IDENTITY_SWIZZLE};
     const pp_home *home = &e->homes[node->dest];
+    if (home->places == PP_IDENTITY_SWIZZLE)
+        return (written_lanes){home->reg, node->mask, PP_IDENTITY_SWIZZLE};
     written_lanes written = {home->reg, 0, lowest_bit(node->mask) * IR_SWIZZLE(1, 1, 1, 1)};
     FOR_EACH_BIT(lane, node->mask) {
         unsigned place = pp_swizzled_lane(home->places, lane);
@@ -32,26 +34,15 @@ static written_lanes destination_of(const emitter *e, const pp_node *node)
     return written;
 }
 
-static unsigned compose(unsigned inner, unsigned outer)
-{
-    unsigned swizzle = 0;
-    for (unsigned i = 0; i < 4; i++)
-        swizzle |= pp_swizzled_lane(inner, pp_swizzled_lane(outer, i)) << 2 * i;
-    return swizzle;
-}
-
 static pp_operand operand_of(const emitter *e, pp_source source, unsigned origins)
 {
-    pp_operand operand = {.swizzle = source.swizzle,
+    pp_operand operand = {.swizzle = pp_compose(source.swizzle, origins),
                           .absolute = source.modifiers & SOURCE_ABSOLUTE,
                           .negates = source.modifiers & SOURCE_NEGATED};
-    if (origins != PP_IDENTITY_SWIZZLE)
-        operand.swizzle = compose(source.swizzle, origins);
     if (source.kind == SOURCE_TEMP) {
         const pp_home *home = &e->homes[source.index];
         operand.reg = home->reg;
-        if (home->places != PP_IDENTITY_SWIZZLE)
-            operand.swizzle = compose(home->places, operand.swizzle);
+        operand.swizzle = pp_compose(home->places, operand.swizzle);
     } else if (source.kind == SOURCE_FIELD) {
         operand.reg = source.index;
     } else if (pp_needs_load(source)) {

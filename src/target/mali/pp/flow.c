@@ -14,10 +14,18 @@ static bool is_live_in(const pp_block *block, uint32_t temp, unsigned mask)
     return false;
 }
 
+static bool only_moves(const pp_block *arm)
+{
+    for (uint32_t i = 0; i < arm->nodes.count; i++) {
+        const pp_node *node = &arm->nodes.items[i];
+        if (node->op != NODE_MOVE && (node->op != NODE_VARYING || node->source_count > 0))
+            return false;
+    }
+    return arm->nodes.count > 0 && arm->nodes.count <= MOST_HOISTED_MOVES;
+}
+
 static bool can_hoist(const pp_node *node, const pp_node *branch, const pp_block *other_arm)
 {
-    if (node->op != NODE_MOVE && (node->op != NODE_VARYING || node->source_count > 0))
-        return false;
     for (unsigned i = 0; i < branch->source_count; i++) {
         pp_source source = branch->sources[i];
         if (source.kind == SOURCE_TEMP && source.index == node->dest && (source.reads & node->mask))
@@ -30,7 +38,7 @@ static bool can_hoist(const pp_node *node, const pp_node *branch, const pp_block
 static bool hoist_arm(pp_graph *graph, pp_block *block, pp_block *arm, const pp_block *other_arm)
 {
     pp_node branch = VEC_LAST(&block->nodes);
-    if (arm->nodes.count == 0 || arm->nodes.count > MOST_HOISTED_MOVES)
+    if (!only_moves(arm))
         return false;
     for (uint32_t i = 0; i < arm->nodes.count; i++) {
         if (!can_hoist(&arm->nodes.items[i], &branch, other_arm))
@@ -44,16 +52,19 @@ static bool hoist_arm(pp_graph *graph, pp_block *block, pp_block *arm, const pp_
     return true;
 }
 
-bool pp_hoist_moves(pp_graph *graph)
+void pp_hoist_moves(pp_graph *graph)
 {
-    bool changed = false;
+    bool has_liveness = false;
     for (uint32_t i = 0; i < graph->blocks.count; i++) {
         pp_block *block = graph->blocks.items[i];
-        if (block->taken)
-            changed |= hoist_arm(graph, block, block->taken, block->next) ||
-                       hoist_arm(graph, block, block->next, block->taken);
+        if (!block->taken || (!only_moves(block->taken) && !only_moves(block->next)))
+            continue;
+        if (!has_liveness)
+            pp_find_liveness(graph);
+        has_liveness = true;
+        if (!hoist_arm(graph, block, block->taken, block->next))
+            hoist_arm(graph, block, block->next, block->taken);
     }
-    return changed;
 }
 
 /* Where control first finds something to do. Later blocks already lead straight there. */

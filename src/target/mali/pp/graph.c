@@ -6,21 +6,12 @@ const pp_node_info pp_node_infos[NODE_OP_COUNT] = {
 #include "target/mali/pp/nodes.def"
 };
 
-pp_source pp_reswizzle(pp_source source, unsigned swizzle, unsigned positions)
-{
-    unsigned filler = lowest_bit(positions);
-    unsigned composed = 0;
-    unsigned reads = 0;
-    for (unsigned i = 0; i < 4; i++) {
-        unsigned position = pp_swizzled_lane(swizzle, positions & BIT(i) ? i : filler);
-        unsigned lane = pp_swizzled_lane(source.swizzle, position);
-        composed |= lane << 2 * i;
-        reads |= BIT(lane);
-    }
-    source.swizzle = (uint8_t)composed;
-    source.reads = (uint8_t)reads;
-    return source;
-}
+#define NAMED(s) (BIT((s)&3) | BIT((s) >> 2 & 3) | BIT((s) >> 4 & 3) | BIT((s) >> 6))
+#define NAMED_4(s) NAMED(s), NAMED((s) + 1), NAMED((s) + 2), NAMED((s) + 3)
+#define NAMED_16(s) NAMED_4(s), NAMED_4((s) + 4), NAMED_4((s) + 8), NAMED_4((s) + 12)
+#define NAMED_64(s) NAMED_16(s), NAMED_16((s) + 16), NAMED_16((s) + 32), NAMED_16((s) + 48)
+
+const uint8_t pp_lanes_named[256] = {NAMED_64(0), NAMED_64(64), NAMED_64(128), NAMED_64(192)};
 
 void pp_reshape(pp_node *node, unsigned swizzle, unsigned mask)
 {

@@ -203,18 +203,50 @@ static inline pp_source pp_whole_source(pp_source_kind kind, uint32_t index)
     return (pp_source){(uint8_t)kind, PP_IDENTITY_SWIZZLE, ALL_LANES, 0, index};
 }
 
-/* The source whose position i, for each i in `positions`, is position `swizzle[i]` of this one. */
-pp_source pp_reswizzle(pp_source source, unsigned swizzle, unsigned positions);
+/* By swizzle. */
+extern const uint8_t pp_lanes_named[256];
 
-static inline pp_source pp_narrow(pp_source source, unsigned positions)
+/* The swizzle whose position i is position `outer[i]` of `inner`. */
+static inline unsigned pp_compose(unsigned inner, unsigned outer)
 {
-    return pp_reswizzle(source, PP_IDENTITY_SWIZZLE, positions);
+    if (outer == PP_IDENTITY_SWIZZLE)
+        return inner;
+    if (inner == PP_IDENTITY_SWIZZLE)
+        return outer & 0xff;
+    return pp_swizzled_lane(inner, outer & 3) | pp_swizzled_lane(inner, outer >> 2 & 3) << 2 |
+           pp_swizzled_lane(inner, outer >> 4 & 3) << 4 |
+           pp_swizzled_lane(inner, outer >> 6 & 3) << 6;
+}
+
+static inline pp_source pp_with_swizzle(pp_source source, unsigned swizzle)
+{
+    source.swizzle = (uint8_t)swizzle;
+    source.reads = pp_lanes_named[source.swizzle];
+    return source;
 }
 
 /* One position of a source, in all four. */
 static inline pp_source pp_scalar(pp_source source, unsigned position)
 {
-    return pp_reswizzle(source, position, 1);
+    unsigned lane = pp_swizzled_lane(source.swizzle, position);
+    return pp_with_swizzle(source, lane * IR_SWIZZLE(1, 1, 1, 1));
+}
+
+/* The source with only these positions in use. */
+static inline pp_source pp_narrow(pp_source source, unsigned positions)
+{
+    static const uint8_t bits[16] = {0x00, 0x03, 0x0c, 0x0f, 0x30, 0x33, 0x3c, 0x3f,
+                                     0xc0, 0xc3, 0xcc, 0xcf, 0xf0, 0xf3, 0xfc, 0xff};
+    unsigned kept = bits[positions];
+    unsigned filler = pp_scalar(source, lowest_bit(positions)).swizzle;
+    return pp_with_swizzle(source, (source.swizzle & kept) | (filler & ~kept));
+}
+
+/* The source whose position i, for each i in `positions`, is position `swizzle[i]` of this one. */
+static inline pp_source pp_reswizzle(pp_source source, unsigned swizzle, unsigned positions)
+{
+    source.swizzle = (uint8_t)pp_compose(source.swizzle, swizzle);
+    return pp_narrow(source, positions);
 }
 
 static inline pp_source pp_temp_source(uint32_t temp, unsigned positions)
@@ -225,7 +257,7 @@ static inline pp_source pp_temp_source(uint32_t temp, unsigned positions)
 /* The same operand, for when lane i of what it read has become position i of `place`. */
 static inline pp_source pp_redirect(pp_source source, pp_source place)
 {
-    pp_source result = pp_reswizzle(place, source.swizzle, ALL_LANES);
+    pp_source result = pp_with_swizzle(place, pp_compose(place.swizzle, source.swizzle));
     result.modifiers = source.modifiers;
     return result;
 }
@@ -249,7 +281,10 @@ pp_block *pp_new_block(pp_graph *graph);
 /* Appends a node, after moves for the sources that no one instruction could give it. */
 void pp_append(pp_graph *graph, pp_node_list *nodes, pp_node node);
 
-/* Fills in the live sets of all blocks, and drops the lanes and nodes that nothing reads. */
+/* Fills in the live sets of all blocks. */
 void pp_find_liveness(pp_graph *graph);
+
+/* Does that too, and then drops the lanes and nodes that nothing reads. */
+void pp_drop_dead_lanes(pp_graph *graph);
 
 #endif

@@ -31,7 +31,7 @@ typedef struct solver {
     VEC(pending_lanes) pending;
 } solver;
 
-static mention *mention_of(solver *s, uint32_t temp, uint32_t block)
+static inline mention *mention_of(solver *s, uint32_t temp, uint32_t block)
 {
     uint32_t latest = s->latest[temp];
     if (latest == NO_LINK || s->mentions.items[latest].block != block) {
@@ -78,6 +78,14 @@ static unsigned add_lanes(arena *memory, pp_live_set *set, uint32_t temp, unsign
     return added;
 }
 
+static bool is_exposed(const solver *s, uint32_t temp)
+{
+    uint32_t i = s->latest[temp];
+    while (i != NO_LINK && !s->mentions.items[i].exposed)
+        i = s->mentions.items[i].previous;
+    return i != NO_LINK;
+}
+
 static void follow(solver *s, uint32_t temp)
 {
     arena *memory = s->graph->memory;
@@ -113,8 +121,10 @@ static void solve(pp_graph *graph)
     VEC_RESERVE(graph->memory, &s.mentions, graph->temps.count);
     for (uint32_t i = 0; i < graph->blocks.count; i++)
         scan_block(&s, graph->blocks.items[i]);
-    for (uint32_t temp = 0; temp < graph->temps.count; temp++)
-        follow(&s, temp);
+    for (uint32_t temp = 0; temp < graph->temps.count; temp++) {
+        if (is_exposed(&s, temp))
+            follow(&s, temp);
+    }
 }
 
 /* Returns false if nothing of the node is needed. */
@@ -170,7 +180,11 @@ void pp_find_liveness(pp_graph *graph)
     }
     if (graph->blocks.items[0]->next)
         solve(graph);
+}
 
+void pp_drop_dead_lanes(pp_graph *graph)
+{
+    pp_find_liveness(graph);
     uint8_t *live = ARENA_ARRAY(graph->memory, uint8_t, graph->temps.count);
     for (uint32_t i = 0; i < graph->blocks.count; i++)
         trim_block(graph->blocks.items[i], live);

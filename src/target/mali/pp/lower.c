@@ -29,37 +29,51 @@ static bool radians_to_turns(ir_shader *shader, pass_args args)
     return ir_rewrite(shader, count_in_turns, NULL);
 }
 
-static bool indexes_locals(const ir_function *function)
+/* Which of the passes have something to do. */
+typedef struct contents {
+    unsigned kinds; /* a bit for each */
+    bool has_angles;
+} contents;
+
+static contents survey(const ir_function *function)
 {
+    contents found = {0};
     IR_FOR_EACH(instr, function) {
-        if (instr->op == OP_deref)
-            return true;
+        found.kinds |= BIT(instr->kind);
+        for (uint32_t i = 0; i < instr->source_count; i++)
+            found.kinds |= BIT(ir_kind_of(instr->sources[i]));
+        found.has_angles |= instr->op == OP_fsin || instr->op == OP_fcos;
     }
-    return false;
+    return found;
 }
 
 void pp_lower(ir_shader *shader, const target_options *options)
 {
     const optimize_style *style = &options->target->styles[IR_STAGE_FRAGMENT];
     bool changed = false;
-    if (indexes_locals(shader->entry)) {
+    contents found = survey(shader->entry);
+    if (found.kinds & BIT(IR_REF)) {
         if (options->mali_unproven)
             run_pass_with(shader, PASS_locals_to_scratch,
                           (pass_args){.limit = LARGEST_ARRAY_IN_REGISTERS});
         run_pass(shader, PASS_expand_local_indexing);
         normalize_shader(shader);
+        found.kinds |= BIT(IR_B1) | BIT(IR_I32);
         changed = true;
     }
 
     uint64_t expanded = ALWAYS_EXPANDED;
     if (!options->mali_unproven)
         expanded |= EXPAND_FATAN | EXPAND_FATAN2;
-    changed |= run_pass(shader, PASS_integers_to_floats);
+    if (found.kinds & BIT(IR_I32))
+        changed |= run_pass(shader, PASS_integers_to_floats);
     changed |= run_pass_with(shader, PASS_expand_arithmetic, (pass_args){.mask = expanded});
-    changed |= run_pass(shader, PASS_booleans_to_floats);
+    if (found.kinds & BIT(IR_B1))
+        run_pass(shader, PASS_booleans_to_floats);
     if (changed && options->optimizes)
         tidy_shader(shader, style);
-    run_private_pass(shader, "radians_to_turns", radians_to_turns, (pass_args){0});
+    if (found.has_angles)
+        run_private_pass(shader, "radians_to_turns", radians_to_turns, (pass_args){0});
     if (options->optimizes)
         run_private_pass(shader, "pp_vectorize", pp_vectorize, (pass_args){0});
 }

@@ -53,9 +53,11 @@ pp_order pp_new_order(pp_graph *graph)
 
 static pp_pressure weigh(unsigned before, unsigned after)
 {
-    static const int8_t halves[16] = {0, 0, 0, 1, 0, 1, 1, 2, 0, 1, 1, 2, 1, 2, 2, 2};
-    return (pp_pressure){(int32_t)pp_lane_count(before) - (int32_t)pp_lane_count(after),
-                         halves[before] - halves[after]};
+    static const pp_pressure weights[16] = {{0, 0}, {1, 0}, {1, 0}, {2, 1}, {1, 0}, {2, 1},
+                                            {2, 1}, {3, 2}, {1, 0}, {2, 1}, {2, 1}, {3, 2},
+                                            {2, 1}, {3, 2}, {3, 2}, {4, 2}};
+    return (pp_pressure){weights[before].lanes - weights[after].lanes,
+                         weights[before].halves - weights[after].halves};
 }
 
 pp_pressure pp_enter_from_end(pp_order *order, const pp_block *block)
@@ -96,8 +98,10 @@ pp_pressure pp_pressure_change(const pp_order *order, const pp_node *node)
         if (source.kind != SOURCE_TEMP)
             continue;
         unsigned live = order->live[source.index] & (source.index == dest ? ~node->mask : ~0);
+        if ((source.reads & ~live) == 0)
+            continue;
         for (unsigned j = 0; j < i; j++) {
-            if (node->sources[j].kind == SOURCE_TEMP && node->sources[j].index == source.index)
+            if (node->sources[j].index == source.index && node->sources[j].kind == SOURCE_TEMP)
                 live |= node->sources[j].reads;
         }
         change = pp_add_pressure(change, weigh(live | source.reads, live));
@@ -126,8 +130,12 @@ static void note_read(pp_order *order, uint32_t node, pp_source source)
 {
     pp_history *history = order->history;
     temp_history *temp = &history->temps[source.index];
-    FOR_EACH_BIT(lane, source.reads)
-        add_need(order, node, temp->writers[lane], true);
+    uint32_t previous = 0;
+    FOR_EACH_BIT(lane, source.reads) {
+        if (temp->writers[lane] != previous)
+            add_need(order, node, temp->writers[lane], true);
+        previous = temp->writers[lane];
+    }
     VEC_PUSH(order->graph->memory, &history->readers,
              (reader){node, temp->last_reader, source.reads});
     temp->last_reader = history->readers.count;
@@ -138,7 +146,8 @@ static void note_write(pp_order *order, uint32_t node, uint32_t dest, unsigned m
     pp_history *history = order->history;
     temp_history *temp = &history->temps[dest];
     FOR_EACH_BIT(lane, mask) {
-        add_need(order, node, temp->writers[lane], true);
+        if (temp->writers[lane] > history->base)
+            add_need(order, node, temp->writers[lane], true);
         temp->writers[lane] = node;
     }
     for (uint32_t *link = &temp->last_reader; *link != 0;) {

@@ -16,12 +16,11 @@ bool pp_reorder(ir_shader *shader, pass_args args);
 /* Turns a lowered function into blocks of nodes. Phis and vectors become moves. */
 void pp_select(pp_graph *graph, ir_function *function);
 
-/* Drops moves by merging their two temporaries. It needs liveness, and returns whether it has
- * changed anything, as does the next. */
-bool pp_coalesce(pp_graph *graph);
+/* Drops moves by merging their two temporaries. It needs liveness, and spoils it. */
+void pp_coalesce(pp_graph *graph);
 
-/* Does the moves of an arm that has nothing else ahead of its branch. It needs liveness. */
-bool pp_hoist_moves(pp_graph *graph);
+/* Does the moves of an arm that has nothing else ahead of its branch. */
+void pp_hoist_moves(pp_graph *graph);
 
 /* Leads jumps past empty blocks, and drops what is never reached. Afterwards, a block that branches
  * is followed by its `next`. */

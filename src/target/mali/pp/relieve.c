@@ -5,6 +5,7 @@
 enum {
     CROWDED = REGISTER_LANES - 2, /* above this demand, an instruction counts for more: */
     CROWDED_WEIGHT = 4,
+    MOST_KEPT = 20,   /* temporaries, by the rough choice */
     RESERVE_STEP = 4, /* in lanes */
 };
 
@@ -163,4 +164,74 @@ void pp_reserve_room(pp_graph *graph, const pp_schedule *schedule, const pp_allo
             schedule->plain_order.items[i]->reserve += RESERVE_STEP;
         done = bundle->first_passed;
     }
+}
+
+/* By temporary: the number of the last node that names it, counted through all blocks. */
+static uint32_t *find_last_mentions(const pp_graph *graph)
+{
+    uint32_t *last = ARENA_ARRAY(graph->memory, uint32_t, graph->temps.count);
+    uint32_t position = 0;
+    for (uint32_t i = 0; i < graph->blocks.count; i++) {
+        const pp_node_list *nodes = &graph->blocks.items[i]->nodes;
+        for (uint32_t k = 0; k < nodes->count; k++) {
+            const pp_node *node = &nodes->items[k];
+            position++;
+            for (unsigned j = 0; j < node->source_count; j++) {
+                if (node->sources[j].kind == SOURCE_TEMP)
+                    last[node->sources[j].index] = position;
+            }
+        }
+    }
+    return last;
+}
+
+/* A linear scan with room for a few temporaries. */
+typedef struct scan {
+    const uint32_t *last_mentions;
+    uint32_t active[MOST_KEPT + 1];
+    uint32_t count;
+} scan;
+
+/* Returns the temporary that has to give way, or NO_TEMP. */
+static uint32_t admit(scan *s, uint32_t temp, uint32_t position)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < s->count; i++) {
+        if (s->last_mentions[s->active[i]] > position && s->active[i] != temp)
+            s->active[kept++] = s->active[i];
+    }
+    s->active[kept] = temp;
+    s->count = MIN(kept + 1, MOST_KEPT);
+    if (kept < MOST_KEPT)
+        return NO_TEMP;
+
+    uint32_t *longest = s->active;
+    for (uint32_t *other = s->active; other <= s->active + kept; other++) {
+        if (s->last_mentions[*other] > s->last_mentions[*longest])
+            longest = other;
+    }
+    uint32_t evicted = *longest;
+    *longest = temp;
+    return evicted;
+}
+
+const bool *pp_choose_longest(pp_graph *graph)
+{
+    bool *is_victim = ARENA_ARRAY(graph->memory, bool, graph->temps.count);
+    scan s = {.last_mentions = find_last_mentions(graph)};
+    uint32_t position = 0;
+    for (uint32_t i = 0; i < graph->blocks.count; i++) {
+        const pp_node_list *nodes = &graph->blocks.items[i]->nodes;
+        for (uint32_t j = 0; j < nodes->count; j++) {
+            const pp_node *node = &nodes->items[j];
+            position++;
+            if (!pp_writes_register(node) || is_victim[node->dest] ||
+                graph->temps.items[node->dest].resists_spilling)
+                continue;
+            uint32_t evicted = admit(&s, node->dest, position);
+            if (evicted != NO_TEMP)
+                is_victim[evicted] = true;
+        }
+    }
+    return is_victim;
 }

@@ -120,15 +120,17 @@ static uint32_t feeding_bonus(const pp_node *node)
 /* Places a task's node, or a part of it. */
 static bool try_node(scheduler *s, const pp_task *task, const pp_node *node)
 {
-    if (!pp_has_unit_for(s->bundle, node))
+    if (pp_free_units(s->bundle, node) == 0)
         return false;
     pp_pressure change = pp_pressure_change(&s->order, node);
     if (!registers_suffice(s, task, change) ||
         !pp_place(s->graph, s->bundle, node, situation_of(s, task, node)))
         return false;
 
-    for (uint32_t i = task->position + 1; i < s->end; i++)
-        s->order.pressures[i] = pp_add_pressure(s->order.pressures[i], change);
+    pp_pressure *pressures = s->order.pressures;
+    for (uint32_t i = task->position + 1, end = s->end; i < end && (change.lanes | change.halves);
+         i++)
+        pressures[i] = pp_add_pressure(pressures[i], change);
     note_last_reads(s, node);
     pp_step_over(&s->order, node);
     return true;

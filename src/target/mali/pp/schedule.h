@@ -22,14 +22,14 @@ static inline bool pp_ends_in_jump(const pp_block *block)
     return block->next && block->next->number != block->number + 1;
 }
 
-/* The instructions in which one lane of a temporary is live. */
+/* The instructions in which some lanes of a temporary are live. */
 typedef struct pp_range {
     uint32_t first;
     uint32_t last;
     uint32_t next;      /* of the same temporary, plus 1 */
     uint8_t first_uses; /* what it keeps from others in those two instructions */
     uint8_t last_uses;
-    uint8_t lane;
+    uint8_t mask;
 } pp_range;
 
 /* Whether a range goes on past its last instruction, into another block. */
@@ -40,7 +40,7 @@ static inline bool pp_outlasts(const pp_range *range)
 
 typedef struct pp_home {
     uint32_t first_range; /* plus 1 */
-    uint32_t length;      /* of all its ranges */
+    uint32_t length;      /* of all its ranges, times their lanes */
     uint8_t lanes;        /* those that have ranges */
     bool is_placed;
     uint8_t reg;
@@ -63,8 +63,12 @@ void pp_reserve_room(pp_graph *graph, const pp_schedule *schedule, const pp_allo
 const bool *pp_choose_victims(pp_graph *graph, const pp_schedule *schedule,
                               const pp_allocation *allocation, const uint64_t *costs);
 
-/* Frees registers where an allocation failed. Either leaves the liveness out of date. */
+/* A rough choice, which needs no allocation: one with very many homeless would take long. */
+const bool *pp_choose_longest(pp_graph *graph);
+
+/* These spill by one of the two choices, or all that can be spilled. */
 void pp_spill_some(pp_graph *graph, const pp_schedule *schedule, const pp_allocation *allocation);
+void pp_spill_longest(pp_graph *graph);
 void pp_spill_all(pp_graph *graph);
 
 void pp_emit(const pp_graph *graph, const pp_schedule *schedule, const pp_allocation *allocation,

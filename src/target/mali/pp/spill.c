@@ -73,7 +73,7 @@ static bool can_refetch(const temp_facts *facts)
         if (pp_names_temp(writer->sources[i]))
             return false;
     }
-    return writer->op <= NODE_COS;
+    return writer->op <= NODE_COS && writer->op != NODE_DDX && writer->op != NODE_DDY;
 }
 
 static uint32_t brief_temp(spiller *s, unsigned lanes, unsigned pinned)
@@ -210,6 +210,7 @@ static void rewrite(spiller *s)
     }
     for (uint32_t temp = first_move; temp < graph->temps.count; temp++)
         graph->temps.items[temp].resists_spilling = !graph->temps.items[temp].is_gatherer;
+    pp_drop_dead_lanes(graph);
 }
 
 void pp_spill_all(pp_graph *graph)
@@ -221,6 +222,14 @@ void pp_spill_all(pp_graph *graph)
     rewrite(&s);
 }
 
+static void spill_chosen(spiller *s, const bool *is_chosen)
+{
+    for (uint32_t temp = 0; temp < s->known_temps; temp++)
+        s->facts[temp].is_victim = is_chosen[temp];
+    s->gathers = true;
+    rewrite(s);
+}
+
 void pp_spill_some(pp_graph *graph, const pp_schedule *schedule, const pp_allocation *allocation)
 {
     spiller s = new_spiller(graph);
@@ -230,9 +239,11 @@ void pp_spill_some(pp_graph *graph, const pp_schedule *schedule, const pp_alloca
         costs[temp] = can_refetch(facts) ? REFETCH_COST * facts->reads
                                          : READ_COST * facts->reads + STORE_COST * facts->stores;
     }
-    const bool *is_chosen = pp_choose_victims(graph, schedule, allocation, costs);
-    for (uint32_t temp = 0; temp < graph->temps.count; temp++)
-        s.facts[temp].is_victim = is_chosen[temp];
-    s.gathers = true;
-    rewrite(&s);
+    spill_chosen(&s, pp_choose_victims(graph, schedule, allocation, costs));
+}
+
+void pp_spill_longest(pp_graph *graph)
+{
+    spiller s = new_spiller(graph);
+    spill_chosen(&s, pp_choose_longest(graph));
 }

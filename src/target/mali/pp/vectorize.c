@@ -5,10 +5,11 @@
 #include "target/mali/pp/phases.h"
 
 enum {
-    NEIGHBOURS = 16
+    NEIGHBOURS = 8
 };
 
 typedef struct neighbour {
+    uint8_t op;
     ir_instr *instr;
     const ir_instr *vector; /* the last one that it is a part of, or null */
 } neighbour;
@@ -81,7 +82,7 @@ static bool sources_match(const ir_instr *a, const ir_instr *b)
 /* May exchange the sources of `later`. One select has one condition. */
 static bool can_join(ir_instr *earlier, ir_instr *later)
 {
-    if (earlier->op != later->op || earlier->lanes + later->lanes > IR_MAX_LANES)
+    if (earlier->lanes + later->lanes > IR_MAX_LANES)
         return false;
     ir_resolve_sources(earlier);
     if (later->op == OP_select &&
@@ -119,16 +120,17 @@ static bool visit(ir_builder *b, ir_instr *instr, void *data)
     vectorizer *v = data;
     if (ir_has(instr, IR_OP_CONTROL))
         v->count = 0;
-    if (!has_vector_form(instr))
+    if (instr->lanes == IR_MAX_LANES || !has_vector_form(instr))
         return false;
-    for (uint32_t age = 1; instr->lanes < IR_MAX_LANES && age <= MIN(v->count, NEIGHBOURS); age++) {
+    for (uint32_t age = 1; age <= MIN(v->count, NEIGHBOURS); age++) {
         neighbour *earlier = &v->recent[(v->count - age) % NEIGHBOURS];
-        if (earlier->vector == v->vectors[instr->id] && can_join(earlier->instr, instr)) {
+        if (earlier->op == instr->op && earlier->vector == v->vectors[instr->id] &&
+            can_join(earlier->instr, instr)) {
             earlier->instr = join(b, earlier->instr, instr);
             return true;
         }
     }
-    v->recent[v->count++ % NEIGHBOURS] = (neighbour){instr, v->vectors[instr->id]};
+    v->recent[v->count++ % NEIGHBOURS] = (neighbour){instr->op, instr, v->vectors[instr->id]};
     return false;
 }
 
