@@ -28,6 +28,8 @@ target_include_directories(shale_compiler PUBLIC src include)
 target_link_libraries(shale_compiler PUBLIC m)
 set_property(SOURCE src/api/job.c PROPERTY COMPILE_DEFINITIONS SHALE_VERSION="${PROJECT_VERSION}")
 
+include(cmake/Llvm.cmake)
+
 # The interpreter, the simulators and what drives them.
 shale_sources(run_sources run)
 add_library(shale_run STATIC ${run_sources})

@@ -1,13 +1,14 @@
 /* The list of targets. Declared in pipeline.h. */
 #include "api/pipeline.h"
+#include "target/amd/amd.h"
 #include "target/ir/ir_target.h"
 #include "target/mali/mali.h"
 #include "target/spirv/spirv.h"
 #include "target/vec4/vec4.h"
 
 static const target *const targets[] = {
-    &mali_400_target,  &mali_450_target, &spirv_target, &vec4_mesa_target,
-    &vec4_tgsi_target, &vec4_arb_target, &ir_target,
+    &mali_400_target,  &mali_450_target,  &amd_target,      &spirv_target,
+    &vec4_mesa_target, &vec4_tgsi_target, &vec4_arb_target, &ir_target,
 };
 
 const target *target_at(size_t index)

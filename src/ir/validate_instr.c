@@ -138,7 +138,8 @@ static const char *memory_fault(const ir_shader *shader, const ir_instr *instr)
     case OP_deref:
         return deref_fault(shader, instr);
     case OP_deref_bytes:
-        REQUIRE(ref.type->is_block && sources[1].lanes == 1, "takes a block and a scalar offset");
+        REQUIRE((ref.type->is_block || sources[0].def->op == OP_cast) && sources[1].lanes == 1,
+                "takes a block and a scalar offset");
         REQUIRE(instr->ref.type && instr->ref.mode == ref.mode &&
                     instr->ref.variable == ref.variable,
                 "disagrees with its block about its mode or variable");

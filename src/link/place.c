@@ -201,6 +201,7 @@ static program_symbol vector_of(arena *memory, const program_symbol *symbol, uin
     part.first_vector += vector;
     part.first_scalar += vector * element->lanes;
     for (unsigned stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        part.places[stage].type = part.type;
         part.places[stage].first_vector += vector;
         part.places[stage].first_scalar += vector * element->lanes;
     }

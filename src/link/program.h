@@ -11,6 +11,7 @@
  * Only a varying can lack lanes. */
 typedef struct symbol_place {
     ir_variable *variable; /* null if the stage does not have the symbol */
+    const ir_type *type;   /* there: a built-in array may be longer in one stage */
     uint32_t first_scalar; /* within that variable, or within each vertex if it has several */
     uint32_t first_vector;
     bool is_placed; /* false if the stage never uses it */

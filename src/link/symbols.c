@@ -74,6 +74,7 @@ static void add_symbol(walk *w, part leaf)
     };
     symbol_place *place = &symbol->places[w->stage];
     place->variable = w->variable;
+    place->type = leaf.type;
     place->first_scalar = leaf.first_scalar;
     place->first_vector = leaf.first_vector;
 

@@ -1,5 +1,6 @@
 /* Turns atomic counters into offsets: all those of one binding become one array that starts at
  * offset 0, and each access gets its index in it. */
+#include "pass/interface/state.h"
 #include "pass/pass.h"
 
 enum {
@@ -30,8 +31,9 @@ static void gather(gathering *g, ir_shader *shader, const ir_variable *counter)
     uint32_t *number = map_insert(&ctx->scratch, &g->by_binding, binding);
     if (*number == MAP_ABSENT) {
         *number = g->arrays.count;
-        ir_variable *array = ir_add_variable(shader, IR_MODE_UNIFORM, &ir_atomic_counter_type,
-                                             arena_printf(&ctx->memory, "gl_Counters%u", binding));
+        ir_variable *array =
+            ir_add_variable(shader, IR_MODE_UNIFORM, &ir_atomic_counter_type,
+                            arena_printf(&ctx->memory, STATE_COUNTERS "%u", binding));
         array->loc = counter->loc;
         ir_set_layout(&array->qualifiers, IR_LAYOUT_BINDING, binding);
         VEC_PUSH(&ctx->scratch, &g->arrays, array);

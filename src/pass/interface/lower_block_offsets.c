@@ -10,20 +10,23 @@ typedef struct address {
     ir_value added_bytes;  /* for those indices, or IR_NONE */
 } address;
 
+/* What an address is cast to counts as one. */
 static bool is_one_block(const ir_instr *ref)
 {
-    return ref->ref.type->base == IR_STRUCT && ref->ref.type->is_block;
+    return ref->op == OP_cast || (ref->ref.type->base == IR_STRUCT && ref->ref.type->is_block);
 }
 
 static bool leads_into_block(const ir_instr *ref)
 {
     while (ref->op == OP_deref && !is_one_block(ref))
         ref = ref->sources[0].def;
-    return ref->ref.variable && is_one_block(ref);
+    return is_one_block(ref);
 }
 
 static address find_address(ir_builder *b, ir_value ref)
 {
+    if (ref.def->op == OP_cast)
+        return (address){ref, {.type = ref.def->ref.type, .rule = IR_RULE_STD430}, IR_NONE};
     if (is_one_block(ref.def))
         return (address){ref, ir_place_block(ref.def->ref.variable), IR_NONE};
 

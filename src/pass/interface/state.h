@@ -18,4 +18,7 @@
 /* A vec3[32]: the width, height and depth of the first level of the texture at each unit. */
 #define STATE_TEXTURE_SIZES "gl_TextureSize"
 
+/* With a binding after it, the array that stands for all atomic counters of that binding. */
+#define STATE_COUNTERS "gl_Counters"
+
 #endif

@@ -261,4 +261,14 @@ typedef struct amd_program {
     VEC(amd_binary) binaries; /* in the order in which they run */
 } amd_program;
 
+/* As reflection spells them. */
+const char *amd_stage_name(amd_stage stage);
+const char *amd_user_slot_name(amd_user_slot slot);
+const char *amd_descriptor_type_name(amd_descriptor_type type);
+
+static inline bool amd_is_dynamic(amd_descriptor_type type)
+{
+    return type == AMD_UNIFORM_BUFFER_DYNAMIC || type == AMD_STORAGE_BUFFER_DYNAMIC;
+}
+
 #endif

@@ -1,0 +1,221 @@
+/* Blocks, push constants and buffer references, all of which are reached by byte offsets. */
+#include "target/amd/llvm/writer.h"
+
+#define GLOBAL_POINTER "ptr addrspace(1)"
+
+typedef enum space {
+    SPACE_UNIFORM,
+    SPACE_STORAGE,
+    SPACE_PUSH_CONSTANTS,
+    SPACE_GLOBAL,
+} space;
+
+typedef struct location {
+    space space;
+    term base; /* a descriptor or a pointer */
+    term offset_bytes;
+    const ir_variable *variable; /* of a storage block */
+} location;
+
+static location locate(writer *w, const ir_instr *ref)
+{
+    const ir_instr *block = ref->sources[0].def;
+    location at = {.offset_bytes = lane_of(w, ref->sources[1], 0), .variable = block->ref.variable};
+    if (block->op == OP_cast) {
+        at.space = SPACE_GLOBAL;
+        at.base = ll_instruction(w, "inttoptr i64 %s to " GLOBAL_POINTER,
+                                 lane_of(w, block->sources[0], 0));
+    } else if (block->ref.mode == IR_MODE_PUSH_CONSTANT) {
+        at.space = SPACE_PUSH_CONSTANTS;
+        at.base = "%push_constants";
+    } else {
+        at.space = block->ref.mode == IR_MODE_BUFFER ? SPACE_STORAGE : SPACE_UNIFORM;
+        at.base = load_descriptor(w, block, 0, 4);
+    }
+    return at;
+}
+
+static location moved(writer *w, location at, uint32_t bytes)
+{
+    if (bytes > 0)
+        at.offset_bytes = ll_add(w, at.offset_bytes, ll_number(w, bytes));
+    return at;
+}
+
+static term global_pointer(writer *w, location at)
+{
+    return ll_instruction(w, "getelementptr i8, " GLOBAL_POINTER " %s, i32 %s", at.base,
+                          at.offset_bytes);
+}
+
+/* Up to four words, or one value of 16 bits. */
+static term load_piece(writer *w, location at, const char *type, bool is_narrow)
+{
+    if (at.space == SPACE_GLOBAL)
+        return ll_instruction(w, "load %s, " GLOBAL_POINTER " %s, align %d", type,
+                              global_pointer(w, at), is_narrow ? 2 : 4);
+    if (at.space == SPACE_PUSH_CONSTANTS && is_narrow)
+        return ll_instruction(w, "load %s, " CONSTANT_POINTER " %s, align 2", type,
+                              ll_instruction(w, "getelementptr i8, " CONSTANT_POINTER " %s, i32 %s",
+                                             at.base, at.offset_bytes));
+    if (at.space == SPACE_PUSH_CONSTANTS)
+        return load_constant(w, type, at.base, at.offset_bytes);
+    if (at.space == SPACE_UNIFORM && !is_narrow)
+        return ll_instruction(w, "call %s @llvm.amdgcn.s.buffer.load(<4 x i32> %s, i32 %s, i32 0)",
+                              type, at.base, at.offset_bytes);
+    return ll_instruction(
+        w, "call %s @llvm.amdgcn.raw.buffer.load(<4 x i32> %s, i32 %s, i32 0, i32 %u)", type,
+        at.base, at.offset_bytes, at.space == SPACE_STORAGE ? cache_bits(w, at.variable, true) : 0);
+}
+
+static void store_piece(writer *w, location at, const char *type, bool is_narrow, term value)
+{
+    if (at.space == SPACE_GLOBAL)
+        ll_statement(w, "store %s %s, " GLOBAL_POINTER " %s, align %d", type, value,
+                     global_pointer(w, at), is_narrow ? 2 : 4);
+    else
+        ll_statement(
+            w,
+            "call void @llvm.amdgcn.raw.buffer.store(%s %s, <4 x i32> %s, i32 %s, i32 0, i32 %u)",
+            type, value, at.base, at.offset_bytes, cache_bits(w, at.variable, false));
+}
+
+/* Scalars of one kind, side by side. */
+static void load_scalars(writer *w, location at, ir_kind kind, unsigned count, term *scalars)
+{
+    if (ir_kind_bits(kind) == 16) {
+        for (unsigned i = 0; i < count; i++)
+            scalars[i] =
+                ll_instruction(w, "bitcast i16 %s to %s",
+                               load_piece(w, moved(w, at, 2 * i), "i16", true), type_of(kind));
+        return;
+    }
+
+    const char *element = kind == IR_F32 ? "float" : "i32";
+    unsigned width = ir_kind_bits(kind) == 64 ? 2 : 1;
+    term words[2 * IR_MAX_LANES + 1] = {0};
+    for (unsigned first = 0; first < count * width; first += 4) {
+        unsigned size = MIN(count * width - first, 4);
+        term piece = load_piece(w, moved(w, at, 4 * first), vector_type(w, element, size), false);
+        for (unsigned i = 0; i < size; i++)
+            words[first + i] = take_element(w, element, size, piece, i);
+    }
+    for (unsigned i = 0; i < count; i++)
+        scalars[i] = kind == IR_F32 ? words[i] : join_words(w, kind, &words[i * width]);
+}
+
+void write_loose_load(writer *w, const ir_instr *instr, term offset_bytes, uint32_t scalar_bytes)
+{
+    location at = {SPACE_UNIFORM, loose_descriptor(w), offset_bytes, NULL};
+    ir_kind kind = (ir_kind)instr->kind;
+    unsigned together =
+        (kind == IR_B1 ? 4 : ir_kind_bits(kind) / 8) == scalar_bytes ? instr->lanes : 1;
+    for (unsigned lane = 0; lane < instr->lanes; lane += together)
+        load_scalars(w, moved(w, at, lane * scalar_bytes), kind, together,
+                     &w->values[instr->id][lane]);
+}
+
+static void store(writer *w, const ir_instr *instr, location at)
+{
+    ir_value value = instr->sources[1];
+    ir_kind kind = ir_kind_of(value);
+    term words[2 * IR_MAX_LANES + 1] = {0};
+    for (unsigned mask = instr->immediate; mask; mask &= mask - 1) {
+        unsigned lane = lowest_bit(mask);
+        term scalar = lane_of(w, value, lane);
+        if (ir_kind_bits(kind) == 16)
+            store_piece(w, moved(w, at, 2 * lane), "i16", true,
+                        ll_instruction(w, "bitcast %s %s to i16", type_of(kind), scalar));
+        else
+            split_words(w, kind, false, scalar, &words[lane * ir_kind_bits(kind) / 32]);
+    }
+
+    /* Each run of words is one store. GFX6 has none of three. */
+    for (unsigned first = 0; first < 2 * IR_MAX_LANES; first++) {
+        unsigned size = 0;
+        while (size < 4 && words[first + size])
+            size++;
+        if (size == 0)
+            continue;
+        size -= size == 3 && w->generation == AMD_GFX6;
+        store_piece(w, moved(w, at, 4 * first), vector_type(w, "i32", size), false,
+                    make_vector(w, "i32", &words[first], size));
+        first += size - 1;
+    }
+}
+
+const char *atomic_name(ir_atomic operation)
+{
+    static const char names[][8] = {"add", "smin", "umin", "smax", "umax",
+                                    "and", "or",   "xor",  "swap", "cmpswap"};
+    return names[operation];
+}
+
+term write_pointer_atomic(writer *w, const ir_instr *instr, const char *pointer_type, term pointer)
+{
+    static const char names[][8] = {"add", "min", "umin", "max", "umax",
+                                    "and", "or",  "xor",  "xchg"};
+    ir_kind kind = (ir_kind)instr->kind;
+    const char *type = type_of(kind);
+    const char *scope = instr->sources[0].def->ref.mode == IR_MODE_SHARED ? "workgroup" : "agent";
+    term data = lane_of(w, instr->sources[1], 0);
+    bool adds_floats = ir_kind_is_float(kind) && instr->immediate == IR_ATOMIC_ADD;
+    if (ir_kind_bits(kind) < 32 ||
+        (ir_kind_is_float(kind) && !adds_floats && instr->immediate != IR_ATOMIC_EXCHANGE))
+        REFUSE_HERE(w, "the AMD target lacks this atomic operation for this type");
+    if (instr->immediate != IR_ATOMIC_COMPARE_SWAP)
+        return ll_instruction(w, "atomicrmw %s %s %s, %s %s syncscope(\"%s\") monotonic",
+                              adds_floats ? "fadd" : names[instr->immediate], pointer_type, pointer,
+                              type, data, scope);
+
+    term pair = ll_instruction(
+        w, "cmpxchg %s %s, %s %s, %s %s syncscope(\"%s\") monotonic monotonic", pointer_type,
+        pointer, type, lane_of(w, instr->sources[2], 0), type, data, scope);
+    return ll_instruction(w, "extractvalue {%s, i1} %s, 0", type, pair);
+}
+
+static term atomic(writer *w, const ir_instr *instr, location at)
+{
+    if (at.space == SPACE_GLOBAL)
+        return write_pointer_atomic(w, instr, GLOBAL_POINTER, global_pointer(w, at));
+
+    ir_kind kind = (ir_kind)instr->kind;
+    if (ir_kind_bits(kind) < 32 ||
+        (ir_kind_is_float(kind) && instr->immediate != IR_ATOMIC_EXCHANGE))
+        REFUSE_HERE(w, "the AMD target lacks this atomic operation for this type");
+    const char *type = ir_kind_bits(kind) == 64 ? "i64" : "i32";
+    term data = ll_instruction(w, "bitcast %s %s to %s", type_of(kind),
+                               lane_of(w, instr->sources[1], 0), type);
+    if (instr->immediate == IR_ATOMIC_COMPARE_SWAP)
+        data = ll_text(w, "%s, %s %s", data, type, lane_of(w, instr->sources[2], 0));
+    term old = ll_instruction(
+        w, "call %s @llvm.amdgcn.raw.buffer.atomic.%s(%s %s, <4 x i32> %s, i32 %s, i32 0, i32 0)",
+        type, atomic_name((ir_atomic)instr->immediate), type, data, at.base, at.offset_bytes);
+    return ll_instruction(w, "bitcast %s %s to %s", type, old, type_of(kind));
+}
+
+/* A buffer's record count is its size in bytes. */
+static term array_length(writer *w, const ir_type *array, location at)
+{
+    if (array->length > 0)
+        return ll_number(w, array->length);
+    if (at.space >= SPACE_PUSH_CONSTANTS)
+        REFUSE_HERE(w, "this array is in no buffer, so it has no length");
+    term size = take_element(w, "i32", 4, at.base, 2);
+    term rest = ll_instruction(w, "call i32 @llvm.usub.sat(i32 %s, i32 %s)", size, at.offset_bytes);
+    return ll_instruction(w, "udiv i32 %s, %u", rest, MAX(array->stride_bytes, 1));
+}
+
+void write_buffer_access(writer *w, const ir_instr *instr)
+{
+    const ir_instr *ref = instr->sources[0].def;
+    location at = locate(w, ref);
+    if (instr->op == OP_load)
+        load_scalars(w, at, (ir_kind)instr->kind, instr->lanes, w->values[instr->id]);
+    else if (instr->op == OP_store)
+        store(w, instr, at);
+    else if (instr->op == OP_atomic)
+        w->values[instr->id][0] = atomic(w, instr, at);
+    else
+        w->values[instr->id][0] = array_length(w, ref->ref.type, at);
+}

@@ -1,0 +1,78 @@
+/* Loads the module that links LLVM, and has it compile one binary. */
+#include "target/amd/llvm/llvm.h"
+#include "target/amd/llvm/module.h"
+#include "target/amd/llvm/writer.h"
+
+#include <dlfcn.h>
+
+/* The module stays loaded, so after the first time this is a look-up. */
+static const llvm_module *load_module(context *ctx)
+{
+    void *handle = dlopen(LLVM_MODULE_FILE, RTLD_LAZY | RTLD_NODELETE);
+    const llvm_module *module = handle ? dlsym(handle, LLVM_MODULE_SYMBOL) : NULL;
+    if (!module) {
+        const char *reason = dlerror();
+        error_at(ctx, NO_LOC,
+                 "the AMD targets need " LLVM_MODULE_FILE
+                 ": install LLVM 19 (in Debian, llvm-19-dev), and build shale again");
+        note_at(ctx, NO_LOC, "%s", reason ? reason : "the module is empty");
+        context_abandon(ctx);
+    }
+    dlclose(handle);
+    return module;
+}
+
+typedef struct copying {
+    const llvm_result *result;
+    buffer *object;
+} copying;
+
+static void copy_object(context *ctx, void *data)
+{
+    (void)ctx;
+    const copying *work = data;
+    buffer_append(work->object, work->result->object, work->result->size);
+}
+
+static const char *features_for(const amd_plan *plan, const amd_launch *launch, bool lists)
+{
+    const char *wave = launch->binary->wave_size == 64 ? "+wavefrontsize64" : "+wavefrontsize32";
+    return arena_printf(&plan->ctx->scratch, "%s%s%s", wave,
+                        plan->generation >= AMD_GFX9 && plan->generation <= AMD_GFX10 ? ",-xnack"
+                                                                                      : "",
+                        lists ? ",+DumpCode" : "");
+}
+
+void amd_compile_with_llvm(const amd_plan *plan, const amd_launch *launch,
+                           const target_options *options)
+{
+    context *ctx = plan->ctx;
+    arena_mark mark = arena_save(&ctx->scratch);
+    buffer text = {.memory = &ctx->scratch};
+    write_llvm_function(plan, launch, &text);
+    if (options->dumps & DUMP_LLVM)
+        buffer_printf(options->dump, "; The LLVM IR of the %s\n%s\n",
+                      amd_stage_name(launch->binary->hardware), buffer_string(&text));
+
+    /* With this triple, LLVM finds the scratch memory through s0 and s1. */
+    llvm_request request = {
+        .triple = plan->compiled->options.lacks_spill ? "amdgcn--" : "amdgcn-mesa-mesa3d",
+        .processor = plan->compiled->chip->processor,
+        .features = features_for(plan, launch, options->wants_listing),
+        .text = buffer_string(&text),
+        .size = text.bytes.count,
+    };
+    const llvm_module *module = load_module(ctx);
+    llvm_result result = {0};
+    module->compile(&request, &result);
+    if (!result.object)
+        AMD_REFUSE(ctx, launch->main->shader->loc, "LLVM cannot compile this shader: %s",
+                   result.message);
+
+    /* Should memory run out, LLVM's must still be freed. */
+    bool is_copied = context_run(ctx, copy_object, &(copying){&result, &launch->binary->object});
+    module->release(&result);
+    if (!is_copied)
+        context_abandon(ctx);
+    arena_restore(&ctx->scratch, mark);
+}

@@ -1,0 +1,12 @@
+/* The back end that goes through LLVM. It writes LLVM IR as text, so all but the last step is in
+ * the library, and the module that links LLVM has one job. */
+#ifndef SHALE_TARGET_AMD_LLVM_LLVM_H
+#define SHALE_TARGET_AMD_LLVM_LLVM_H
+
+#include "target/amd/abi.h"
+
+/* Fills in the binary's ELF object. */
+void amd_compile_with_llvm(const amd_plan *plan, const amd_launch *launch,
+                           const target_options *options);
+
+#endif
