@@ -1,6 +1,7 @@
 #include "cli/pipelines.h"
 
 #include "cli/json.h"
+#include "cli/pipeline_state.h"
 
 typedef struct pipeline_reading {
     const unit *source;
@@ -45,6 +46,8 @@ static void read_record(context *ctx, void *data)
                      "line %u is not a pipeline, which has a \"name\" and \"stages\"",
                      work->source->pipeline.number);
     work->result->name = arena_printf(&ctx->memory, "%s", name);
+
+    read_pipeline_state(ctx, work->record, work->result);
 
     const char *key;
     const json_t *stage;

@@ -6,7 +6,7 @@ grep -rn '^#include "' src | awk -F '[/:"]' '
     BEGIN {
         rank["base"] = 1; rank["ir"] = 2; rank["front"] = rank["link"] = rank["pass"] = 3
         rank["target"] = 4; rank["shale"] = rank["api"] = 5; rank["run"] = 6; rank["cli"] = 7
-        rank["glslc"] = 8
+        rank["glslc"] = rank["module"] = 8
     }
     {
         split($0, quoted, "\"")

@@ -21,4 +21,8 @@
 /* With a binding after it, the array that stands for all atomic counters of that binding. */
 #define STATE_COUNTERS "gl_Counters"
 
+/* A vec4 and a vec2: the tessellation levels of a program that has no control shader. */
+#define STATE_OUTER_LEVELS "gl_DefaultOuterLevel"
+#define STATE_INNER_LEVELS "gl_DefaultInnerLevel"
+
 #endif

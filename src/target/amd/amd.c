@@ -2,6 +2,7 @@
 #include "ir/text.h"
 #include "link/link.h"
 #include "pass/expand/expand.h"
+#include "target/amd/control_shader.h"
 #include "target/amd/llvm/llvm.h"
 #include "target/amd/options.h"
 #include "target/amd/reflect.h"
@@ -48,8 +49,15 @@ static void apply_key(ir_shader *shader, const draw_key *key, bool feeds_rasteri
         run_pass_with(shader, PASS_lower_window_origin, keyed);
 }
 
+static uint32_t patch_points_of(const target_options *options)
+{
+    return options->amd && options->amd->patch_points > 0 ? options->amd->patch_points
+                                                          : DEFAULT_PATCH_POINTS;
+}
+
 static void prepare(program *linked, const target_options *options)
 {
+    amd_supply_control_shader(linked, patch_points_of(options));
     bool has_later_vertex_stage =
         options->amd && options->amd->as_es && !linked->stages[IR_STAGE_GEOMETRY];
     for (ir_stage stage = IR_STAGE_COUNT; stage-- > 0;) {
@@ -139,8 +147,7 @@ static void emit(program *linked, const target_options *options, target_output *
     compiled->chip = amd_find_chip(ctx, options->variant);
     if (options->amd)
         compiled->options = *options->amd;
-    if (compiled->options.patch_points == 0)
-        compiled->options.patch_points = DEFAULT_PATCH_POINTS;
+    compiled->options.patch_points = patch_points_of(options);
     if (compiled->options.wave32 && compiled->chip->generation < AMD_GFX10)
         AMD_REFUSE(ctx, NO_LOC, "%s has only waves of 64 lanes", compiled->chip->name);
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {

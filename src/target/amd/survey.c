@@ -88,10 +88,6 @@ static void check_stage(const amd_plan *plan, const ir_shader *shader)
         AMD_REFUSE(plan->ctx, shader->loc,
                    "on %s an ES is one program with its geometry shader; compile them together",
                    chip);
-    if (shader->stage == IR_STAGE_TESS_EVALUATION && stages[IR_STAGE_VERTEX] &&
-        !stages[IR_STAGE_TESS_CONTROL])
-        AMD_REFUSE(plan->ctx, shader->loc,
-                   "on AMD, an evaluation shader needs a control shader before it");
     if (shader->stage == IR_STAGE_TESS_CONTROL && !stages[IR_STAGE_TESS_EVALUATION] &&
         !shader->properties[IR_PROPERTY_INPUT_PRIMITIVE])
         AMD_REFUSE(

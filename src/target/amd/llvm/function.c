@@ -155,7 +155,7 @@ void write_llvm_function(const amd_plan *plan, const amd_launch *launch, buffer 
 
     /* It is the only object there, so its address is 0 in every stage that shares it. */
     if (w.binary->config.lds_bytes > 0)
-        buffer_printf(out, "@lds = addrspace(3) global [%u x i32] poison, align 16\n\n",
+        buffer_printf(out, "@lds = internal addrspace(3) global [%u x i32] poison, align 16\n\n",
                       w.binary->config.lds_bytes / 4);
     buffer_printf(out, "define amdgpu_%s void @main(", conventions[w.binary->hardware]);
     add_arguments(&w, out);
