@@ -114,16 +114,16 @@ static glsl_expr *parse_field(glsl_parser *p, glsl_expr *whole)
     return glsl_length(p, whole, loc);
 }
 
-static glsl_expr *parse_subroutine_use(glsl_parser *p, glsl_expr *chooser)
+static glsl_expr *parse_subroutine_use(glsl_parser *p, glsl_variable *uniform, source_loc loc)
 {
-    const char *name = chooser->variable->name;
+    glsl_expr *chooser = glsl_use_variable(p, uniform, loc);
     while (is_at(p, TOKEN_LEFT_BRACKET))
         chooser = parse_index(p, chooser);
     if (is_at(p, TOKEN_DOT) && chooser->type->base == IR_ARRAY)
         return parse_field(p, chooser);
     if (is_at(p, TOKEN_LEFT_PAREN))
         return glsl_parse_subroutine_call(p, chooser);
-    return glsl_error(p, chooser->loc, "the subroutine uniform '%s' can only be called", name);
+    return glsl_error(p, loc, "the subroutine uniform '%s' can only be called", uniform->name);
 }
 
 static glsl_expr *parse_name(glsl_parser *p)
@@ -135,7 +135,7 @@ static glsl_expr *parse_name(glsl_parser *p)
     if (symbol && symbol->kind == SYMBOL_TYPE)
         return glsl_parse_constructor(p, glsl_parse_array_sizes(p, symbol->type), loc);
     if (symbol && symbol->kind == SYMBOL_VARIABLE && symbol->variable->subroutine)
-        return parse_subroutine_use(p, glsl_use_variable(p, symbol->variable, loc));
+        return parse_subroutine_use(p, symbol->variable, loc);
     if (is_at(p, TOKEN_LEFT_PAREN))
         return glsl_parse_call(p, name, loc);
     if (symbol)

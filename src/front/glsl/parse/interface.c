@@ -174,7 +174,7 @@ void glsl_check_interface_type(glsl_parser *p, const glsl_declarator *declarator
         return;
     bool is_interpolated =
         is_varying(p, mode) && (stage == IR_STAGE_FRAGMENT || p->dialect->version == 300);
-    if (is_interpolated && bases & (INTEGER_BASES | WIDE_BASES) && !(flags & IR_FLAT)) {
+    if (is_interpolated && bases & (INTEGER_BASES | BIT(IR_DOUBLE)) && !(flags & IR_FLAT)) {
         glsl_error(p, loc, "'%s' must be 'flat', since %s cannot be interpolated",
                    spelling(p, declarator->name), bases & INTEGER_BASES ? "integers" : "doubles");
     }
