@@ -176,8 +176,10 @@ static void define_variable(spirv_reader *r, spirv_id *id)
                                      qualifiers.layouts[IR_LAYOUT_BINDING]));
     if (id->type->storage == SpvStorageClassAtomicCounter)
         type = as_counters(r, type);
-    if ((mode == IR_MODE_UNIFORM && !type->holds_opaque) ||
-        qualifiers.builtin == IR_BUILTIN_INSTANCE_ID)
+    bool is_loose = mode == IR_MODE_UNIFORM && !type->holds_opaque;
+    if (is_loose) /* glslang gives it a binding, which means nothing */
+        qualifiers.given_layouts &= (uint16_t) ~(BIT(IR_LAYOUT_SET) | BIT(IR_LAYOUT_BINDING));
+    if (is_loose || qualifiers.builtin == IR_BUILTIN_INSTANCE_ID)
         r->shader->properties[IR_PROPERTY_IS_VULKAN] = 0;
 
     ir_variable *variable =
