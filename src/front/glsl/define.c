@@ -1,5 +1,5 @@
 /* #define, #undef, and the macros that are there without them. */
-#include "front/glsl/preprocessor.h"
+#include "front/glsl/words.h"
 
 pp_lexeme pp_number(glsl_preprocessor *pp, uint32_t value)
 {

@@ -91,12 +91,20 @@ static void classify_keyword(glsl_preprocessor *pp, pp_lexeme name, const keywor
     }
 }
 
+/* Keywords and types start in lower case, and the few with an underscore end in 't' or 'r'. */
+static bool may_be_keyword(const pp_word *word)
+{
+    char last = word->spelling[word->length - 1];
+    return word->spelling[0] >= 'a' && word->length > 1 &&
+           (last == 't' || last == 'r' || !memchr(word->spelling, '_', word->length));
+}
+
 void pp_classify_name(glsl_preprocessor *pp, pp_lexeme name)
 {
     pp_word *word = pp_word_of(pp, name);
     const ir_type *earlier = word->token.kind == TOKEN_TYPE ? word->token.type : NULL;
     word->token = (glsl_token){.kind = TOKEN_IDENTIFIER, .name = name.word};
-    if (word->spelling[0] < 'a' || word->length == 1)
+    if (!may_be_keyword(word))
         return;
 
     glsl_type_name type;

@@ -1,5 +1,5 @@
 /* Text into lexemes. Sources hold no NUL and end in several, so no loop tests a length. */
-#include "front/glsl/preprocessor.h"
+#include "front/glsl/words.h"
 
 /* What a character can start. A punctuator that never grows is its own token kind. */
 enum {
@@ -125,8 +125,16 @@ static inline bool starts_comment(const char *at)
     return at[0] == '/' && (at[1] == '/' || at[1] == '*');
 }
 
+static inline const char *scan_name(const char *start)
+{
+    const char *at = start + 1;
+    while (class_of(*at) >= CLASS_DIGIT)
+        at++;
+    return at;
+}
+
 /* As in C, a number takes in all the letters and dots that touch it, and is checked later. */
-static const char *scan_number(const char *start)
+static inline const char *scan_number(const char *start)
 {
     bool is_hexadecimal = start[0] == '0' && (start[1] | 0x20) == 'x';
     const char *at = start + 1;
@@ -179,8 +187,7 @@ static inline const char *scan(glsl_preprocessor *pp, const char *start, pp_lexe
     unsigned class = class_of(*start);
     const char *at = start + 1;
     if (class == CLASS_LETTER) {
-        while (class_of(*at) >= CLASS_DIGIT)
-            at++;
+        at = scan_name(start);
         lexeme->kind = LEXEME_NAME;
     } else if (class == CLASS_DIGIT || (class == TOKEN_DOT && class_of(*at) == CLASS_DIGIT)) {
         at = scan_number(start);
@@ -222,6 +229,61 @@ pp_lexeme pp_lex(glsl_preprocessor *pp)
     if (starts_line && lexeme.kind == LEXEME_HASH)
         lexeme.kind = LEXEME_DIRECTIVE;
     return lexeme;
+}
+
+__attribute__((noinline)) static void finish_word(glsl_preprocessor *pp, uint32_t *slot,
+                                                  const char *start, glsl_token *token)
+{
+    pp_lexeme lexeme = {.kind = class_of(*start) == CLASS_LETTER ? LEXEME_NAME : LEXEME_NUMBER,
+                        .loc = pp_loc(pp, start)};
+    lexeme.word =
+        *slot != 0 ? *slot - 1 : pp_add_word(pp, slot, start, (uint32_t)(pp->input.at - start));
+    pp_finish_token(pp, lexeme, token);
+}
+
+__attribute__((noinline)) static void read_word(glsl_preprocessor *pp, const char *start,
+                                                glsl_token *token)
+{
+    const char *end = class_of(*start) == CLASS_LETTER ? scan_name(start) : scan_number(start);
+    pp->input.at = end;
+    uint32_t *slot = pp_find_slot(pp, start, (size_t)(end - start));
+    const pp_word *word = *slot != 0 ? &pp->words.items[*slot - 1] : NULL;
+    if (!word || word->macro || word->epoch != pp->epoch) {
+        finish_word(pp, slot, start, token);
+        return;
+    }
+    *token = word->token;
+    token->loc = pp_loc(pp, start);
+}
+
+/* Most tokens are punctuators and known words, which go from the text to the parser without being
+ * lexemes. The rest start again on the general path. Words have a function of their own so that
+ * this one needs no registers saved. */
+void glsl_next_token(glsl_preprocessor *pp, glsl_token *token)
+{
+    if (pp->pending.count > 0) {
+        pp_next_token(pp, token);
+        return;
+    }
+    const char *at = pp->input.at;
+    unsigned class = class_of(*at);
+    while (class == CLASS_BLANK || class == CLASS_NEWLINE)
+        class = class_of(*++at);
+    if (class >= CLASS_DIGIT || (class == TOKEN_DOT && class_of(at[1]) == CLASS_DIGIT)) {
+        read_word(pp, at, token);
+        return;
+    }
+
+    uint8_t kind = (uint8_t) class;
+    if (class != CLASS_STRAY && class < CLASS_OPERATOR) {
+        pp->input.at = at + 1;
+    } else if (class == CLASS_OPERATOR ? *at != '#' : class == CLASS_SLASH && !starts_comment(at)) {
+        pp->input.at = scan_operator(at, &kind);
+    } else {
+        pp_next_token(pp, token);
+        return;
+    }
+    *token = (glsl_token){.kind = kind, .loc = pp_loc(pp, at)};
 }
 
 bool pp_paste(glsl_preprocessor *pp, pp_lexeme *left, pp_lexeme right)

@@ -1,5 +1,5 @@
 /* The preprocessor's outlet: lexemes into tokens for the parser. */
-#include "front/glsl/preprocessor.h"
+#include "front/glsl/words.h"
 
 glsl_preprocessor *pp_create(context *ctx, const source_file *file, ir_stage stage,
                              const glsl_options *options, glsl_dialect *dialect)
@@ -63,9 +63,13 @@ static pp_lexeme resolve(glsl_preprocessor *pp, pp_lexeme lexeme)
     return lexeme;
 }
 
-void glsl_next_token(glsl_preprocessor *pp, glsl_token *token)
+void pp_next_token(glsl_preprocessor *pp, glsl_token *token)
 {
-    pp_lexeme lexeme = pp->pending.count == 0 ? pp_lex(pp) : pp_next_written(pp);
+    pp_finish_token(pp, pp->pending.count == 0 ? pp_lex(pp) : pp_next_written(pp), token);
+}
+
+void pp_finish_token(glsl_preprocessor *pp, pp_lexeme lexeme, glsl_token *token)
+{
     if (lexeme.kind == LEXEME_NAME ? pp_word_of(pp, lexeme)->macro != NULL
                                    : lexeme.kind == TOKEN_END || lexeme.kind > LEXEME_NUMBER)
         lexeme = resolve(pp, lexeme);

@@ -100,7 +100,8 @@ struct glsl_preprocessor {
     VEC(pp_word) words;
     uint32_t *slots; /* a hash table of word + 1 */
     uint32_t slot_mask;
-    uint32_t epoch; /* moves on when an #extension may have changed the keywords */
+    unsigned slot_shift; /* leaves the high bits of a hash */
+    uint32_t epoch;      /* moves on when an #extension may have changed the keywords */
 
     VEC(pp_lexeme) pending; /* to be read before the input, the next one last */
     VEC(pp_lexeme) work;    /* a stack of arguments and bodies in the making */
@@ -132,9 +133,11 @@ static inline source_loc pp_loc(const glsl_preprocessor *pp, const char *at)
 glsl_preprocessor *pp_create(context *ctx, const source_file *file, ir_stage stage,
                              const glsl_options *options, glsl_dialect *dialect);
 
-/* words.c. Eight bytes past the characters must be readable. */
-void pp_init_words(glsl_preprocessor *pp, size_t source_bytes);
-uint32_t pp_intern(glsl_preprocessor *pp, const char *characters, uint32_t length);
+/* The next token, whatever is needed to find it; and the same after its first lexeme was read. */
+void pp_next_token(glsl_preprocessor *pp, glsl_token *token);
+void pp_finish_token(glsl_preprocessor *pp, pp_lexeme lexeme, glsl_token *token);
+
+/* words.c */
 const char *pp_spelling(const glsl_preprocessor *pp, pp_lexeme lexeme);
 
 /* For messages: "'x'", "the end of the line". */

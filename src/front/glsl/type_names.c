@@ -225,6 +225,8 @@ static bool read_numeric(const glsl_dialect *dialect, const char *at, const pref
 
 bool glsl_read_type_name(const glsl_dialect *dialect, const char *name, glsl_type_name *type)
 {
+    if (!strchr("bdfimstuv", name[0]))
+        return false;
     const prefix_row *prefix = read_prefix(&name);
     *type = (glsl_type_name){.shape.texel = prefix->base};
     if (read_numeric(dialect, name, prefix, type))

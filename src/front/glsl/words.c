@@ -1,50 +1,13 @@
-/* The preprocessor's table of spellings. Every name and number in a shader passes through it, so
- * it hashes and compares eight bytes at a time, which the padding of sources makes safe. */
-#include "front/glsl/preprocessor.h"
-
-enum {
-    CHUNK = sizeof(uint64_t)
-};
-
-/* Up to eight characters, with zeros in place of the others. */
-static inline uint64_t load_chunk(const char *characters, uint32_t length)
-{
-    static const uint8_t masks[2 * CHUNK] = {255, 255, 255, 255, 255, 255, 255, 255};
-    uint64_t chunk;
-    uint64_t mask;
-    memcpy(&chunk, characters, CHUNK);
-    memcpy(&mask, masks + CHUNK - MIN(length, CHUNK), CHUNK);
-    return chunk & mask;
-}
-
-static inline uint32_t hash_spelling(uint64_t head, const char *characters, uint32_t length)
-{
-    uint64_t hash = hash_word(0, head);
-    for (uint32_t done = CHUNK; done < length; done += CHUNK)
-        hash = hash_word(hash, load_chunk(characters + done, length - done));
-    return (uint32_t)(hash_word(hash >> 32, hash) >> 32);
-}
-
-static inline bool has_same_tail(const pp_word *word, const char *characters)
-{
-    for (uint32_t done = CHUNK; done < word->length; done += CHUNK) {
-        if (load_chunk(characters + done, word->length - done) !=
-            load_chunk(word->spelling + done, CHUNK))
-            return false;
-    }
-    return true;
-}
+#include "front/glsl/words.h"
 
 static void resize(glsl_preprocessor *pp, uint32_t slot_count)
 {
     pp->slots = ARENA_ARRAY(pp->memory, uint32_t, slot_count);
     pp->slot_mask = slot_count - 1;
+    pp->slot_shift = 64 - highest_bit(slot_count);
     for (uint32_t id = 0; id < pp->words.count; id++) {
         const pp_word *word = &pp->words.items[id];
-        uint32_t index = hash_spelling(word->head, word->spelling, word->length);
-        while (pp->slots[index & pp->slot_mask] != 0)
-            index++;
-        pp->slots[index & pp->slot_mask] = id + 1;
+        *pp_find_slot(pp, word->spelling, word->length) = id + 1;
     }
 }
 
@@ -57,19 +20,19 @@ void pp_init_words(glsl_preprocessor *pp, size_t source_bytes)
     resize(pp, expected * 4);
 }
 
-__attribute__((noinline)) static uint32_t add_word(glsl_preprocessor *pp, uint32_t *slot,
-                                                   const char *characters, uint32_t length)
+uint32_t pp_add_word(glsl_preprocessor *pp, uint32_t *slot, const char *characters, uint32_t length)
 {
-    char *spelling = arena_alloc(pp->memory, round_up(length + 1, CHUNK));
-    for (uint32_t done = 0; done <= length; done += CHUNK) {
-        uint64_t chunk = load_chunk(characters + done, length - done);
-        memcpy(spelling + done, &chunk, CHUNK);
+    char *spelling = arena_alloc(pp->memory, round_up(length + 1, PP_CHUNK));
+    for (uint32_t done = 0; done <= length; done += PP_CHUNK) {
+        uint64_t chunk = pp_load_chunk(characters + done, length - done);
+        memcpy(spelling + done, &chunk, PP_CHUNK);
     }
 
     uint32_t id = pp->words.count;
-    VEC_PUSH(
-        pp->memory, &pp->words,
-        (pp_word){.head = load_chunk(spelling, CHUNK), .spelling = spelling, .length = length});
+    VEC_PUSH(pp->memory, &pp->words,
+             (pp_word){.head = pp_load_chunk(spelling, PP_CHUNK),
+                       .spelling = spelling,
+                       .length = length});
     *slot = id + 1;
     if (pp->words.count > pp->slot_mask / 2)
         resize(pp, (pp->slot_mask + 1) * 4);
@@ -82,23 +45,10 @@ __attribute__((noinline)) static uint32_t add_word(glsl_preprocessor *pp, uint32
     return id;
 }
 
-uint32_t pp_intern(glsl_preprocessor *pp, const char *characters, uint32_t length)
-{
-    uint64_t head = load_chunk(characters, length);
-    for (uint32_t index = hash_spelling(head, characters, length);; index++) {
-        uint32_t *slot = &pp->slots[index & pp->slot_mask];
-        if (*slot == 0)
-            return add_word(pp, slot, characters, length);
-        const pp_word *word = &pp->words.items[*slot - 1];
-        if (word->head == head && word->length == length && has_same_tail(word, characters))
-            return *slot - 1;
-    }
-}
-
 uint32_t glsl_intern(glsl_preprocessor *pp, const char *spelling)
 {
     size_t length = strlen(spelling);
-    char *padded = arena_alloc_zeroed(pp->memory, length + CHUNK, 1);
+    char *padded = arena_alloc_zeroed(pp->memory, length + PP_CHUNK, 1);
     memcpy(padded, spelling, length + 1);
     return pp_intern(pp, padded, (uint32_t)length);
 }
