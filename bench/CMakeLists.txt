@@ -3,6 +3,9 @@ pkg_check_modules(OPENGL REQUIRED IMPORTED_TARGET egl opengl)
 file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
 add_executable(shale_bench ${bench_sources} ${PROJECT_SOURCE_DIR}/src/cli/files.c)
 target_link_libraries(shale_bench PRIVATE shale_compiler PkgConfig::OPENGL ${CMAKE_DL_LIBS})
+if(COMMAND shale_link_whole_library)
+  shale_link_whole_library(shale_bench)
+endif()
 
 set(SHALE_BENCH_PARTS all CACHE STRING "Any of mali, spirv, processes and growth, between commas")
 add_custom_target(bench

@@ -10,23 +10,34 @@ function(shale_publish_library target alias)
   add_library(shale::${alias} ALIAS ${target})
 endfunction()
 
-# All objects are first linked into one, whose hidden symbols then become local. Otherwise a program
+# All objects are first linked into one. Link-time optimisation thus runs once, for the libraries and
+# the programs alike. In the libraries' copy the hidden symbols become local; otherwise a program
 # that links the archive could not have a function of its own called `simplify`.
 set(whole_object ${PROJECT_BINARY_DIR}/whole_library.o)
+set(sealed_object ${PROJECT_BINARY_DIR}/sealed_library.o)
 set(whole_flags -r -nostdlib)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  set_target_properties(shale_compiler PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
   list(APPEND whole_flags -flto=auto -flinker-output=nolto-rel -fPIC)
 endif()
-add_custom_command(OUTPUT ${whole_object}
+add_custom_command(OUTPUT ${whole_object} ${sealed_object}
   COMMAND ${CMAKE_C_COMPILER} ${whole_flags} -o ${whole_object}
           -Wl,--whole-archive $<TARGET_FILE:shale_compiler> -Wl,--no-whole-archive
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${whole_object}
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${whole_object} ${sealed_object}
   DEPENDS shale_compiler
   VERBATIM)
-add_custom_target(shale_whole_object DEPENDS ${whole_object})
+add_custom_target(shale_whole_object DEPENDS ${whole_object} ${sealed_object})
 
-add_library(shale_shared SHARED ${whole_object})
-add_library(shale_static STATIC ${whole_object})
+function(shale_link_whole_library program)
+  target_link_options(${program} PRIVATE ${PROJECT_BINARY_DIR}/whole_library.o)
+  set_property(TARGET ${program} APPEND PROPERTY LINK_DEPENDS ${PROJECT_BINARY_DIR}/whole_library.o)
+  add_dependencies(${program} shale_whole_object)
+endfunction()
+shale_link_whole_library(shale)
+shale_link_whole_library(shale-glslc)
+
+add_library(shale_shared SHARED ${sealed_object})
+add_library(shale_static STATIC ${sealed_object})
 add_dependencies(shale_shared shale_whole_object)
 add_dependencies(shale_static shale_whole_object)
 set_target_properties(shale_shared shale_static PROPERTIES LINKER_LANGUAGE C)

@@ -4,8 +4,9 @@
 
 static const char *end_of_line(const char *line, const char *end)
 {
-    const char *newline = memchr(line, '\n', (size_t)(end - line));
-    return newline ? newline + 1 : end;
+    const char *ending = line + strcspn(line, "\r\n");
+    const char *next = ending + (ending[0] == '\r' && ending[1] == '\n' ? 2 : 1);
+    return MIN(next, end);
 }
 
 /* The length of the name in a line like "[vertex shader]", or 0. A line of GLSL can begin with a
@@ -17,8 +18,8 @@ static size_t header_length(const char *line, const char *line_end)
     const char *close = memchr(line, ']', (size_t)(line_end - line));
     if (!close)
         return 0;
-    const char *rest = close + 1 + strspn(close + 1, " \t\r");
-    return rest >= line_end || *rest == '\n' || *rest == '#' ? (size_t)(close - line - 1) : 0;
+    const char *rest = close + 1 + strspn(close + 1, " \t");
+    return rest >= line_end || strchr("\r\n#", *rest) ? (size_t)(close - line - 1) : 0;
 }
 
 shader_test shader_test_split(context *ctx, const char *path, const char *bytes, size_t size)
