@@ -20,5 +20,5 @@ endif()
 
 # Programs find the module through DT_RPATH, which also holds when a sanitizer wraps dlopen().
 target_link_libraries(shale_compiler PUBLIC ${CMAKE_DL_LIBS})
-target_link_options(shale_compiler INTERFACE
-  "$<BUILD_INTERFACE:LINKER:--disable-new-dtags,-rpath,${PROJECT_BINARY_DIR}>")
+target_link_options(shale_compiler INTERFACE LINKER:--disable-new-dtags)
+set(CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR})

@@ -5,6 +5,12 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
 set_target_properties(shale PROPERTIES EXPORT_NAME command)
 install(TARGETS shale shale-glslc shale_shared shale_static EXPORT shale-targets)
+if(TARGET shale_llvm)
+  file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(shale PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries_from_programs}")
+  set_target_properties(shale_shared PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_RPATH "$ORIGIN")
+  install(TARGETS shale_llvm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
 install(DIRECTORY include/shale TYPE INCLUDE)
 
 install(EXPORT shale-targets NAMESPACE shale:: DESTINATION ${package_folder})

@@ -21,6 +21,8 @@ static const char *lacking_for_lookup(const ir_shader *shader, const ir_instr *l
     ir_shape shape = lookup->texture.shape;
     if (shader->stage == IR_STAGE_VERTEX)
         return "texture lookups in a vertex shader";
+    if (!(lookup->texture.roles & BIT(IR_ROLE_TEXTURE)))
+        return "lookups without a declared sampler";
     if (shape.is_array)
         return "array textures";
     if (shape.texel != IR_FLOAT)
