@@ -25,6 +25,8 @@ typedef struct command_line {
     string_list files;
     string_list targets; /* only stats takes several */
     string_list include_folders;
+    string_list uniforms;
+    string_list textures;
     VEC(setting) settings;
     unsigned thread_count; /* 0: one for each core */
 
@@ -38,6 +40,7 @@ typedef struct command_line {
     const char *budget;
     const char *png_path;
     const char *capture_path;
+    const char *picture_size;
     const char *simulates_fp32;
 } command_line;
 

@@ -33,6 +33,9 @@ static const flag own_flags[] = {
     {"--budget", "KEY=N,...", "fail a stage with more of these, or fewer waves", MEMBER(budget)},
     {"--png", "OUT.png", "write the picture", MEMBER(png_path)},
     {"--capture", "OUT.jsonl", "write the Mali draws, for replay", MEMBER(capture_path)},
+    {"--size", "WxH", "the size of the picture", MEMBER(picture_size)},
+    {"--uniform", "NAME=X,...", "give a uniform its value", 0, NULL},
+    {"--texture", "[NAME=]PNG", "give a sampler, or the next one, its texture", 0, NULL},
     {"--mali-fp32", NULL, "compute in fp32, to see what fp16 causes", MEMBER(simulates_fp32)},
     {"-c", NULL, "compile each stage on its own, unlinked", 0, "separate"},
     {"-g", NULL, "keep names and lines", 0, "debug-info"},
@@ -139,12 +142,17 @@ static unsigned parse_thread_count(const command_line *line, const char *text)
     return (unsigned)count;
 }
 
+static void require_flag(const command_line *line, const flag *given)
+{
+    if (!lists_flag(line, given->spelling))
+        usage_error(line, "this command does not take %s", given->spelling);
+}
+
 static void apply_flag(command_line *line, flag_list flags, const flag *given, char *value)
 {
     arena *memory = line->memory;
     if (given->offset != 0) {
-        if (!lists_flag(line, given->spelling))
-            usage_error(line, "this command does not take %s", given->spelling);
+        require_flag(line, given);
         *(const char **)(void *)((char *)line + given->offset) = value ? value : "";
     } else if (strcmp(given->spelling, "-O") == 0) {
         VEC_PUSH(memory, &line->settings, (setting){given->setting, value ? value : "1"});
@@ -155,6 +163,12 @@ static void apply_flag(command_line *line, flag_list flags, const flag *given, c
             VEC_PUSH(memory, &line->targets, name);
     } else if (strcmp(given->spelling, "-I") == 0) {
         VEC_PUSH(memory, &line->include_folders, value);
+    } else if (strcmp(given->spelling, "--uniform") == 0) {
+        require_flag(line, given);
+        VEC_PUSH(memory, &line->uniforms, value);
+    } else if (strcmp(given->spelling, "--texture") == 0) {
+        require_flag(line, given);
+        VEC_PUSH(memory, &line->textures, value);
     } else if (strcmp(given->spelling, "-j") == 0) {
         line->thread_count = parse_thread_count(line, value);
     } else if (strcmp(given->spelling, "--version") == 0) {

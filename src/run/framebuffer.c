@@ -43,10 +43,12 @@ void framebuffer_clear_depth(const framebuffer *target, float depth)
 }
 
 /* A target without layers ignores the layer. */
-static inline texel *target_texel(const texture *image, const int32_t pixel[3])
+static inline texel *target_texel(const framebuffer *target, const texture *image,
+                                  const int32_t pixel[3])
 {
     const texture_level *level = &image->levels[0];
-    return level_texel(level, pixel[0], pixel[1], level->size[2] > 1 ? pixel[2] : 0);
+    return level_texel(level, pixel[0], pixel[1] - (int32_t)target->first_row,
+                       level->size[2] > 1 ? pixel[2] : 0);
 }
 
 void framebuffer_round(const framebuffer *target, fragment_result *fragment)
@@ -65,7 +67,8 @@ bool framebuffer_write(const framebuffer *target, depth_test test, const int32_t
     if (rounded->is_discarded)
         return false;
 
-    texel *depth = test.is_enabled && target->depth ? target_texel(target->depth, pixel) : NULL;
+    texel *depth =
+        test.is_enabled && target->depth ? target_texel(target, target->depth, pixel) : NULL;
     if (depth) {
         float incoming = saturate(rounded->has_depth ? rounded->depth : z);
         if (!compare_passes(test.function, incoming, depth->f[0]))
@@ -75,7 +78,7 @@ bool framebuffer_write(const framebuffer *target, depth_test test, const int32_t
 
     for (unsigned mask = rounded->color_mask; mask; mask &= mask - 1) {
         const texture *image = target->colors[lowest_bit(mask)];
-        texel *color = image ? target_texel(image, pixel) : NULL;
+        texel *color = image ? target_texel(target, image, pixel) : NULL;
         if (color)
             *color = rounded->colors[lowest_bit(mask)];
     }

@@ -13,6 +13,7 @@ enum {
 typedef struct framebuffer {
     uint32_t width;
     uint32_t height;
+    uint32_t first_row; /* above 0 if the textures hold only a band, which cannot be probed */
     texture *colors[COLOR_TARGETS]; /* drawn at level 0; null where there is none */
     texture *depth;                 /* may be null */
 } framebuffer;

@@ -1,12 +1,10 @@
 #include "run/run.h"
 
+#include "run/picture.h"
 #include "run/script/session.h"
 
-#include <png.h>
-
 enum {
-    DEFAULT_WINDOW_SIZE = 250,
-    MAX_WINDOW_SIZE = 4096,
+    DEFAULT_WINDOW_SIZE = 250
 };
 
 const char *verdict_name(verdict outcome)
@@ -15,29 +13,50 @@ const char *verdict_name(verdict outcome)
     return names[outcome];
 }
 
-/* Versions go to the compiler. Extensions and limits need no check here: a program that asks for
- * too much is refused by the compiler, which says why. */
-static void apply_requirements(session *s)
+void script_window_size(context *ctx, const shader_test *test, uint32_t size[2])
 {
-    uint32_t size[2] = {DEFAULT_WINDOW_SIZE, DEFAULT_WINDOW_SIZE};
-    line_list requirements = split_lines(s->ctx, shader_test_find(&s->test, "require"));
+    size[0] = size[1] = DEFAULT_WINDOW_SIZE;
+    line_list requirements = split_lines(ctx, shader_test_find(test, "require"));
     for (uint32_t i = 0; i < requirements.count; i++) {
         scanner *line = &requirements.items[i];
         if (accept(line, "SIZE")) {
             size[0] = take_bounded(line, "window's width", 1, MAX_WINDOW_SIZE);
             size[1] = take_bounded(line, "window's height", 1, MAX_WINDOW_SIZE);
         }
-        s->is_separable |= accept(line, "SEPARABLE PROGRAM ENABLED");
-        s->takes_point_size |= accept(line, "GL ES") || accept(line, "GLSL ES");
     }
+}
 
+static void create_window(session *s)
+{
     bool has_depth = false;
     for (uint32_t i = 0; i < s->lines.count; i++) {
         scanner line = s->lines.items[i];
         has_depth |= accept(&line, "enable GL_DEPTH_TEST") || accept(&line, "probe depth");
     }
-    s->window = framebuffer_new(&s->ctx->memory, size[0], size[1], has_depth);
+
+    const run_viewer *viewer = s->request->viewer;
+    if (viewer) {
+        s->window = framebuffer_new(&s->ctx->memory, viewer->width, viewer->row_count, has_depth);
+        s->window.height = viewer->height;
+        s->window.first_row = viewer->first_row;
+    } else {
+        uint32_t size[2];
+        script_window_size(s->ctx, &s->test, size);
+        s->window = framebuffer_new(&s->ctx->memory, size[0], size[1], has_depth);
+    }
     s->target = s->window;
+}
+
+/* Versions go to the compiler. Extensions and limits need no check here: a program that asks for
+ * too much is refused by the compiler, which says why. */
+static void apply_requirements(session *s)
+{
+    line_list requirements = split_lines(s->ctx, shader_test_find(&s->test, "require"));
+    for (uint32_t i = 0; i < requirements.count; i++) {
+        scanner *line = &requirements.items[i];
+        s->is_separable |= accept(line, "SEPARABLE PROGRAM ENABLED");
+        s->takes_point_size |= accept(line, "GL ES") || accept(line, "GLSL ES");
+    }
 }
 
 static void run_command(session *s, scanner *line)
@@ -104,6 +123,7 @@ static void play(context *ctx, void *data)
         fail_at(ctx, NO_LOC, "this is no script: it has neither [require] nor [test]");
     s->lines = split_lines(ctx, shader_test_find(&s->test, "test"));
     apply_requirements(s);
+    create_window(s);
     if (request->wants_capture && s->class->begin_capture)
         s->capture = s->class->begin_capture(ctx, request->path, &s->window);
     link_script(s);
@@ -118,22 +138,9 @@ static void play(context *ctx, void *data)
 
 static void write_png(context *ctx, const framebuffer *window, buffer *out)
 {
-    size_t count = (size_t)window->width * window->height * 4;
-    const texel *texels = window->colors[0]->levels[0].texels;
-    uint8_t *bytes = arena_alloc(&ctx->memory, count);
-    for (size_t i = 0; i < count; i++)
-        bytes[i] = (uint8_t)(texels[i / 4].f[i % 4] * 255 + 0.5F);
-
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = window->width,
-                       .height = window->height,
-                       .format = PNG_FORMAT_RGBA};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    VEC_RESERVE(out->memory, &out->bytes, size);
-    png_int_32 bottom_up = -(png_int_32)PNG_IMAGE_ROW_STRIDE(image);
-    if (!png_image_write_to_memory(&image, out->bytes.items, &size, 0, bytes, bottom_up, NULL))
-        context_out_of_memory(ctx);
-    out->bytes.count = (uint32_t)size;
+    picture image = picture_new(&ctx->memory, window->width, window->height);
+    picture_take_rows(&image, 0, &window->colors[0]->levels[0]);
+    picture_write_png(ctx, &image, out);
 }
 
 typedef struct ending {
@@ -178,7 +185,8 @@ run_result run_script(context *ctx, const run_request *request)
         .patch_vertices = 3,
         .default_levels = {{1, 1, 1, 1}, {1, 1}},
     };
-    run_result result = {VERDICT_PASS, "", {.memory = &ctx->memory}, {.memory = &ctx->memory}};
+    run_result result = {VERDICT_PASS, "", .png.memory = &ctx->memory,
+                         .capture.memory = &ctx->memory};
     if (!context_run(ctx, play, &s))
         result.verdict = ctx->is_beyond_target ? VERDICT_SKIP : VERDICT_FAIL;
     context_run(ctx, collect, &(ending){&s, &result});
@@ -186,6 +194,7 @@ run_result run_script(context *ctx, const run_request *request)
         result.verdict = VERDICT_FAIL;
         result.reason = "out of memory";
     }
+    result.window = s.window.colors[0];
     free_builds(&s);
     return result;
 }

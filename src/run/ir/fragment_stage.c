@@ -1,5 +1,6 @@
 /* The fragment stage: interpolation on the way in, and colours on the way out. */
 #include "base/number.h"
+#include "run/ir/ir_machine.h"
 #include "run/ir/stages.h"
 
 static float record_float(const raster_vertex *vertex, uint32_t scalar)
@@ -157,6 +158,16 @@ void ir_shade_quads(machine *opaque, const raster_primitive *primitive, const ra
         shade_group(opaque, primitive, quads + first / QUAD_PIXELS, MIN(GROUP_SIZE, pixels - first),
                     results + first);
     }
+}
+
+void ir_shade_filtered(machine *opaque, const float_filter *filter,
+                       const raster_primitive *primitive, const raster_quad *quad,
+                       fragment_result results[QUAD_PIXELS])
+{
+    ir_machine *self = opaque;
+    self->host.filter = filter;
+    shade_group(self, primitive, quad, QUAD_PIXELS, results);
+    self->host.filter = NULL;
 }
 
 bool ir_shades_alike(machine *opaque, const raster_primitive *primitive)

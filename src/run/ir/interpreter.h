@@ -18,6 +18,24 @@ enum {
 
 typedef struct interpreter interpreter;
 
+enum {
+    FILTERED_RESULT = -1
+};
+
+/* Sees, and may change, the 32-bit floats that the arithmetic of its choice takes and gives. For
+ * each evaluation it is shown the sources, by their numbers, and then FILTERED_RESULT. */
+typedef struct float_filter {
+    bool (*wants)(void *data, const ir_instr *instr);
+    float (*apply)(void *data, const ir_instr *instr, int source, float value);
+    void *data;
+} float_filter;
+
+/* Whether a filter is asked about an instruction. */
+static inline bool is_evaluated(const ir_instr *instr)
+{
+    return ir_has(instr, IR_OP_LANEWISE) || instr->op == OP_fdot;
+}
+
 /* What a shader reaches outside itself. Any of it may be null if the shader has no use for it. */
 typedef struct interpreter_host {
     const texture *const *textures; /* TEXTURE_UNITS of each */
@@ -25,6 +43,7 @@ typedef struct interpreter_host {
     void *data;
     void (*emit_vertex)(void *data, uint32_t invocation, uint32_t stream);
     void (*end_primitive)(void *data, uint32_t invocation, uint32_t stream);
+    const float_filter *filter;
 } interpreter_host;
 
 typedef enum slot_space {

@@ -101,6 +101,7 @@ static build *run_build(session *s, const draw_key *key, void (*work)(context *c
     context_init(&b->ctx);
     b->ctx.limits = s->ctx->limits;
     b->job = *s->request->job;
+    b->job.inputs.capacity = 0; /* so that adding one leaves the request's list alone */
     b->job.options.key = *key;
     b->previous = s->builds;
     s->builds = b;

@@ -54,6 +54,9 @@ static void finish_draw(session *s, const scanner *line, const draw *d)
     call.viewport = current_viewport(s);
     call.depth = s->depth;
     call.point_size = 1;
+    const run_viewer *viewer = s->request->viewer;
+    if (viewer)
+        viewer->before_draw(viewer->data, s->ctx, linked, &call);
     for (; call.instance < d->instances; call.instance++) {
         arena_mark mark = arena_save(&s->ctx->scratch);
         run_draw(s, compiled, &call, d->patch_vertices);

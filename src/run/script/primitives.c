@@ -56,7 +56,8 @@ static bool is_constant(void *data, const raster_primitive *primitive)
 {
     pipeline *p = data;
     const machine_class *class = p->s->class;
-    p->is_constant = !p->early.is_enabled && class->shades_alike &&
+    bool is_watched = p->s->request->viewer && p->s->request->viewer->see_quad;
+    p->is_constant = !is_watched && !p->early.is_enabled && class->shades_alike &&
                      class->shades_alike(p->compiled->machine, primitive);
     return p->is_constant;
 }
@@ -68,6 +69,10 @@ static void take_quad(void *data, const raster_primitive *primitive, const raste
         merge_quad(p, p->late, primitive, quad, p->constant_result, 0);
         return;
     }
+
+    const run_viewer *viewer = p->s->request->viewer;
+    if (viewer && viewer->see_quad && !p->s->observed.is_everything)
+        viewer->see_quad(viewer->data, p->compiled->machine, primitive, quad);
 
     raster_quad *queued = &p->quads[p->quad_count];
     *queued = *quad;

@@ -52,7 +52,7 @@ static void run_probe(session *s, scanner *line)
         wanted.expected[i] = take_float(line);
         wanted.tolerance[i] = wanted.is_depth ? 0.01F : s->tolerance[i];
     }
-    if (only_warns)
+    if (only_warns || s->request->viewer)
         return;
     if (s->capture)
         s->class->capture_probe(s->capture, &wanted);
@@ -75,7 +75,7 @@ static void observe(session *s, pixel_rect rect)
     if (rect.width == 0 || rect.height == 0)
         return;
     for (int32_t y = rect.y; y < rect.y + rect.height; y++)
-        memset(observed->wanted + (size_t)y * s->window.width + rect.x, 1, (size_t)rect.width);
+        memset(observed->probed + (size_t)y * s->window.width + rect.x, 1, (size_t)rect.width);
 
     if (bounds->width == 0)
         *bounds = rect;
@@ -111,6 +111,15 @@ static bool has_other_observers(session *s)
 void find_observed_pixels(session *s)
 {
     observed_pixels *observed = &s->observed;
+    const run_viewer *viewer = s->request->viewer;
+    if (viewer && s->target.colors[0] == s->window.colors[0]) {
+        observed->is_everything = false;
+        observed->wanted = viewer->wanted;
+        observed->bounds = (pixel_rect){0, (int32_t)viewer->first_row, (int32_t)viewer->width,
+                                        (int32_t)viewer->row_count};
+        return;
+    }
+
     observed->is_everything = has_other_observers(s);
     if (observed->is_everything) {
         observed->bounds = (pixel_rect){0, 0, (int32_t)s->target.width, (int32_t)s->target.height};
@@ -120,9 +129,9 @@ void find_observed_pixels(session *s)
         return;
 
     size_t pixels = (size_t)s->window.width * s->window.height;
-    if (!observed->wanted)
-        observed->wanted = arena_alloc(&s->ctx->memory, pixels);
-    memset(observed->wanted, 0, pixels);
+    if (!observed->probed)
+        observed->probed = arena_alloc(&s->ctx->memory, pixels);
+    observed->wanted = memset(observed->probed, 0, pixels);
     observed->bounds = (pixel_rect){0};
 
     bool clear_erases = s->clears_color && (!s->window.depth || s->clears_depth);

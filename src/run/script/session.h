@@ -46,7 +46,8 @@ typedef struct observed_pixels {
     uint32_t end;
     bool is_everything;
     pixel_rect bounds;
-    uint8_t *wanted;
+    const uint8_t *wanted;
+    uint8_t *probed; /* what `wanted` is, unless a viewer gives it */
 } observed_pixels;
 
 typedef struct feedback_state {

@@ -1,0 +1,1 @@
+shale_test(preview quick ${CMAKE_CURRENT_SOURCE_DIR}/preview.sh)
