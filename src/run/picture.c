@@ -62,8 +62,10 @@ texture *texture_from_png(context *ctx, const char *path, const void *bytes, siz
     read_png(ctx, path, bytes, size, &read);
     texture *image = texture_new(&ctx->memory, IR_DIM_2D, false, &texel_rgba8);
     texture_level *level = texture_add_level(&ctx->memory, image, read.width, read.height, 1);
-    for (size_t i = 0, count = 4 * level_texel_count(level); i < count; i++)
-        level->texels[i / 4].f[i % 4] = (float)read.pixels[i / 4][i % 4] / 255;
+    for (size_t i = 0, count = level_texel_count(level); i < count; i++) {
+        for (unsigned channel = 0; channel < 4; channel++)
+            level->texels[i].f[channel] = (float)read.pixels[i][channel] / 255;
+    }
     arena_restore(&ctx->scratch, mark);
     return image;
 }

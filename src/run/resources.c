@@ -21,15 +21,15 @@ scalar_place locate_block_scalar(ir_placed_type whole, uint32_t scalar)
     return (scalar_place){whole.offset_bytes, ir_base_kind(whole.type->base)};
 }
 
-uint64_t read_block_scalar(byte_range range, scalar_place place)
+uint64_t read_block_scalar(byte_range memory, scalar_place place)
 {
-    uint64_t bits = range_read(range, place.offset, stored_bytes(place.kind));
+    uint64_t bits = range_read(memory, place.offset, stored_bytes(place.kind));
     return place.kind == IR_B1 ? bits != 0 : bits;
 }
 
-void write_block_scalar(byte_range range, scalar_place place, uint64_t bits)
+void write_block_scalar(byte_range memory, scalar_place place, uint64_t bits)
 {
-    range_write(range, place.offset, stored_bytes(place.kind), bits);
+    range_write(memory, place.offset, stored_bytes(place.kind), bits);
 }
 
 uint32_t count_array_leaves(const ir_type *type)

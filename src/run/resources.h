@@ -17,18 +17,18 @@ typedef struct byte_range {
 
 /* A little-endian value of up to eight bytes. Outside the range, reads give 0 and writes are lost.
  */
-static inline uint64_t range_read(byte_range range, uint64_t offset, unsigned size)
+static inline uint64_t range_read(byte_range memory, uint64_t offset, unsigned size)
 {
     uint64_t bits = 0;
-    for (unsigned i = 0; i < size && offset + size <= range.size; i++)
-        bits |= (uint64_t)range.bytes[offset + i] << 8 * i;
+    for (unsigned i = 0; i < size && offset + size <= memory.size; i++)
+        bits |= (uint64_t)memory.bytes[offset + i] << 8 * i;
     return bits;
 }
 
-static inline void range_write(byte_range range, uint64_t offset, unsigned size, uint64_t bits)
+static inline void range_write(byte_range memory, uint64_t offset, unsigned size, uint64_t bits)
 {
-    for (unsigned i = 0; i < size && offset + size <= range.size; i++)
-        range.bytes[offset + i] = (uint8_t)(bits >> 8 * i);
+    for (unsigned i = 0; i < size && offset + size <= memory.size; i++)
+        memory.bytes[offset + i] = (uint8_t)(bits >> 8 * i);
 }
 
 /* Where a scalar of a block lies. */
@@ -41,8 +41,8 @@ typedef struct scalar_place {
 scalar_place locate_block_scalar(ir_placed_type whole, uint32_t scalar);
 
 /* A bool takes four bytes there. */
-uint64_t read_block_scalar(byte_range range, scalar_place place);
-void write_block_scalar(byte_range range, scalar_place place, uint64_t bits);
+uint64_t read_block_scalar(byte_range memory, scalar_place place);
+void write_block_scalar(byte_range memory, scalar_place place, uint64_t bits);
 
 /* The blocks in an array of any depth, or 1. */
 uint32_t count_array_leaves(const ir_type *type);

@@ -66,7 +66,8 @@ static report run_here(const char *script, const subject *on)
 {
     context ctx;
     context_init(&ctx);
-    run_request request = {"random.shader_test", script, strlen(script), &on->job, true, false};
+    run_request request = {"random.shader_test", script, strlen(script), &on->job,
+                           .wants_picture = true};
     run_result ran = run_script(&ctx, &request);
 
     report result = {.outcome = IS_REFUSED};
