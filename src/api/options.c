@@ -96,7 +96,7 @@ static void add_dumps(shale_job *job, const char *value)
 {
     for (text_part rest = whole_word(value); rest.start;) {
         unsigned index = choose_word(&job->ctx, "dump", take_part(&rest, ','),
-                                     "all ir lowered nodes schedule allocation llvm");
+                                     "all ir lowered nodes schedule allocation llvm passes");
         job->pipeline.options.dumps |= index == 0 ? ~0U : BIT(index - 1);
     }
 }
@@ -196,7 +196,8 @@ const job_option job_options[] = {
     {"listing", NULL, "make the listing", FLAG(pipeline.options.wants_listing)},
     {"reflection", NULL, "make the reflection", FLAG(pipeline.options.wants_reflection)},
     {"debug-info", NULL, "keep names and lines", FLAG(pipeline.options.keeps_debug_info)},
-    {"dump", "WHAT,...", "ir, lowered, nodes, schedule, allocation, llvm or all", add_dumps, 0},
+    {"dump", "WHAT,...", "ir, passes, lowered, nodes, schedule, allocation, llvm, all", add_dumps,
+     0},
     {"passes", "A,B=N,...", "run only these passes, or normalize or optimize", add_passes, 0},
     {"limit", "NAME=N", "change a limit on the input", set_limit, 0},
     {"clip-planes", "MASK", "the user clip planes that are on", set_clip_planes, 0},

@@ -172,6 +172,10 @@ target_output *pipeline_emit(program *linked, const pipeline_job *job)
     const target_options *options = &job->options;
     const target *machine = options->target;
     dump_stages(linked, options, "from the front end");
+    for (ir_stage stage = 0; (options->dumps & DUMP_PASSES) && stage < IR_STAGE_COUNT; stage++) {
+        if (linked->stages[stage])
+            linked->stages[stage]->trace = options->dump;
+    }
 
     bool stays_raw = machine->takes_raw_ir && !options->optimizes;
     for (ir_stage stage = 0; !stays_raw && stage < IR_STAGE_COUNT; stage++) {

@@ -88,6 +88,13 @@ static bool lists_flag(const command_line *line, const char *spelling)
     return strstr(line->command->flags, arena_printf(line->memory, " %s ", spelling)) != NULL;
 }
 
+static int argument_rule(const flag *each)
+{
+    if (strcmp(each->spelling, "--dump") == 0)
+        return optional_argument;
+    return each->value ? required_argument : no_argument;
+}
+
 static void print_targets(void)
 {
     fputs("\nTargets:", stdout);
@@ -113,8 +120,9 @@ static void print_help(const command_line *line, flag_list flags)
     for (const flag *each = flags.items; each < flags.items + flags.count; each++) {
         bool is_general = strstr("--help --version", each->spelling) && each->spelling[1] == '-';
         if (is_general || lists_flag(line, each->spelling) || (lists_all && each->setting))
-            printf("  %s %-*s %s\n", each->spelling, 25 - (int)strlen(each->spelling),
-                   each->value ? each->value : "", each->help);
+            printf("  %s%c%-*s %s\n", each->spelling,
+                   argument_rule(each) == optional_argument ? '=' : ' ',
+                   25 - (int)strlen(each->spelling), each->value ? each->value : "", each->help);
     }
     if (lists_flag(line, "--target"))
         print_targets();
@@ -156,6 +164,8 @@ static void apply_flag(command_line *line, flag_list flags, const flag *given, c
         *(const char **)(void *)((char *)line + given->offset) = value ? value : "";
     } else if (strcmp(given->spelling, "-O") == 0) {
         VEC_PUSH(memory, &line->settings, (setting){given->setting, value ? value : "1"});
+    } else if (strcmp(given->spelling, "--dump") == 0) {
+        VEC_PUSH(memory, &line->settings, (setting){given->setting, value ? value : "all"});
     } else if (given->setting) {
         VEC_PUSH(memory, &line->settings, (setting){given->setting, value});
     } else if (strcmp(given->spelling, "--target") == 0) {
@@ -207,7 +217,7 @@ static void parse_flags(command_line *line, int argc, char **argv)
     for (uint32_t i = 0, count = 0; i < flags.count; i++) {
         const flag *each = &flags.items[i];
         if (each->spelling[1] == '-')
-            long_flags[count++] = (struct option){each->spelling + 2, each->value != NULL, NULL,
+            long_flags[count++] = (struct option){each->spelling + 2, argument_rule(each), NULL,
                                                   FIRST_LONG_CODE + (int)i};
     }
 

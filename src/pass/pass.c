@@ -1,5 +1,6 @@
 #include "pass/pass.h"
 
+#include "ir/text.h"
 #include "ir/validate.h"
 
 typedef struct pass_info {
@@ -30,6 +31,12 @@ static bool run(ir_shader *shader, const pass_info *pass, pass_args args)
         ir_function *function = shader->functions.items[i];
         ir_settle(function);
         function->valid_analyses &= pass->kept_analyses;
+    }
+    if (shader->trace) {
+        buffer_printf(shader->trace, "# The %s shader, after %s\n", ir_stage_name(shader->stage),
+                      pass->name);
+        ir_print(shader, shader->trace);
+        buffer_putc(shader->trace, '\n');
     }
 #ifndef NDEBUG
     ir_validate(shader, pass->name);

@@ -14,6 +14,7 @@ enum {
     DUMP_SCHEDULE = 1 << 3,
     DUMP_ALLOCATION = 1 << 4,
     DUMP_LLVM = 1 << 5,
+    DUMP_PASSES = 1 << 6, /* the IR after each pass that changes it */
 };
 
 typedef struct target target;

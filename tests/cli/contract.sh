@@ -26,6 +26,7 @@ expect 0 'texture|sampler' disasm a.mbs
 expect 0 '' compile -c a.vert a.frag --target mali-400 -o apart.mbs
 check test -s apart.vert.mbs -a -s apart.frag.mbs
 expect 0 'from the front end' compile a.frag --target mali-400 --dump=ir -o /dev/null
+expect 0 'after variables_to_ssa' compile a.vert --target mali-400 -o /dev/null --dump
 
 # IR text reads back to the same bytes, and compiles.
 "$SHALE" opt a.frag --passes optimize >a.ir
