@@ -2,7 +2,7 @@
  *
  *     shale_bench SHARED SHALE SHADERC_PREFIX PARTS [DOCS_FOLDER]
  *
- * PARTS is "all", or any of mali, spirv, processes and growth, between commas. */
+ * PARTS is "all", or any of mali, spirv, amd, processes and growth, between commas. */
 #include "results.h"
 
 #include <stdio.h>
@@ -18,8 +18,9 @@ static void run_parts(context *ctx, void *data)
         const char *name;
         void (*measure)(bench *run);
     } parts[] = {
-        {"mali", bench_mali_memory}, {"processes", bench_processes}, {"mali", bench_mali},
-        {"spirv", bench_spirv},      {"growth", bench_growth},
+        {"mali", bench_mali_memory}, {"processes", bench_processes},
+        {"mali", bench_mali},        {"spirv", bench_spirv},
+        {"amd", bench_amd},          {"growth", bench_growth},
     };
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         if (strcmp(argv[4], "all") == 0 || strstr(argv[4], parts[i].name))

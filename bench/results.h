@@ -28,6 +28,7 @@ void add_comparison(bench *run, comparison figures);
 void bench_mali_memory(bench *run);
 void bench_mali(bench *run);
 void bench_spirv(bench *run);
+void bench_amd(bench *run);
 void bench_processes(bench *run);
 void bench_growth(bench *run);
 

@@ -1,9 +1,18 @@
 /* Turns each access to a local by a run-time index into selects over all the elements that it could
  * reach, so that the local can become SSA values. Out of range, a load gives the nearest element
- * and a store does nothing. */
+ * and a store does nothing.
+ *
+ * With a limit, a local of more scalars stays as it is. A table of constants may have four times as
+ * many, since its elements need no registers. */
+#include "ir/usage.h"
 #include "pass/pass.h"
 
+enum {
+    TABLE_ALLOWANCE = 4
+};
+
 typedef struct access {
+    const bool *stays; /* by variable id */
     ir_builder *b;
     const ir_instr *instr; /* the load or store */
     VEC(ir_value) indices; /* from the last deref back to the first */
@@ -49,15 +58,20 @@ static void store_part(const access *a, ir_value ref, uint32_t remaining, ir_val
     }
 }
 
+static bool is_expanded(const access *a, const ir_instr *ref)
+{
+    return ref->ref.mode == IR_MODE_LOCAL && !(a->stays && a->stays[ref->ref.variable->id]);
+}
+
 static bool rewrite(ir_builder *b, ir_instr *instr, void *data)
 {
     if (instr->op != OP_load && instr->op != OP_store)
         return false;
     ir_value ref = instr->sources[0];
-    if (ref.def->ref.mode != IR_MODE_LOCAL)
+    access *a = data;
+    if (!is_expanded(a, ref.def))
         return false;
 
-    access *a = data;
     a->b = b;
     a->instr = instr;
     a->indices.count = 0;
@@ -76,10 +90,9 @@ static bool rewrite(ir_builder *b, ir_instr *instr, void *data)
 }
 
 /* Nothing uses these any more, and they would keep their variable in memory. */
-static bool drop_indexed_deref(ir_builder *b, ir_instr *instr, void *unused)
+static bool drop_indexed_deref(ir_builder *b, ir_instr *instr, void *data)
 {
-    (void)unused;
-    if (instr->op != OP_deref || instr->ref.mode != IR_MODE_LOCAL)
+    if (instr->op != OP_deref || !is_expanded(data, instr))
         return false;
     if (ir_is_constant(instr->sources[1]) && instr->sources[0].def->op != OP_removed)
         return false;
@@ -87,9 +100,24 @@ static bool drop_indexed_deref(ir_builder *b, ir_instr *instr, void *unused)
     return true;
 }
 
+static const bool *find_large_locals(const ir_shader *shader, uint32_t limit)
+{
+    bool *stays = ARENA_ARRAY(&shader->ctx->scratch, bool, shader->variable_count);
+    IR_FOR_EACH(instr, shader->entry) {
+        if ((instr->op != OP_load && instr->op != OP_store) ||
+            instr->sources[0].def->ref.mode != IR_MODE_LOCAL)
+            continue;
+        ir_path path = ir_trace(instr->sources[0].def);
+        bool varies =
+            instr->op == OP_store && (path.is_indexed || !ir_is_constant(instr->sources[1]));
+        stays[path.variable->id] |=
+            path.variable->type->scalars > (varies ? limit : TABLE_ALLOWANCE * limit);
+    }
+    return stays;
+}
+
 bool expand_local_indexing(ir_shader *shader, pass_args args)
 {
-    (void)args;
-    return ir_rewrite(shader, rewrite, &(access){0}) &&
-           ir_rewrite(shader, drop_indexed_deref, NULL);
+    access a = {.stays = args.limit > 0 ? find_large_locals(shader, args.limit) : NULL};
+    return ir_rewrite(shader, rewrite, &a) && ir_rewrite(shader, drop_indexed_deref, &a);
 }

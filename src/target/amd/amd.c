@@ -8,7 +8,8 @@
 #include "target/amd/reflect.h"
 
 enum {
-    DEFAULT_PATCH_POINTS = 3
+    MOST_SCALARS_IN_REGISTERS = 16, /* of an array that is indexed at run time */
+    DEFAULT_PATCH_POINTS = 3,
 };
 
 #define COMPUTED_SYSTEM_VALUES                                                                     \
@@ -85,6 +86,10 @@ static void lower(ir_shader *shader, const target_options *options)
 {
     uint64_t lacking =
         EXPAND_FMOD | EXPAND_FLRP | EXPAND_FASIN_FACOS | EXPAND_FATAN | EXPAND_FATAN2;
+    if (shader->entry->locals.count > 0 &&
+        run_pass_with(shader, PASS_expand_local_indexing,
+                      (pass_args){.limit = MOST_SCALARS_IN_REGISTERS}))
+        run_pass(shader, PASS_variables_to_ssa);
     run_pass_with(shader, PASS_expand_arithmetic, (pass_args){.mask = lacking});
     run_pass_with(shader, PASS_lower_projection, (pass_args){.mask = UINT64_MAX});
     run_pass(shader, PASS_remove_dead_code);

@@ -54,7 +54,7 @@ static term local_name(writer *w, const ir_shader *shader, const ir_variable *lo
     return ll_text(w, "%%%s.local%u", ir_stage_extension(shader->stage), local->id);
 }
 
-/* LLVM keeps the small ones in registers, and gives the others scratch memory. */
+/* Only large arrays are left, which go to scratch memory. */
 void declare_locals(writer *w)
 {
     const amd_stage_plan *stages[] = {w->launch->first, w->launch->main};
