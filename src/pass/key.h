@@ -35,6 +35,7 @@ typedef struct draw_key {
     bool clamps_vertex_color;
     bool clamps_fragment_color;
     bool flips_y; /* the hardware's y runs against OpenGL's, as it may when drawing to a texture */
+    uint8_t patch_points; /* of an input patch; 0 if it is not known */
     struct {
         uint8_t compare;      /* compare_function */
         uint8_t depth_mode;   /* depth_mode */

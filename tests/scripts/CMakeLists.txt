@@ -1,3 +1,6 @@
 add_executable(script_tests driver.c)
 target_link_libraries(script_tests PRIVATE shale_test_support)
 shale_test(scripts quick script_tests)
+if(TARGET shale_llvm)
+  shale_test(scripts/amd slow script_tests amd:polaris10 amd:gfx1030 amd:gfx1030+wave32)
+endif()

@@ -1,4 +1,5 @@
-/* Runs the scripts of this folder on every target that has a machine, with and without optimising.
+/* Runs the scripts of this folder, with and without optimising: on the targets that are named, or
+ * else on every one that has a machine and needs no variant.
  *
  * All must pass on `ir`, and those outside modern/ on Mali too. Any other target may refuse a
  * program that it cannot hold, but may not get one wrong. */
@@ -33,13 +34,15 @@ static bool run_on_target(const glob_t *paths, const char *name)
     return counts[VERDICT_FAIL] == 0;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     glob_t paths;
     bool is_good = glob("tests/scripts/*.shader_test", 0, NULL, &paths) == 0 &&
                    glob("tests/scripts/modern/*.shader_test", GLOB_APPEND, NULL, &paths) == 0;
-    for (size_t i = 0; target_at(i); i++) {
-        if (find_machine(target_at(i)))
+    for (int i = 1; i < argc; i++)
+        is_good &= run_on_target(&paths, argv[i]);
+    for (size_t i = 0; argc == 1 && target_at(i); i++) {
+        if (find_machine(target_at(i)) && !target_at(i)->check_variant)
             is_good &= run_on_target(&paths, target_at(i)->name);
     }
     globfree(&paths);

@@ -1,5 +1,7 @@
 #include "support/scripts.h"
 
+#include "base/words.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -17,16 +19,44 @@ char *read_whole_file(const char *path, size_t *size)
     return bytes;
 }
 
+static bool apply_flag(context *ctx, target_options *options, text_part flag)
+{
+    const target_option *option = options->target->options;
+    for (; option && option->name; option++) {
+        if (!option->value && word_is(flag, option->name)) {
+            option->apply(ctx, options, NULL);
+            return true;
+        }
+    }
+    return false;
+}
+
+target_options options_for_target(context *ctx, const char *name, bool optimizes)
+{
+    text_part flags = whole_word(name);
+    text_part variant = take_part(&flags, '+');
+    text_part bare = take_part(&variant, ':');
+    target_options options = {
+        .target = find_target(arena_string(&ctx->memory, bare.start, bare.length)),
+        .variant = variant.start ? arena_string(&ctx->memory, variant.start, variant.length) : NULL,
+        .optimizes = optimizes,
+    };
+    while (options.target && flags.start) {
+        if (!apply_flag(ctx, &options, take_part(&flags, '+')))
+            options.target = NULL;
+    }
+    return options;
+}
+
 script_outcome run_script_text(const char *path, const char *text, size_t size,
                                const char *target_name, bool optimizes)
 {
-    pipeline_job job = {.options = {.target = find_target(target_name), .optimizes = optimizes}};
-    if (!job.options.target)
-        return (script_outcome){VERDICT_FAIL, "there is no such target"};
-
     context ctx;
     context_init(&ctx);
-    run_result result = run_script(&ctx, &(run_request){path, text, size, .job = &job});
+    pipeline_job job = {.options = options_for_target(&ctx, target_name, optimizes)};
+    run_result result = {.verdict = VERDICT_FAIL, .reason = "there is no such target"};
+    if (job.options.target)
+        result = run_script(&ctx, &(run_request){path, text, size, .job = &job});
     script_outcome outcome = {.verdict = result.verdict};
     snprintf(outcome.reason, sizeof outcome.reason, "%s", result.reason);
     context_free(&ctx);

@@ -35,6 +35,7 @@ static draw begin_draw(session *s)
 
 static void finish_draw(session *s, const scanner *line, const draw *d)
 {
+    s->key.patch_points = d->topology == TOPOLOGY_PATCHES ? (uint8_t)d->patch_vertices : 0;
     const build *compiled = require_build(s);
     const program *linked = compiled->linked;
     if (!linked->stages[IR_STAGE_VERTEX])

@@ -2,7 +2,7 @@
 #include "run/script/session.h"
 
 enum {
-    BATCH_QUADS = 8
+    BATCH_QUADS = 16 /* the widest wave */
 };
 
 typedef struct pipeline {

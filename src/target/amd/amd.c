@@ -52,8 +52,9 @@ static void apply_key(ir_shader *shader, const draw_key *key, bool feeds_rasteri
 
 static uint32_t patch_points_of(const target_options *options)
 {
-    return options->amd && options->amd->patch_points > 0 ? options->amd->patch_points
-                                                          : DEFAULT_PATCH_POINTS;
+    if (options->amd && options->amd->patch_points > 0)
+        return options->amd->patch_points;
+    return options->key.patch_points > 0 ? options->key.patch_points : DEFAULT_PATCH_POINTS;
 }
 
 static void prepare(program *linked, const target_options *options)
