@@ -9,7 +9,7 @@ if(TARGET shale_llvm)
   file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   set_target_properties(shale PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries_from_programs}")
   set_target_properties(shale_shared PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_RPATH "$ORIGIN")
-  install(TARGETS shale_llvm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  install(TARGETS shale_llvm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT amd)
 endif()
 install(DIRECTORY include/shale TYPE INCLUDE)
 

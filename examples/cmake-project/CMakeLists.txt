@@ -13,6 +13,7 @@ endif()
 # Shaders compiled with the game.
 shale_add_shaders(sprite TARGET mali-400 LINK SOURCES sprite.vert sprite.frag)
 shale_add_shaders(vulkan_shaders TARGET spirv SOURCES sprite.vert sprite.frag)
+shale_add_shaders(radeon_shaders TARGET amd:gfx1030 SOURCES sprite.vert sprite.frag)
 
 # Shaders compiled by the game.
 add_executable(engine ../engine.c)

@@ -13,6 +13,12 @@ global_symbols() {
     nm --defined-only --extern-only "$@" | awk 'NF == 3 { print $3 }' | LC_ALL=C sort
 }
 
+compiles_for_both_chips() {
+    SHALE=$1
+    expect 0 '^fragment: ' a.vert a.frag
+    expect 0 's_endpgm' compile --target amd:polaris10 -S a.vert a.frag
+}
+
 # build_game FOLDER FLAG...: builds a copy of the example project, and runs its engine.
 build_game() {
     local folder=$1
@@ -22,14 +28,15 @@ build_game() {
     check quietly cmake --build "$folder/build" -j "$(nproc)"
     check test "$(head -c 4 "$folder/build/sprite.mbs")" = MBS1
     check spirv-val "$folder/build/sprite.frag.spv"
+    check test "$(head -c 4 "$folder/build/sprite.frag.elf" | tail -c 3)" = ELF
     check quietly "$folder/build/engine" spirv
+    check quietly "$folder/build/engine" amd:gfx1030
 }
 
 # An installed copy still works after it is moved.
 check quietly cmake --install "$build" --prefix "$work/first place" --strip
 mv "first place" prefix
-SHALE=$work/prefix/bin/shale
-expect 0 '^fragment: ' a.vert a.frag
+compiles_for_both_chips "$work/prefix/bin/shale"
 
 library=$(echo prefix/lib*/libshale.so.0)
 check diff <(global_symbols -D "$library") "$project/tests/package/symbols.txt"
@@ -50,11 +57,12 @@ check quietly cmake --build installed/build
 check test -n "$(cmp before.mbs installed/build/sprite.mbs)"
 
 check quietly cpack --config "$build/CPackConfig.cmake" -B packages
-for package in packages/*.deb; do
-    check dpkg-deb -x "$package" unpacked
-done
+check dpkg-deb -x packages/shale_*.deb unpacked
+check test -z "$(dpkg-deb -f packages/shale_*.deb Depends | grep llvm)"
 SHALE=$work/unpacked/usr/bin/shale
-expect 0 '^fragment: ' a.vert a.frag
+expect 1 'shale-amd' compile --target amd:polaris10 -S a.vert a.frag
+check dpkg-deb -x packages/shale-amd_*.deb unpacked
+compiles_for_both_chips "$SHALE"
 
 git init -q -b main repository
 git -C "$project" ls-files -z | (cd "$project" && xargs -0 cp --parents -t "$work/repository")

@@ -14,7 +14,7 @@ static const llvm_module *load_module(context *ctx)
         const char *reason = dlerror();
         error_at(ctx, NO_LOC,
                  "the AMD targets need " LLVM_MODULE_FILE
-                 ": install LLVM 19 (in Debian, llvm-19-dev), and build shale again");
+                 ": install the package shale-amd, or build shale with LLVM 19 (llvm-19-dev)");
         note_at(ctx, NO_LOC, "%s", reason ? reason : "the module is empty");
         context_abandon(ctx);
     }
