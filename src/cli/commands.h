@@ -8,6 +8,7 @@ exit_status command_show(const command_line *line);
 exit_status command_compile(const command_line *line);
 exit_status command_check(const command_line *line);
 exit_status command_stats(const command_line *line);
+exit_status command_report(const command_line *line);
 exit_status command_run(const command_line *line);
 exit_status command_preview(const command_line *line);
 exit_status command_replay(const command_line *line);

@@ -99,3 +99,14 @@ void json_print_line(const json_t *value, FILE *out)
     json_dumpf(value, out, 0);
     fputc('\n', out);
 }
+
+json_t *json_stages(const shale_job *job)
+{
+    json_t *stages = json_array();
+    for (size_t i = 0; shale_output_at(job, i); i++) {
+        const shale_fact *statistics = shale_output_at(job, i)->statistics;
+        for (size_t s = 0; shale_fact_at(statistics, s); s++)
+            json_array_append_new(stages, json_from_fact(shale_fact_at(statistics, s)));
+    }
+    return stages;
+}

@@ -13,6 +13,9 @@ json_t *json_text(const char *text);
 
 json_t *json_from_fact(const shale_fact *root);
 
+/* The statistics of all stages of a job that has compiled. */
+json_t *json_stages(const shale_job *job);
+
 /* {"file": name, "ok": ...}, with the first line of the error, if there is one. */
 json_t *json_file_record(const char *name, const char *error);
 

@@ -54,17 +54,6 @@ static bool keeps_budget(const survey *all, const char *name, const json_t *stag
     return keeps;
 }
 
-static json_t *list_stages(const shale_job *job)
-{
-    json_t *stages = json_array();
-    for (size_t i = 0; shale_output_at(job, i); i++) {
-        const shale_fact *statistics = shale_output_at(job, i)->statistics;
-        for (size_t s = 0; shale_fact_at(statistics, s); s++)
-            json_array_append_new(stages, json_from_fact(shale_fact_at(statistics, s)));
-    }
-    return stages;
-}
-
 static json_t *measure(context *ctx, const task *current, const char *target_name,
                        const recipe *steps)
 {
@@ -79,7 +68,7 @@ static json_t *measure(context *ctx, const task *current, const char *target_nam
     json_t *record = json_file_record(steps->name, error);
     if (!error) {
         json_object_set_new(record, "compile_us", json_integer((compile_ns + 999) / 1000));
-        json_object_set_new(record, "stages", list_stages(job));
+        json_object_set_new(record, "stages", json_stages(job));
     }
     shale_destroy(job);
     return record;

@@ -80,6 +80,8 @@ static void emit(program *linked, const target_options *options, target_output *
         mali_list_own(linked->ctx, &output->binary, &output->listing);
     if (options->wants_reflection)
         mali_reflect(compiled, options->target, output->reflection);
+    if (options->wants_reflection && options->keeps_debug_info)
+        mali_map_code(compiled, fact_add_record(output->reflection, "code_map"));
 }
 
 #define MALI_TARGET(chip)                                                                          \

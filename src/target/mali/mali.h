@@ -20,6 +20,12 @@ enum {
     MALI_NO_REGISTER = -1,
 };
 
+/* What an instruction's code does not tell. */
+typedef struct mali_origins {
+    source_loc locs[10]; /* by gp_unit, or by pp_field up to the branch */
+    uint32_t live_lanes; /* of the PP's registers, after it */
+} mali_origins;
+
 /* A vertex program. Its memory holds the uniforms, then the constants, then any temporaries. */
 typedef struct mali_gp_code {
     const uint32_t *words; /* four to an instruction */
@@ -29,6 +35,7 @@ typedef struct mali_gp_code {
     uint32_t constant_rows;
     uint32_t temporary_rows;
     stage_statistics statistics;
+    const mali_origins *origins; /* by instruction, if the options keep debug information */
 } mali_gp_code;
 
 /* A fragment program. The length of its first instruction is in the low 5 bits of words[0]. */
@@ -41,6 +48,7 @@ typedef struct mali_pp_code {
     int second_color_register;
     bool discards;
     stage_statistics statistics;
+    const mali_origins *origins; /* by instruction, if the options keep debug information */
 } mali_pp_code;
 
 typedef enum mali_output_role {

@@ -182,6 +182,19 @@ static stage_statistics take_statistics(const gp_graph *graph, const gp_schedule
     };
 }
 
+static const mali_origins *find_origins(const compilation *c)
+{
+    mali_origins *origins = ARENA_ARRAY(&c->shader->ctx->memory, mali_origins, c->schedule.length);
+    for (uint32_t time = 0; time < c->schedule.length; time++) {
+        for (unsigned units = c->schedule.claims[time].units; units; units &= units - 1) {
+            gp_id result = c->schedule.cycles[time].work[lowest_bit(units)].result;
+            origins[time].locs[lowest_bit(units)] =
+                result ? c->graph.nodes.items[result].loc : NO_LOC;
+        }
+    }
+    return origins;
+}
+
 static void dump(const compilation *c)
 {
     if (c->options->dumps & DUMP_NODES)
@@ -212,6 +225,8 @@ void gp_compile(ir_shader *shader, const mali_program *layout, const target_opti
     if (c.graph.temporary_rows > 0)
         code->temporary_rows = GP_MEMORY_ROWS - c.uniform_rows - code->constant_rows;
     code->statistics = take_statistics(&c.graph, &c.schedule);
+    if (options->keeps_debug_info)
+        code->origins = find_origins(&c);
     dump(&c);
     arena_restore(&shader->ctx->scratch, mark);
 }

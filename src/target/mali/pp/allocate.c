@@ -120,8 +120,8 @@ static void note_write(allocator *a, const pp_node *node, uint32_t at, unsigned 
         }
         range->first = at;
         range->first_uses = unit == PP_VARYING ? THROUGHOUT & ~ON_ENTRY : writing_uses[unit];
-        if (range->last == at && unit != PP_VARYING)
-            range->last_uses = THROUGHOUT;
+        if (range->last == at && unit != PP_VARYING && !pp_outlasts(range))
+            range->last_uses = range->first_uses;
         left &= ~(unsigned)range->mask;
     }
 }

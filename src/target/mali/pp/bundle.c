@@ -255,6 +255,7 @@ static void chain(pp_node *adder, pp_node *node)
 static void put_condition(pp_graph *graph, pp_bundle *bundle, pp_node *select)
 {
     pp_node condition = {.op = select->condition,
+                         .loc = select->loc,
                          .dest = NO_TEMP,
                          .source_count = select->source_count - 2,
                          .sources = {select->sources[2], select->sources[3]}};
@@ -331,6 +332,7 @@ static void read_field(pp_bundle *bundle, const pp_node *node, pp_source field, 
 static void put_lookup(pp_graph *graph, pp_bundle *bundle, pp_node node)
 {
     pp_node coordinates = {.op = NODE_VARYING,
+                           .loc = node.loc,
                            .dest = NO_TEMP,
                            .source_count = 1,
                            .sources = {node.sources[1]},
@@ -355,6 +357,7 @@ static bool place_fetch(pp_graph *graph, pp_bundle *bundle, pp_node node, relati
     field.index = is_lookup ? PP_REG_SAMPLER : PP_REG_LOAD;
     relation of_move = {.readers = r.readers};
     pp_node move = remaining_move(bundle, &node, field, outliving, &of_move.readers);
+    move.loc = node.loc;
     if (move.mask != 0 &&
         !place_operation(graph, bundle, move, of_move, (pp_situation){.outliving = move.mask}))
         return false;

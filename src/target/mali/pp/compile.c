@@ -99,5 +99,7 @@ void pp_compile(ir_shader *shader, const mali_program *layout, const target_opti
     if (options->dumps & DUMP_ALLOCATION)
         pp_dump_allocation(&a.graph, &a.allocation, options->dump);
     pp_emit(&a.graph, &a.schedule, &a.allocation, code);
+    if (options->keeps_debug_info)
+        code->origins = pp_find_origins(&a.graph, &a.schedule, &a.allocation);
     arena_restore(scratch, mark);
 }

@@ -44,6 +44,7 @@ static pp_source through_register(pp_graph *graph, pp_node_list *nodes, pp_sourc
         source.modifiers = 0;
     }
     VEC_PUSH(graph->memory, nodes, pp_move(temp, source.reads, moved));
+    VEC_LAST(nodes).loc = graph->loc;
     source.kind = SOURCE_TEMP;
     source.index = temp;
     return source;
@@ -74,5 +75,6 @@ void pp_append(pp_graph *graph, pp_node_list *nodes, pp_node node)
     }
     if (node.op == NODE_STORE && pp_stores_whole_slot(&node))
         graph->temps.items[node.sources[0].index].pinned |= node.mask;
+    node.loc = graph->loc;
     VEC_PUSH(graph->memory, nodes, node);
 }

@@ -107,6 +107,7 @@ typedef struct pp_node {
             bool lod_is_explicit;
         };
     };
+    source_loc loc;
     uint8_t reserve; /* the lanes that the scheduler is to leave free here, after a failure */
 } pp_node;
 
@@ -146,7 +147,7 @@ typedef struct pp_constant {
 typedef struct pp_graph {
     context *ctx;
     arena *memory;
-    source_loc loc;
+    source_loc loc;         /* given to new nodes */
     VEC(pp_block *) blocks; /* in the order of the code */
     VEC(pp_temp) temps;
     VEC(pp_constant) constants;

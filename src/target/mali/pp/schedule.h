@@ -74,6 +74,10 @@ void pp_spill_all(pp_graph *graph);
 void pp_emit(const pp_graph *graph, const pp_schedule *schedule, const pp_allocation *allocation,
              mali_pp_code *code);
 
+/* By instruction, in the lasting arena. */
+const mali_origins *pp_find_origins(const pp_graph *graph, const pp_schedule *schedule,
+                                    const pp_allocation *allocation);
+
 /* For --dump. */
 void pp_dump_nodes(const pp_graph *graph, buffer *out);
 void pp_dump_schedule(const pp_graph *graph, const pp_schedule *schedule, buffer *out);

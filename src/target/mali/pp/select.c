@@ -196,6 +196,7 @@ void pp_select(pp_graph *graph, ir_function *function)
     scope *inside = &outermost;
     begin_block(&s, pp_new_block(graph), inside);
     IR_FOR_EACH(instr, function) {
+        graph->loc = instr->loc;
         if (ir_has(instr, IR_OP_CONTROL))
             inside = select_control(&s, instr, inside);
         else if (instr->op == OP_discard)

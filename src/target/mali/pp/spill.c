@@ -151,6 +151,7 @@ static void write_victim(spiller *s, pp_node node)
 static void rewrite_node(spiller *s, pp_node node)
 {
     node.reserve = 0;
+    s->graph->loc = node.loc;
     bool writes_victim = pp_writes_register(&node) && is_victim(s, node.dest);
     if (writes_victim && can_refetch(&s->facts[node.dest]))
         return;

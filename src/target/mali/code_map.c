@@ -1,0 +1,201 @@
+/* The code, operation by operation, with the source of each, and how much of each limit it uses.
+ * docs/report.md describes the keys. */
+#include "target/mali/gp/isa.h"
+#include "target/mali/pp/isa.h"
+#include "target/mali/steps.h"
+
+enum {
+    CODE_MAP_VERSION = 1,
+    GP_PORT0_BACK_SHIFT = 28, /* the first operand code for port 0 of the instruction before */
+};
+
+static void add_sources(fact *list, const context *ctx)
+{
+    for (uint32_t i = 0; i < ctx->sources.count; i++) {
+        const source_file *file = ctx->sources.items[i];
+        fact *record = fact_add_record(list, NULL);
+        fact_add_string(record, "path", file->path);
+        fact_add_integer(record, "first_line", file->first_line);
+        fact_add_string(record, "text", file->is_binary ? "" : file->bytes);
+    }
+}
+
+static void add_operation(fact *list, context *ctx, const char *unit, const char *text,
+                          source_loc loc)
+{
+    fact *record = fact_add_record(list, NULL);
+    fact_add_string(record, "unit", unit);
+    fact_add_string(record, "text", text);
+    source_place place = source_locate(ctx, loc);
+    for (uint32_t i = 0; i < ctx->sources.count; i++) {
+        if (ctx->sources.items[i] == place.file && !place.file->is_binary) {
+            fact_add_integer(record, "source", i);
+            fact_add_integer(record, "offset", place.offset);
+        }
+    }
+}
+
+static void add_limit(fact *list, const char *name, uint32_t used, uint32_t available)
+{
+    fact *record = fact_add_record(list, NULL);
+    fact_add_string(record, "name", name);
+    fact_add_integer(record, "used", used);
+    fact_add_integer(record, "available", available);
+}
+
+/* Cuts the next item off a printed instruction, or returns null. */
+static const char *take_item(arena *memory, const char **rest, char separator)
+{
+    *rest += strspn(*rest, " ");
+    size_t length = strcspn(*rest, (char[]){separator, '\0'});
+    const char *item = length > 0 ? arena_string(memory, *rest, length) : NULL;
+    *rest += length + ((*rest)[length] != '\0');
+    return item;
+}
+
+static bool starts_with_word(const char *text, const char *word)
+{
+    return strncmp(text, word, strlen(word)) == 0 && text[strlen(word)] == ' ';
+}
+
+/* These two give a bit for each lane of each GP register. */
+static uint64_t lanes_read(const gp_instr *instrs, uint32_t count, uint32_t at)
+{
+    uint32_t operands = gp_operands_read(&instrs[at]);
+    uint64_t lanes = (uint64_t)(operands >> 4 & 15) << 4 * instrs[at].port1_row;
+    if (at + 1 < count)
+        operands |= gp_operands_read(&instrs[at + 1]) >> GP_PORT0_BACK_SHIFT;
+    if (!instrs[at].port0_is_attribute)
+        lanes |= (uint64_t)(operands & 15) << 4 * instrs[at].port0_row;
+    return lanes;
+}
+
+static uint64_t lanes_written(const gp_instr *instr)
+{
+    uint64_t lanes = 0;
+    for (unsigned lane = 0; lane < 4; lane++) {
+        gp_store store = instr->store[lane / 2];
+        if (instr->stored[lane] != GP_UNIT_NONE && !store.to_output && !store.to_memory)
+            lanes |= UINT64_C(1) << (4 * store.row + lane);
+    }
+    return lanes;
+}
+
+/* By instruction, and one more: the lanes that are live as it starts. */
+static uint64_t *find_gp_liveness(arena *memory, const gp_instr *instrs, uint32_t count)
+{
+    uint64_t *live = ARENA_ARRAY(memory, uint64_t, count + 1);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t at = count; at-- > 0;) {
+            uint64_t after = live[at + 1] | (instrs[at].branches ? live[instrs[at].target] : 0);
+            uint64_t before = (after & ~lanes_written(&instrs[at])) | lanes_read(instrs, count, at);
+            changed |= before != live[at];
+            live[at] = before;
+        }
+    }
+    return live;
+}
+
+static void add_gp_operation(fact *list, context *ctx, const char *text,
+                             const mali_origins *origins)
+{
+    for (gp_unit unit = 0; unit < GP_UNIT_NONE; unit++) {
+        const char *name = gp_unit_name(unit);
+        if (name && starts_with_word(text, name)) {
+            add_operation(list, ctx, name, text + strlen(name) + strlen(" = "),
+                          origins->locs[unit]);
+            return;
+        }
+    }
+    const char *unit = "store";
+    if (starts_with_word(text, "if"))
+        unit = "branch";
+    else if (starts_with_word(text, "port0") || strcmp(text, "nop") == 0)
+        unit = "";
+    add_operation(list, ctx, unit, text, NO_LOC);
+}
+
+static void add_vertex(fact *stage, const mali_program *compiled)
+{
+    context *ctx = compiled->linked->ctx;
+    const mali_gp_code *code = compiled->gp;
+    uint32_t count = code->word_count / GP_INSTR_WORDS;
+    fact_add_string(stage, "units", "add0 add1 mul0 mul1 pass complex store branch");
+    fact_add_integer(stage, "register_lanes", 4 * GP_REGISTER_ROWS);
+    fact *limits = fact_add_list(stage, "limits");
+    add_limit(limits, "instructions", count, MALI_MAX_GP_INSTRUCTIONS);
+    add_limit(limits, "registers", code->statistics.registers, GP_REGISTER_ROWS);
+    add_limit(limits, "rows of memory",
+              compiled->gp_uniform_rows + code->constant_rows + code->temporary_rows,
+              MALI_MAX_GP_ROWS);
+    add_limit(limits, "attributes", compiled->attribute_count, MALI_MAX_ATTRIBUTES);
+    add_limit(limits, "varyings", compiled->varying_count, MALI_MAX_VARYINGS);
+
+    gp_instr *instrs = ARENA_ARRAY(&ctx->memory, gp_instr, count);
+    for (uint32_t at = 0; at < count; at++)
+        gp_decode(code->words + at * GP_INSTR_WORDS, &instrs[at]);
+    const uint64_t *live = find_gp_liveness(&ctx->memory, instrs, count);
+    fact *list = fact_add_list(stage, "instructions");
+    for (uint32_t at = 0; at < count; at++) {
+        fact *record = fact_add_record(list, NULL);
+        fact_add_integer(record, "live_lanes", count_bits(live[at + 1]));
+        fact *operations = fact_add_list(record, "operations");
+        buffer text = {.memory = &ctx->memory};
+        gp_print_instr(&instrs[at], &text);
+        const char *rest = buffer_string(&text);
+        for (const char *item; (item = take_item(&ctx->memory, &rest, ';'));)
+            add_gp_operation(operations, ctx, item, &code->origins[at]);
+    }
+}
+
+static void add_pp_instr(fact *record, context *ctx, const pp_instr *instr,
+                         const mali_origins *origins)
+{
+    fact_add_integer(record, "live_lanes", origins->live_lanes);
+    fact_add_bool(record, "spills", pp_has(instr, PP_STORE));
+    fact_add_bool(record, "fills", pp_has(instr, PP_LOAD) && instr->load.from_stack);
+    fact *operations = fact_add_list(record, "operations");
+    buffer text = {.memory = &ctx->memory};
+    pp_print_instr(instr, "", &text);
+    const char *rest = buffer_string(&text);
+    for (unsigned fields = instr->fields; fields; fields &= fields - 1) {
+        pp_field field = lowest_bit(fields);
+        const char *item = take_item(&ctx->memory, &rest, '\n') + strlen(pp_field_name(field));
+        add_operation(operations, ctx, pp_field_name(field), item + strspn(item, " "),
+                      field < COUNT_OF(origins->locs) ? origins->locs[field] : NO_LOC);
+    }
+    const char *flags = take_item(&ctx->memory, &rest, '\n');
+    if (flags)
+        add_operation(operations, ctx, "", flags, NO_LOC);
+}
+
+static void add_fragment(fact *stage, const mali_program *compiled)
+{
+    context *ctx = compiled->linked->ctx;
+    const mali_pp_code *code = compiled->pp;
+    fact_add_string(stage, "units",
+                    "varying sampler load vmul smul vadd sadd combine store branch");
+    fact_add_integer(stage, "register_lanes", 4 * PP_REGISTER_COUNT);
+    fact *limits = fact_add_list(stage, "limits");
+    add_limit(limits, "registers", code->statistics.registers, PP_REGISTER_COUNT);
+    add_limit(limits, "rows of uniforms", compiled->pp_uniform_rows, MALI_MAX_PP_ROWS);
+    add_limit(limits, "samplers", compiled->sampler_count, MALI_MAX_SAMPLERS);
+    add_limit(limits, "varyings", compiled->varying_count, MALI_MAX_VARYINGS);
+
+    pp_program decoded = pp_decode_program(&ctx->memory, code->words, code->word_count);
+    fact *list = fact_add_list(stage, "instructions");
+    for (uint32_t at = 0; at < decoded.instrs.count; at++)
+        add_pp_instr(fact_add_record(list, NULL), ctx, &decoded.instrs.items[at],
+                     &code->origins[at]);
+}
+
+void mali_map_code(const mali_program *compiled, fact *record)
+{
+    fact_add_integer(record, "version", CODE_MAP_VERSION);
+    add_sources(fact_add_list(record, "sources"), compiled->linked->ctx);
+    if (compiled->gp)
+        add_vertex(fact_add_record(record, "vertex"), compiled);
+    if (compiled->pp)
+        add_fragment(fact_add_record(record, "fragment"), compiled);
+}
