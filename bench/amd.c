@@ -1,85 +1,129 @@
 /* The Vulkan pipelines, to code for a Polaris 10, beside both of RADV's back ends. */
+#include "target/amd/amd.h"
+#include "api/job.h"
 #include "cli/json.h"
 #include "cli/units.h"
 #include "measure.h"
 #include "radv.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum {
     REPEATS = 2
 };
 
-static double compile_pipeline(context *ctx, const recipe *steps)
+typedef struct pipeline_cost {
+    shale_job *job;
+    double milliseconds;
+    double llvm_milliseconds; /* a part of them */
+    uint64_t code_bytes;
+} pipeline_cost;
+
+/* What shale_compile() does, but that hides the target's own record. */
+static void compile_job(context *ctx, void *data)
 {
-    double start = cpu_milliseconds();
-    shale_job *job = shale_create(NULL);
-    shale_set_option(job, "target", "amd:polaris10");
-    follow_recipe(job, steps);
-    shale_status status = shale_compile(job);
-    double time = cpu_milliseconds() - start;
-    shale_destroy(job);
-    if (status != SHALE_OK)
-        fail_at(ctx, NO_LOC, "shale cannot compile the pipeline %s", steps->name);
-    return time;
+    pipeline_cost *cost = data;
+    const pipeline_job *job = &cost->job->pipeline;
+    const amd_program *compiled = pipeline_emit(pipeline_link(ctx, job), job)->details;
+    for (uint32_t i = 0; i < compiled->binaries.count; i++) {
+        cost->llvm_milliseconds += 1000 * compiled->binaries.items[i].llvm_seconds;
+        cost->code_bytes += compiled->binaries.items[i].code_bytes;
+    }
 }
 
-/* The baseline has no row where RADV crashes. */
-static bool has_llvm_row(line_list rows, const char *name)
+static pipeline_cost measure_shale(context *ctx, const recipe *steps)
 {
-    size_t length = strlen(name);
-    for (uint32_t i = 0; i < rows.count; i++) {
-        const char *row = rows.items[i].text;
-        if (strncmp(row, name, length) != 0 || row[length] != '\t')
-            continue;
-        const char *chip = strchr(row + length + 1, '\t');
-        if (chip && strncmp(chip, "\tpolaris10\tllvm", strlen("\tpolaris10\tllvm")) == 0)
-            return true;
+    pipeline_cost least = {.milliseconds = INFINITY};
+    for (unsigned i = 0; i < REPEATS; i++) {
+        double start = cpu_milliseconds();
+        pipeline_cost cost = {.job = shale_create(NULL)};
+        shale_set_option(cost.job, "target", "amd:polaris10");
+        follow_recipe(cost.job, steps);
+        shale_status status = job_run(cost.job, SHALE_BAD_INPUT, compile_job, &cost);
+        shale_destroy(cost.job);
+        cost.milliseconds = cpu_milliseconds() - start;
+        if (status != SHALE_OK)
+            fail_at(ctx, NO_LOC, "shale cannot compile the pipeline %s", steps->name);
+        if (cost.milliseconds < least.milliseconds)
+            least = cost;
     }
-    return false;
+    return least;
+}
+
+static double measure_radv(context *ctx, const radv *peer, const char *folder,
+                           const json_t *pipeline)
+{
+    double least = INFINITY;
+    for (unsigned i = 0; i < REPEATS; i++)
+        least = fmin(least, radv_compile(ctx, peer, folder, pipeline));
+    if (least < 0)
+        fail_at(ctx, NO_LOC, "RADV cannot compile the pipeline %s", json_text_of(pipeline, "name"));
+    return least;
+}
+
+/* As recorded for one of RADV's compilers. It is 0 where RADV crashes. */
+static double recorded_bytes(line_list rows, const char *name, const char *compiler)
+{
+    double total = 0;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        char fields[4][64];
+        if (sscanf(rows.items[i].text, "%63s %*s %63s %63s %*s %63s", fields[0], fields[1],
+                   fields[2], fields[3]) == 4 &&
+            strcmp(fields[0], name) == 0 && strcmp(fields[1], "polaris10") == 0 &&
+            strcmp(fields[2], compiler) == 0)
+            total += strtod(fields[3], NULL);
+    }
+    return total;
 }
 
 void bench_amd(bench *run)
 {
     context *ctx = run->ctx;
-    const radv *peers[2];
-    peers[0] = radv_start(&ctx->memory, true);
-    peers[1] = radv_start(&ctx->memory, false);
-    if (!peers[0] || !peers[1]) {
+    const radv *with_llvm = radv_start(&ctx->memory, true);
+    const radv *with_aco = radv_start(&ctx->memory, false);
+    if (!with_llvm || !with_aco) {
         buffer_puts(&run->notes, "\nRADV is missing: install mesa-vulkan-drivers.\n");
         return;
     }
 
     const char *folder = arena_printf(&ctx->memory, "%s/corpus/vulkan", run->shared);
     const char *path = arena_printf(&ctx->memory, "%s/pipelines.jsonl", folder);
-    buffer text = read_file(ctx, path);
-    line_list lines = split_lines(ctx, &text);
+    line_list lines = read_lines(ctx, path);
     line_list rows = read_baseline(run, "radv.tsv");
-    double totals[3] = {0}; /* of the peers, and then ours */
-    unsigned count = 0;
+    comparison size = {.work =
+                           arena_printf(&ctx->memory, "AMD code bytes, %u pipelines", lines.count),
+                       .peer = "RADV with ACO",
+                       .unit = ""};
+    comparison llvm = {.peer = "RADV with LLVM", .unit = " ms", .is_charted = true};
+    comparison aco = {.peer = "RADV with ACO", .unit = " ms"};
+    double inside_llvm = 0;
+    unsigned timed = 0;
     for (uint32_t i = 0; i < lines.count; i++) {
         recipe steps = {0};
         if (!read_unit(ctx, &(unit){path, lines.items[i]}, &steps))
             context_abandon(ctx);
-        if (!has_llvm_row(rows, steps.name))
+        pipeline_cost cost = measure_shale(ctx, &steps);
+        size.ours += (double)cost.code_bytes;
+        size.theirs += recorded_bytes(rows, steps.name, "aco");
+        if (recorded_bytes(rows, steps.name, "llvm") == 0)
             continue;
 
         json_t *pipeline = json_from_line(ctx, path, &lines.items[i]);
-        for (size_t who = 0; who < COUNT_OF(totals); who++) {
-            double least = INFINITY;
-            for (unsigned k = 0; k < REPEATS; k++)
-                least = fmin(least, who < COUNT_OF(peers)
-                                        ? radv_compile(ctx, peers[who], folder, pipeline)
-                                        : compile_pipeline(ctx, &steps));
-            if (least < 0)
-                fail_at(ctx, NO_LOC, "RADV cannot compile the pipeline %s", steps.name);
-            totals[who] += least;
-        }
+        llvm.theirs += measure_radv(ctx, with_llvm, folder, pipeline);
+        aco.theirs += measure_radv(ctx, with_aco, folder, pipeline);
         json_decref(pipeline);
-        count++;
+        llvm.ours += cost.milliseconds;
+        inside_llvm += cost.llvm_milliseconds;
+        timed++;
     }
 
-    const char *work = arena_printf(&ctx->memory, "SPIR-V to AMD code, %u pipelines", count);
-    add_comparison(run, (comparison){work, "RADV with LLVM", " ms", totals[2], totals[0], true});
-    add_comparison(run, (comparison){work, "RADV with ACO", " ms", totals[2], totals[1], true});
+    llvm.work = aco.work = arena_printf(&ctx->memory, "SPIR-V to AMD code, %u pipelines", timed);
+    aco.ours = llvm.ours;
+    add_comparison(run, llvm);
+    add_comparison(run, aco);
+    add_comparison(run, size);
+    buffer_printf(&run->notes, "\nOf shale's time for AMD code, %.1f%% is spent outside LLVM.\n",
+                  100 * (1 - inside_llvm / llvm.ours));
 }

@@ -117,6 +117,7 @@ struct ir_shader {
     uint32_t variable_count;    /* locals included */
     VEC(ir_function *) functions;
     ir_function *entry;
+    VEC(source_loc) numbered_places; /* where each instruction is, in a source that numbers them */
     buffer *trace; /* if not null, it gets the IR after each pass that changes it */
 
     /* Equal constants are one object, so that values compare by address. */

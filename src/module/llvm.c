@@ -3,14 +3,17 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/ErrorHandling.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 /* Our own optimiser has run, so these only tidy, and they pay for themselves in code generation. */
 #define PASSES "function(mem2reg,simplifycfg,early-cse,instcombine<no-verify-fixpoint>)"
@@ -26,8 +29,27 @@ static pthread_once_t initialization = PTHREAD_ONCE_INIT;
 static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
 static machine *idle_machines;
 
+/* Of the compilation that this thread is in. */
+typedef struct way_out {
+    jmp_buf target;
+    llvm_result *result;
+} way_out;
+
+static _Thread_local way_out *current_way_out;
+
+/* If this returns, LLVM ends the process. It does so only for the host's own use of LLVM. */
+static void escape_fatal_error(const char *reason)
+{
+    way_out *way = current_way_out;
+    if (!way)
+        return;
+    snprintf(way->result->message, sizeof way->result->message, "%s", reason);
+    longjmp(way->target, 1);
+}
+
 static void initialize(void)
 {
+    LLVMInstallFatalErrorHandler(escape_fatal_error);
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTarget();
     LLVMInitializeAMDGPUTargetMC();
@@ -121,9 +143,8 @@ static void emit(LLVMModuleRef module, LLVMTargetMachineRef target, const llvm_r
     }
 }
 
-static void compile(const llvm_request *request, llvm_result *result)
+static void parse_and_emit(const llvm_request *request, llvm_result *result)
 {
-    pthread_once(&initialization, initialize);
     machine *target = take_machine(request, result);
     if (!target)
         return;
@@ -143,6 +164,26 @@ static void compile(const llvm_request *request, llvm_result *result)
     }
     LLVMContextDispose(context);
     give_back(target);
+}
+
+static double thread_seconds(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* After a fatal error, the context and the machine are in no state to be used or freed. */
+static void compile(const llvm_request *request, llvm_result *result)
+{
+    pthread_once(&initialization, initialize);
+    way_out way = {.result = result};
+    result->seconds = -thread_seconds();
+    current_way_out = &way;
+    if (setjmp(way.target) == 0)
+        parse_and_emit(request, result);
+    current_way_out = NULL;
+    result->seconds += thread_seconds();
 }
 
 static void release(llvm_result *result)

@@ -38,6 +38,10 @@ static bool has_control_flow(ir_function *function)
 static bool optimize_control_flow(ir_shader *shader, const optimize_style *style)
 {
     bool changed = run_pass(shader, PASS_clean_control_flow);
+    if (style->keeps_numbered_flow && shader->numbered_places.count > 0) {
+        run_pass(shader, PASS_trim_lanes);
+        return changed;
+    }
     changed |= run_pass(shader, PASS_dissolve_loops);
 
     /* The next two count instructions, and should not count dead ones. */

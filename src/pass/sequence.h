@@ -6,9 +6,10 @@
 
 /* How a target likes its code. */
 typedef struct optimize_style {
-    uint32_t unroll_limit;  /* the most scalar operations that a loop may unroll to; 0: never */
-    uint32_t flatten_limit; /* the most instructions in an if that becomes selects */
-    bool has_narrow_floats; /* floats may have 16 bits, so no rewrite may risk their range */
+    uint32_t unroll_limit;    /* the most scalar operations that a loop may unroll to; 0: never */
+    uint32_t flatten_limit;   /* the most instructions in an if that becomes selects */
+    bool has_narrow_floats;   /* floats may have 16 bits, so no rewrite may risk their range */
+    bool keeps_numbered_flow; /* an assembly source keeps its ifs and loops, to be read beside it */
 } optimize_style;
 
 /* Leaves one function with no calls, returns, copies or globals. Locals become SSA values, but for

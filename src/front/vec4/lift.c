@@ -253,6 +253,7 @@ static void lift_control(flow *f)
         break;
     case VEC4_ELSE:
         ir_enter_else(b, expect_frame(f, VEC4_IF, VEC4_UIF)->construct);
+        VEC_LAST(&f->frames).construct->middle->loc = b->loc;
         VEC_LAST(&f->frames).opener = l->instr;
         break;
     case VEC4_BGNLOOP:
@@ -263,6 +264,7 @@ static void lift_control(flow *f)
         ir_leave(b, l->instr->op == VEC4_ENDIF
                         ? expect_frame(f, VEC4_IF, VEC4_ELSE)->construct
                         : expect_frame(f, VEC4_BGNLOOP, VEC4_BGNLOOP)->construct);
+        VEC_LAST(&f->frames).construct->end->loc = b->loc;
         f->frames.count--;
         break;
     case VEC4_BRK:
@@ -310,6 +312,7 @@ ir_shader *vec4_lift(context *ctx, const vec4_program *code)
     for (uint32_t i = 0; i < code->instrs.count; i++) {
         const vec4_instr *instr = l.instr = &code->instrs.items[i];
         l.b.loc = instr->loc;
+        VEC_PUSH(&ctx->memory, &shader->numbered_places, instr->loc);
         l.b.flags = instr->is_precise ? IR_EXACT : 0;
         if (f.has_ended && !f.is_in_subroutine && instr->op != VEC4_BGNSUB && instr->op != VEC4_END)
             fail_at(ctx, instr->loc, "only subroutines can follow END");

@@ -57,6 +57,7 @@ typedef struct amd_stage_plan {
     bool is_per_sample;
     bool needs_sample_positions;
     bool broadcasts_color;
+    bool has_second_source;
     uint32_t shared_bytes;
 
     /* By slot, a bit for each word. A patch's own slots are not among them. */

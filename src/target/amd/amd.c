@@ -185,7 +185,7 @@ static void emit(program *linked, const target_options *options, target_output *
 
 #define STYLE                                                                                      \
     {                                                                                              \
-        .unroll_limit = 600, .flatten_limit = 8                                                    \
+        .unroll_limit = 600, .flatten_limit = 8, .keeps_numbered_flow = true                       \
     }
 
 const target amd_target = {

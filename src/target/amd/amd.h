@@ -180,6 +180,7 @@ typedef struct amd_fragment_facts {
     uint32_t color_locations;  /* a bit for each location that is exported, in order of target */
     uint32_t spi_col_format;   /* by target: the key, with its gaps closed */
     uint32_t z_format;
+    bool dual_source; /* the second export is the second source of the first attachment */
     bool has_pcoord;
     bool prim_id_input;
     bool layer_input;
@@ -225,6 +226,7 @@ typedef struct amd_binary {
     uint32_t code_bytes;
     uint32_t instructions;
     const char *listing; /* if wanted */
+    double llvm_seconds; /* of CPU time, for the benchmark */
 
     amd_user_location sets[AMD_MAX_SETS];
     amd_user_location slots[AMD_USER_SLOT_COUNT];

@@ -50,6 +50,12 @@ const amd_chip *amd_find_chip(context *ctx, const char *name)
     fail_at(ctx, NO_LOC, "unknown AMD chip '%s'; the chips are %s", name, buffer_string(&known));
 }
 
+bool amd_needs_depth_x(const amd_chip *chip)
+{
+    return chip->generation == AMD_GFX6 && strcmp(chip->name, "oland") != 0 &&
+           strcmp(chip->name, "hainan") != 0;
+}
+
 uint32_t amd_waves_per_simd(const amd_chip *chip, uint32_t wave_size, uint32_t sgprs,
                             uint32_t vgprs, uint32_t lds_bytes_per_wave)
 {

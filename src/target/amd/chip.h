@@ -30,6 +30,9 @@ const amd_chip *amd_find_chip(context *ctx, const char *name);
 uint32_t amd_waves_per_simd(const amd_chip *chip, uint32_t wave_size, uint32_t sgprs,
                             uint32_t vgprs, uint32_t lds_bytes_per_wave);
 
+/* Whether it looks only at x to tell if a depth export holds anything. */
+bool amd_needs_depth_x(const amd_chip *chip);
+
 uint32_t amd_count_instructions(amd_generation generation, const uint8_t *code, uint32_t size);
 
 #endif

@@ -184,6 +184,7 @@ static void describe_colors(const amd_plan *plan, const amd_stage_plan *stage,
         fs->spi_col_format |= format << 4 * count_bits(fs->color_locations);
         fs->color_locations |= BIT(location);
     }
+    fs->dual_source = stage->has_second_source && (fs->color_locations & 3) == 3;
     fs->output_mask = ir_lane_mask(count_bits(fs->color_locations));
 }
 

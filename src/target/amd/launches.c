@@ -149,8 +149,7 @@ static amd_stage hardware_for(const amd_plan *plan, ir_stage stage)
     static const amd_stage fixed[IR_STAGE_COUNT] = {AMD_VS, AMD_HS, AMD_VS, AMD_GS, AMD_PS, AMD_CS};
     if (stage == IR_STAGE_VERTEX && plan->stages[IR_STAGE_TESS_CONTROL].shader)
         return AMD_LS;
-    bool feeds_geometry = plan->stages[IR_STAGE_GEOMETRY].shader || plan->compiled->options.as_es;
-    return fixed[stage] == AMD_VS && feeds_geometry ? AMD_ES : fixed[stage];
+    return fixed[stage] == AMD_VS && plan->compiled->options.as_es ? AMD_ES : fixed[stage];
 }
 
 static void add_launch(amd_plan *plan, amd_launch_list *launches, amd_launch launch,
@@ -183,6 +182,7 @@ static uint32_t vertex_words(const amd_stage_plan *writer, const amd_stage_plan 
 amd_launch_list amd_plan_launches(amd_plan *plan)
 {
     const amd_stage_plan *stages = plan->stages;
+    plan->compiled->options.as_es |= stages[IR_STAGE_GEOMETRY].shader != NULL;
     plan->ls_vertex_words = vertex_words(&stages[IR_STAGE_VERTEX], &stages[IR_STAGE_TESS_CONTROL]);
     plan->hs_vertex_words =
         vertex_words(&stages[IR_STAGE_TESS_CONTROL], &stages[IR_STAGE_TESS_EVALUATION]);

@@ -26,6 +26,8 @@ static void add_options(fact *record, const amd_options *options)
     ADD_BOOL(record, options, unsafe_math);
     fact_add_bool(record, "supports_spill", !options->lacks_spill);
     ADD_NUMBER(record, options, patch_points);
+    ADD_BOOL(record, options, wave32);
+    ADD_NUMBER(record, options, max_vgprs);
 }
 
 static void add_layout(fact *record, const amd_layout *layout)
@@ -191,6 +193,7 @@ static void add_fragment(fact *record, const amd_fragment_facts *fs)
     ADD_NUMBER(record, fs, color_locations);
     ADD_NUMBER(record, fs, spi_col_format);
     ADD_NUMBER(record, fs, z_format);
+    ADD_BOOL(record, fs, dual_source);
     ADD_BOOL(record, fs, has_pcoord);
     ADD_BOOL(record, fs, prim_id_input);
     ADD_BOOL(record, fs, layer_input);

@@ -6,6 +6,10 @@
 #include "pass/interface/state.h"
 #include "target/amd/abi.h"
 
+enum {
+    MAX_SET_BYTES = 1 << 30
+};
+
 typedef struct binder {
     amd_plan *plan;
     context *ctx;
@@ -234,7 +238,7 @@ static void gather_loose_uniforms(binder *b)
 }
 
 /* A set holds its bindings in the order of the list. Dynamic buffers go by set, and then so. */
-static void lay_out(amd_layout *layout)
+static void lay_out(context *ctx, amd_layout *layout)
 {
     static const uint8_t sizes[] = {16, 96, 64, 64, 16, 16, 16, 16, 16, 16, 64};
     layout->push_constant_bytes = round_up(layout->push_constant_bytes, 16);
@@ -253,6 +257,9 @@ static void lay_out(amd_layout *layout)
                 binding->offset_bytes = round_up(end, MIN(binding->stride_bytes, 32));
                 end = binding->offset_bytes + binding->count * binding->stride_bytes;
             }
+            if (end > MAX_SET_BYTES || layout->dynamic_count > MAX_SET_BYTES / 16)
+                AMD_REFUSE(ctx, NO_LOC, "the descriptors of set %u take more than %d bytes", set,
+                           MAX_SET_BYTES);
         }
         layout->set_bytes[set] = end;
     }
@@ -279,5 +286,5 @@ void amd_plan_resources(amd_plan *plan)
     gather_loose_uniforms(&b);
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++)
         bind_stage(&b, &plan->stages[stage], false);
-    lay_out(layout);
+    lay_out(ctx, layout);
 }

@@ -1,6 +1,11 @@
 /* What each stage does that its launch must know of, and what no AMD code here can do. */
 #include "target/amd/abi.h"
 
+enum {
+    MAX_EMITTED_VERTICES = 1024,
+    MAX_INVOCATIONS = 32,
+};
+
 uint32_t amd_scalar_words(const ir_type *type)
 {
     type = ir_type_without_arrays(type);
@@ -95,6 +100,22 @@ static void check_stage(const amd_plan *plan, const ir_shader *shader)
             "a control shader needs the domain of its evaluation shader; compile them together");
 }
 
+/* SPIR-V and TGSI state these with no limit of their own. */
+static void check_counts(const ir_shader *shader)
+{
+    uint32_t vertices = shader->properties[IR_PROPERTY_OUTPUT_VERTICES];
+    uint32_t most =
+        shader->stage == IR_STAGE_GEOMETRY ? MAX_EMITTED_VERTICES : AMD_MAX_PATCH_POINTS;
+    if (vertices > most)
+        AMD_REFUSE(shader->ctx, shader->loc,
+                   "the %s shader has %u output vertices; the limit is %u",
+                   ir_stage_name(shader->stage), vertices, most);
+    if (shader->properties[IR_PROPERTY_INVOCATIONS] > MAX_INVOCATIONS)
+        AMD_REFUSE(shader->ctx, shader->loc, "the %s shader has %u invocations; the limit is %d",
+                   ir_stage_name(shader->stage), shader->properties[IR_PROPERTY_INVOCATIONS],
+                   MAX_INVOCATIONS);
+}
+
 void amd_survey(amd_plan *plan)
 {
     arena *memory = &plan->ctx->memory;
@@ -105,6 +126,7 @@ void amd_survey(amd_plan *plan)
             continue;
 
         check_stage(plan, stage->shader);
+        check_counts(stage->shader);
         stage->variables = ARENA_ARRAY(memory, amd_variable_plan, stage->shader->variable_count);
         stage->usage =
             ir_find_usage(memory, stage->shader, BIT(IR_MODE_INPUT) | BIT(IR_MODE_OUTPUT));

@@ -361,6 +361,7 @@ static void place_outer(amd_plan *plan, amd_stage_plan *stage, symbol_list *symb
                 next = MAX(next, round_up(end, 4));
             }
             stage->broadcasts_color |= symbol_builtin(symbol) == IR_BUILTIN_FRAG_COLOR && word == 0;
+            stage->has_second_source |= symbol->qualifiers->layouts[IR_LAYOUT_INDEX] == 1;
             mark_words(stage, symbol, place);
         }
     }

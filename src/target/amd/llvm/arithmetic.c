@@ -8,6 +8,8 @@ typedef enum form {
     FORM_CALL,         /* an intrinsic of all the sources, which have the result's type */
     FORM_FLOAT_CALL,   /* the same, but only for 32 bits */
     FORM_CONVERT,
+    FORM_TRUNCATION, /* of a float that may be out of range */
+    FORM_DIVISION,
 } form;
 
 static const struct {
@@ -39,10 +41,10 @@ static const struct {
     [OP_iadd] = {FORM_BINARY, "add"},
     [OP_isub] = {FORM_BINARY, "sub"},
     [OP_imul] = {FORM_BINARY, "mul"},
-    [OP_idiv] = {FORM_BINARY, "sdiv"},
-    [OP_udiv] = {FORM_BINARY, "udiv"},
-    [OP_irem] = {FORM_BINARY, "srem"},
-    [OP_urem] = {FORM_BINARY, "urem"},
+    [OP_idiv] = {FORM_DIVISION, "sdiv"},
+    [OP_udiv] = {FORM_DIVISION, "udiv"},
+    [OP_irem] = {FORM_DIVISION, "srem"},
+    [OP_urem] = {FORM_DIVISION, "urem"},
     [OP_imin] = {FORM_CALL, "smin"},
     [OP_imax] = {FORM_CALL, "smax"},
     [OP_umin] = {FORM_CALL, "umin"},
@@ -60,8 +62,8 @@ static const struct {
     [OP_i2f] = {FORM_CONVERT, "sitofp"},
     [OP_u2f] = {FORM_CONVERT, "uitofp"},
     [OP_b2f] = {FORM_CONVERT, "uitofp"},
-    [OP_f2i] = {FORM_CONVERT, "fptosi"},
-    [OP_f2u] = {FORM_CONVERT, "fptoui"},
+    [OP_f2i] = {FORM_TRUNCATION, "fptosi"},
+    [OP_f2u] = {FORM_TRUNCATION, "fptoui"},
     [OP_b2i] = {FORM_CONVERT, "zext"},
     [OP_as_float] = {FORM_CONVERT, "bitcast"},
     [OP_as_integer] = {FORM_CONVERT, "bitcast"},
@@ -78,11 +80,12 @@ typedef struct operation {
     const char *type; /* of the first source */
 } operation;
 
+/* Not `fast`: by its nnan and ninf, one infinite constant could void the whole shader. */
 static const char *float_flags(const writer *w, unsigned flags)
 {
     if (flags & IR_EXACT)
         return "";
-    return w->plan->compiled->options.unsafe_math ? "fast " : "contract ";
+    return w->plan->compiled->options.unsafe_math ? "reassoc nsz arcp contract afn " : "contract ";
 }
 
 static term resize(writer *w, ir_kind from, ir_kind to, const char *widening, term value)
@@ -216,8 +219,14 @@ static term extract_bits(const operation *o)
 {
     writer *w = o->w;
     const term *in = o->in;
-    if (o->kind != IR_I32)
-        REFUSE_HERE(w, "the AMD target extracts bit fields only from 32 bits");
+    if (o->kind != IR_I32) {
+        term mask = low_mask(o, in[2]);
+        term field = apply(o, OP_iand, shift(o, "lshr", in[0], IR_I32, in[1]), mask);
+        if (o->op == OP_ubit_extract)
+            return field;
+        term sign = apply(o, OP_ixor, mask, shift(o, "lshr", mask, IR_I32, "1"));
+        return apply(o, OP_isub, apply(o, OP_ixor, field, sign), sign);
+    }
     term part = ll_instruction(w, "call i32 @llvm.amdgcn.%cbfe(i32 %s, i32 %s, i32 %s)",
                                o->op == OP_ubit_extract ? 'u' : 's', in[0], in[1], in[2]);
     return ll_instruction(w, "select i1 %s, i32 %s, i32 %s",
@@ -303,6 +312,19 @@ static term write_other_integer(const operation *o)
     }
 }
 
+/* LLVM takes a division by zero for code that never runs. TGSI wants all ones from an unsigned one.
+ */
+static term divide(const operation *o, const char *name)
+{
+    writer *w = o->w;
+    const char *type = o->type;
+    term is_zero = ll_instruction(w, "icmp eq %s %s, 0", type, o->in[1]);
+    term divisor = ll_instruction(w, "select i1 %s, %s 1, %s %s", is_zero, type, type, o->in[1]);
+    term result = freeze(w, type, ll_instruction(w, "%s %s %s, %s", name, type, o->in[0], divisor));
+    return ll_instruction(w, "select i1 %s, %s %d, %s %s", is_zero, type,
+                          o->op == OP_udiv || o->op == OP_urem ? -1 : 0, type, result);
+}
+
 term write_lanewise(writer *w, ir_op op, ir_kind kind, unsigned flags, const ir_kind *kinds,
                     const term *sources)
 {
@@ -320,6 +342,11 @@ term write_lanewise(writer *w, ir_op op, ir_kind kind, unsigned flags, const ir_
         return call_on_floats(&o);
     case FORM_CONVERT:
         return ll_instruction(w, "%s %s %s to %s", name, o.type, sources[0], type_of(kind));
+    case FORM_TRUNCATION:
+        return freeze(w, type_of(kind),
+                      ll_instruction(w, "%s %s %s to %s", name, o.type, sources[0], type_of(kind)));
+    case FORM_DIVISION:
+        return divide(&o, name);
     default:
         return ir_kind_is_float(kinds[0]) ? write_other_float(&o) : write_other_integer(&o);
     }

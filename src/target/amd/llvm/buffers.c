@@ -5,6 +5,7 @@
 
 typedef enum space {
     SPACE_UNIFORM,
+    SPACE_CHOSEN_UNIFORM, /* its descriptor may differ by lane, which no scalar load allows */
     SPACE_STORAGE,
     SPACE_PUSH_CONSTANTS,
     SPACE_GLOBAL,
@@ -17,6 +18,27 @@ typedef struct location {
     const ir_variable *variable; /* of a storage block */
 } location;
 
+static bool is_chosen_at_run_time(const ir_instr *block)
+{
+    return block->op == OP_deref &&
+           (!ir_is_constant(block->sources[1]) || is_chosen_at_run_time(block->sources[0].def));
+}
+
+/* Push constants have no descriptor to check their range. */
+static term push_constant_offset(writer *w, const ir_instr *ref)
+{
+    const ir_type *type = ref->ref.type;
+    uint32_t size = w->plan->compiled->options.layout.push_constant_bytes;
+    uint32_t read = type->lanes * ir_kind_bits(ir_base_kind(type->base)) / 8;
+    bool is_known = ir_is_constant(ref->sources[1]);
+    uint64_t end = (is_known ? ir_constant_bits(ref->sources[1], 0) : 0) + read;
+    if (end > size && w->plan->compiled->options.has_layout)
+        fail_at(w->ctx, w->loc, "this reads push constants up to byte %llu, but the layout has %u",
+                (unsigned long long)end, size);
+    return ll_instruction(w, "call i32 @llvm.umin(i32 %s, i32 %u)", lane_of(w, ref->sources[1], 0),
+                          (size - MIN(read, size)));
+}
+
 static location locate(writer *w, const ir_instr *ref)
 {
     const ir_instr *block = ref->sources[0].def;
@@ -28,8 +50,11 @@ static location locate(writer *w, const ir_instr *ref)
     } else if (block->ref.mode == IR_MODE_PUSH_CONSTANT) {
         at.space = SPACE_PUSH_CONSTANTS;
         at.base = "%push_constants";
+        at.offset_bytes = push_constant_offset(w, ref);
     } else {
-        at.space = block->ref.mode == IR_MODE_BUFFER ? SPACE_STORAGE : SPACE_UNIFORM;
+        at.space = is_chosen_at_run_time(block) ? SPACE_CHOSEN_UNIFORM : SPACE_UNIFORM;
+        if (block->ref.mode == IR_MODE_BUFFER)
+            at.space = SPACE_STORAGE;
         at.base = load_descriptor(w, block, 0, 4);
     }
     return at;

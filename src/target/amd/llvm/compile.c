@@ -68,6 +68,7 @@ void amd_compile_with_llvm(const amd_plan *plan, const amd_launch *launch,
     if (!result.object)
         AMD_REFUSE(ctx, launch->main->shader->loc, "LLVM cannot compile this shader: %s",
                    result.message);
+    launch->binary->llvm_seconds = result.seconds;
 
     /* Should memory run out, LLVM's must still be freed. */
     bool is_copied = context_run(ctx, copy_object, &(copying){&result, &launch->binary->object});

@@ -1,11 +1,107 @@
-/* One stage's instructions, and its control flow. Blocks stand in the order of the source. Each is
- * named after its construct, which every marker and jump points to. */
+/* Ifs, loops and discards. Blocks stand in the order of the source. Each is named for the marker
+ * that opens it, with the number of its instruction in an assembly source, or else of its line. */
 #include "target/amd/llvm/writer.h"
 
-static const char *label_of(writer *w, const char *role, const ir_construct *construct)
+/* What is known of a marker or a jump. */
+struct flow_point {
+    const char *label;  /* of the block that a marker opens */
+    const char *origin; /* the block that its edge leaves; null if nothing reaches the edge */
+    uint32_t phi_piece; /* of a loop: the text that its phis go after */
+    bool discards;      /* of a loop: somewhere within it */
+};
+
+static uint32_t number_of(const writer *w, source_loc loc)
 {
-    return ll_text(w, "%s.%s%u", ir_stage_extension(w->stage->shader->stage), role,
-                   construct->begin->id);
+    const ir_shader *shader = w->stage->shader;
+    if (shader->numbered_places.count == 0)
+        return source_locate(w->ctx, loc).line;
+
+    uint32_t low = 0;
+    for (uint32_t high = shader->numbered_places.count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (shader->numbered_places.items[middle] <= loc)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Inlining and unrolling repeat a marker, so later blocks of one name get a suffix. */
+static void name_block(writer *w, const ir_instr *marker, const char *role)
+{
+    uint32_t number = number_of(w, marker->loc);
+    uint32_t *uses = map_insert(w->memory, &w->label_uses, (uint64_t)number << 8 | marker->op);
+    *uses = *uses == MAP_ABSENT ? 0 : *uses + 1;
+    w->flow[marker->id].label =
+        *uses > 0 ? ll_text(w, "%s%u.%u", role, number, *uses) : ll_text(w, "%s%u", role, number);
+}
+
+static const char *label_of(const writer *w, const ir_instr *marker)
+{
+    return w->flow[marker->id].label;
+}
+
+/* A discarded lane must go on as a helper if an operation of its quad may follow. In a loop, that
+ * may stand before the discard. */
+static bool needs_helpers_after_discard(const ir_function *function)
+{
+    bool has_discarded = false;
+    bool has_loop = false;
+    bool has_quad = false;
+    IR_FOR_EACH(instr, function) {
+        has_discarded |= instr->op == OP_discard;
+        has_loop |= instr->op == OP_loop;
+        has_quad = (has_loop && has_quad) || ir_has(instr, IR_OP_QUAD) ||
+                   instr->op == OP_interpolate_sample || instr->op == OP_shuffle;
+        if (has_discarded && has_quad)
+            return true;
+    }
+    return false;
+}
+
+static void find_discarding_loops(writer *w, const ir_function *function)
+{
+    VEC(const ir_instr *) loops = {0};
+    IR_FOR_EACH(instr, function) {
+        if (instr->op == OP_loop)
+            VEC_PUSH(w->memory, &loops, instr);
+        loops.count -= instr->op == OP_end_loop;
+        for (uint32_t i = 0; instr->op == OP_discard && i < loops.count; i++)
+            w->flow[loops.items[i]->id].discards = true;
+    }
+}
+
+void plan_flow(writer *w)
+{
+    const ir_function *function = w->stage->shader->entry;
+    w->flow = ARENA_ARRAY(w->memory, struct flow_point, function->id_count);
+    w->keeps_helpers = w->stage->discards && needs_helpers_after_discard(function);
+    if (!w->keeps_helpers)
+        return;
+    find_discarding_loops(w, function);
+    ll_statement(w, "%%is_kept = alloca i1, addrspace(5)");
+    ll_statement(w, "store i1 true, ptr addrspace(5) %%is_kept");
+}
+
+void write_discard(writer *w, const ir_instr *instr)
+{
+    term stays = ll_instruction(w, "xor i1 %s, true", truth_of(w, instr->sources[0], 0));
+    ll_statement(w, "call void @llvm.amdgcn.%s(i1 %s)", w->keeps_helpers ? "wqm.demote" : "kill",
+                 stays);
+    if (!w->keeps_helpers)
+        return;
+    term was_kept = ll_instruction(w, "load i1, ptr addrspace(5) %%is_kept");
+    ll_statement(w, "store i1 %s, ptr addrspace(5) %%is_kept",
+                 ll_instruction(w, "and i1 %s, %s", was_kept, stays));
+}
+
+/* The discard may be a lane's only way out of the loop, so it ends here rather than repeat it. */
+static void end_discarded_lanes(writer *w, const ir_construct *loop)
+{
+    if (w->flow[loop->begin->id].discards && loop->trip_count == 0)
+        ll_statement(w, "call void @llvm.amdgcn.kill(i1 %s)",
+                     ll_instruction(w, "load i1, ptr addrspace(5) %%is_kept"));
 }
 
 static void name_phis(writer *w, const ir_join *join)
@@ -17,170 +113,102 @@ static void name_phis(writer *w, const ir_join *join)
     }
 }
 
+static void write_phi(writer *w, const ir_instr *phi, unsigned lane, buffer *out)
+{
+    const ir_join *join = phi->phi.join;
+    const char *type = type_of((ir_kind)phi->kind);
+    bool is_first = true;
+    for (uint32_t i = 0; i < join->edges.count; i++) {
+        const ir_instr *edge = join->edges.items[i];
+        if (!w->flow[edge->id].origin)
+            continue;
+        if (is_first)
+            buffer_printf(out, "  %s = phi %s", w->values[phi->id][lane], type);
+        buffer_printf(out, "%s [%s, %%%s]", is_first ? "" : ",",
+                      lane_of(w, ir_edge_value(edge, phi), lane), w->flow[edge->id].origin);
+        is_first = false;
+    }
+    if (is_first)
+        w->values[phi->id][lane] = "zeroinitializer";
+    else
+        buffer_putc(out, '\n');
+}
+
 /* All the edges of the join have been written. */
 static void write_phis(writer *w, const ir_join *join, buffer *out)
 {
     for (uint32_t i = 0; i < join->phis.count; i++) {
-        const ir_instr *phi = join->phis.items[i];
-        const char *type = type_of((ir_kind)phi->kind);
-        for (unsigned lane = 0; lane < phi->lanes; lane++) {
-            buffer_printf(out, "  %s = %s %s", w->values[phi->id][lane],
-                          join->edges.count > 0 ? "phi" : "freeze", type);
-            for (uint32_t k = 0; k < join->edges.count; k++) {
-                const ir_instr *edge = join->edges.items[k];
-                buffer_printf(out, "%s [%s, %%%s]", k > 0 ? "," : "",
-                              lane_of(w, ir_edge_value(edge, phi), lane), w->edge_blocks[edge->id]);
-            }
-            buffer_puts(out, join->edges.count > 0 ? "\n" : " poison\n");
-        }
+        for (unsigned lane = 0; lane < join->phis.items[i]->lanes; lane++)
+            write_phi(w, join->phis.items[i], lane, out);
     }
 }
 
+/* Ends the current block, if there is one. */
 static void take_edge(writer *w, const ir_instr *edge)
 {
-    bool repeats = ir_edge_join(edge) == &edge->construct->head;
-    w->edge_blocks[edge->id] = w->block;
-    ll_statement(w, "br label %%%s", label_of(w, repeats ? "loop" : "end", edge->construct));
+    if (!w->block)
+        return;
+    const ir_construct *construct = edge->construct;
+    bool repeats = ir_edge_join(edge) == &construct->head;
+    if (repeats && edge->op != OP_loop)
+        end_discarded_lanes(w, construct);
+    ll_statement(w, "br label %%%s", label_of(w, repeats ? construct->begin : construct->end));
+    w->flow[edge->id].origin = w->block;
+    w->block = NULL;
+}
+
+static void begin_if(writer *w, const ir_construct *branch)
+{
+    name_block(w, branch->begin, "if");
+    name_block(w, branch->end, "endif");
+    bool has_else =
+        branch->middle->next != branch->end || branch->middle->loc != branch->begin->loc;
+    if (has_else)
+        name_block(w, branch->middle, "else");
+    else
+        w->flow[branch->end->id].origin = w->block;
+
+    ll_statement(w, "br i1 %s, label %%%s, label %%%s", truth_of(w, branch->begin->sources[0], 0),
+                 label_of(w, branch->begin), label_of(w, has_else ? branch->middle : branch->end));
+    begin_block(w, label_of(w, branch->begin));
+}
+
+static void begin_loop(writer *w, const ir_construct *loop)
+{
+    name_block(w, loop->begin, "loop");
+    name_block(w, loop->end, "endloop");
+    take_edge(w, loop->begin);
+    begin_block(w, label_of(w, loop->begin));
+    name_phis(w, &loop->head);
+    w->flow[loop->begin->id].phi_piece = w->pieces.count - 1;
+    VEC_PUSH(w->memory, &w->pieces, (buffer){.memory = w->memory});
 }
 
 static void leave_construct(writer *w, const ir_construct *construct)
 {
-    begin_block(w, label_of(w, "end", construct));
+    uint32_t head_piece = w->flow[construct->begin->id].phi_piece;
+    write_phis(w, &construct->head, &w->pieces.items[head_piece]);
+    begin_block(w, label_of(w, construct->end));
     name_phis(w, &construct->exit);
     write_phis(w, &construct->exit, &VEC_LAST(&w->pieces));
 }
 
-static void write_control(writer *w, const ir_instr *instr)
+void write_control(writer *w, const ir_instr *instr)
 {
-    const ir_construct *construct = instr->construct;
     if (instr->op == OP_if) {
-        const char *first = label_of(w, "then", construct);
-        ll_statement(w, "br i1 %s, label %%%s, label %%%s", truth_of(w, instr->sources[0], 0),
-                     first, label_of(w, "else", construct));
-        begin_block(w, first);
+        begin_if(w, instr->construct);
+        return;
+    }
+    if (instr->op == OP_loop) {
+        begin_loop(w, instr->construct);
         return;
     }
 
     take_edge(w, instr);
-    if (instr->op == OP_else) {
-        begin_block(w, label_of(w, "else", construct));
-    } else if (instr->op == OP_loop) {
-        begin_block(w, label_of(w, "loop", construct));
-        name_phis(w, &construct->head);
-        w->phi_pieces[instr->id] = w->pieces.count - 1;
-        VEC_PUSH(w->memory, &w->pieces, (buffer){.memory = w->memory});
-    } else if (ir_has(instr, IR_OP_JUMPS)) {
+    if (instr->op == OP_end_if || instr->op == OP_end_loop)
+        leave_construct(w, instr->construct);
+    else if (instr->op == OP_else && label_of(w, instr))
+        begin_block(w, label_of(w, instr));
+    else if (instr->op != OP_else && !ir_ends_region(instr->next))
         begin_block(w, ll_text(w, "unreachable%u", ++w->name_count));
-    } else {
-        if (instr->op == OP_end_loop)
-            write_phis(w, &construct->head, &w->pieces.items[w->phi_pieces[construct->begin->id]]);
-        leave_construct(w, construct);
-    }
-}
-
-static void write_access(writer *w, const ir_instr *instr)
-{
-    const ir_instr *ref = instr->sources[0].def;
-    if (ref->op == OP_deref_bytes)
-        write_buffer_access(w, instr);
-    else if (ref->ref.mode == IR_MODE_INPUT || ref->ref.mode == IR_MODE_OUTPUT)
-        write_varying_access(w, instr);
-    else
-        write_variable_access(w, instr);
-}
-
-static void write_derivative(writer *w, const ir_instr *instr)
-{
-    for (unsigned lane = 0; lane < instr->lanes; lane++) {
-        term slope = derivative(w, float_of(w, instr->sources[0], lane), instr->op == OP_ddy,
-                                (ir_derivative)instr->immediate);
-        w->values[instr->id][lane] =
-            write_lanewise(w, OP_f2f, (ir_kind)instr->kind, 0, &(ir_kind){IR_F32}, &slope);
-    }
-}
-
-static void write_instr(writer *w, const ir_instr *instr)
-{
-    switch (instr->op) {
-    case OP_deref:
-    case OP_deref_bytes:
-    case OP_cast:
-        break; /* each access follows its own reference */
-    case OP_load:
-    case OP_store:
-    case OP_atomic:
-    case OP_array_length:
-    case OP_interpolate_centroid:
-    case OP_interpolate_sample:
-    case OP_interpolate_offset:
-        write_access(w, instr);
-        break;
-    case OP_load_system:
-        write_system_value(w, instr);
-        break;
-    case OP_ddx:
-    case OP_ddy:
-        write_derivative(w, instr);
-        break;
-    case OP_discard:
-        ll_statement(w, "call void @llvm.amdgcn.%s(i1 %s)",
-                     w->keeps_helpers ? "wqm.demote" : "kill",
-                     ll_instruction(w, "xor i1 %s, true", truth_of(w, instr->sources[0], 0)));
-        break;
-    case OP_emit_vertex:
-        write_emit_vertex(w);
-        break;
-    case OP_end_primitive:
-        send_geometry_message(w, MESSAGE_CUT);
-        break;
-    case OP_barrier:
-        write_barrier(w, instr->immediate);
-        break;
-    default:
-        if (ir_has(instr, IR_OP_LANEWISE) || instr->op == OP_vec || instr->op == OP_fdot)
-            write_arithmetic(w, instr);
-        else if (ir_ops[instr->op].payload == IR_PAYLOAD_CONSTRUCT)
-            write_control(w, instr);
-        else if (ir_ops[instr->op].payload == IR_PAYLOAD_TEXTURE)
-            write_texture(w, instr);
-        else if (instr->op >= OP_clock && instr->op <= OP_exclusive_scan)
-            write_subgroup(w, instr);
-        else
-            REFUSE_HERE(w, "the AMD target has no '%s' operation", ir_ops[instr->op].name);
-    }
-}
-
-/* In a loop, a discard may come before all of it. */
-static bool needs_helpers_after_discard(const ir_function *function)
-{
-    bool has_discarded = false;
-    bool has_loop = false;
-    bool has_quad = false;
-    IR_FOR_EACH(instr, function) {
-        has_discarded |= instr->op == OP_discard;
-        has_loop |= instr->op == OP_loop;
-        has_quad = (has_loop && has_quad) || ir_has(instr, IR_OP_QUAD) ||
-                   instr->op == OP_interpolate_sample;
-        if (has_discarded && has_quad)
-            return true;
-    }
-    return false;
-}
-
-void write_stage(writer *w, const amd_stage_plan *stage)
-{
-    const ir_function *function = stage->shader->entry;
-    w->stage = stage;
-    w->values = arena_alloc(w->memory, array_bytes(function->id_count, sizeof *w->values));
-    w->edge_blocks = ARENA_ARRAY(w->memory, const char *, function->id_count);
-    w->phi_pieces = ARENA_ARRAY(w->memory, uint32_t, function->id_count);
-    w->keeps_helpers = stage->discards && needs_helpers_after_discard(function);
-    memset(w->outputs, 0, sizeof w->outputs);
-    if (stage->shader->stage == IR_STAGE_VERTEX)
-        fetch_attributes(w);
-
-    IR_FOR_EACH(instr, function) {
-        w->loc = instr->loc != NO_LOC ? instr->loc : stage->shader->loc;
-        write_instr(w, instr);
-    }
 }

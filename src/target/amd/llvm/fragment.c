@@ -4,7 +4,8 @@
 enum {
     DEPTH_TARGET = 8,
     NULL_TARGET = 9,
-    VERTEX_0 = 2, /* the operand of interp.mov that names it */
+    DUAL_SOURCE_TARGET = 21, /* and the next, from GFX11 */
+    VERTEX_0 = 2,            /* the operand of interp.mov that names it */
     SWIZZLE_IN_QUAD = 0x8000,
 };
 
@@ -138,53 +139,91 @@ static term pack_pair(writer *w, amd_color_format format, bool is_int8, const te
     return ll_instruction(w, "bitcast %s %s to i32", to, packed);
 }
 
-static void export_color(writer *w, unsigned destination, unsigned location, bool is_last)
+typedef struct color_export {
+    term words[4];
+    unsigned mask;
+    bool is_compressed;
+} color_export;
+
+static color_export convert_color(writer *w, unsigned destination, unsigned location)
 {
     const term *words =
         &w->outputs[w->stage->broadcasts_color && !w->stage->written[location] ? 0 : 4 * location];
     amd_color_format format =
         (amd_color_format)(w->binary->fs.spi_col_format >> 4 * destination & 15);
-    if (format == AMD_COLOR_32_AR && w->generation >= AMD_GFX10) {
-        write_export(w, destination, 3, (term[]){words[0], words[3], NULL, NULL}, is_last, is_last);
-        return;
-    }
+    if (format == AMD_COLOR_32_AR && w->generation >= AMD_GFX10)
+        return (color_export){{words[0], words[3]}, 3, false};
     if (format <= AMD_COLOR_32_AR || format == AMD_COLOR_32_ABGR) {
         static const uint8_t masks[] = {[AMD_COLOR_32_R] = 1,
                                         [AMD_COLOR_32_GR] = 3,
                                         [AMD_COLOR_32_AR] = 9,
                                         [AMD_COLOR_32_ABGR] = 15};
-        write_export(w, destination, masks[format], words, is_last, is_last);
-        return;
+        return (color_export){{words[0], words[1], words[2], words[3]}, masks[format], false};
     }
 
     bool is_int8 = w->plan->compiled->options.is_int8 & BIT(location);
-    term packed[4] = {pack_pair(w, format, is_int8, words)};
-    packed[1] = pack_pair(w, format, is_int8, words + 2);
-    if (w->generation >= AMD_GFX11) {
-        write_export(w, destination, 3, packed, is_last, is_last);
+    color_export packed = {.mask = 3, .is_compressed = w->generation < AMD_GFX11};
+    for (unsigned i = 0; i < 2; i++)
+        packed.words[i] = pack_pair(w, format, is_int8, words + 2 * i);
+    return packed;
+}
+
+static void export_color(writer *w, unsigned destination, const color_export *color, bool is_last)
+{
+    if (!color->is_compressed) {
+        write_export(w, destination, color->mask, color->words, is_last, is_last);
         return;
     }
+    term halves[2];
     for (unsigned i = 0; i < 2; i++)
-        packed[i] = ll_instruction(w, "bitcast i32 %s to <2 x half>", packed[i]);
+        halves[i] = ll_instruction(w, "bitcast i32 %s to <2 x half>", color->words[i]);
     ll_statement(w,
                  "call void @llvm.amdgcn.exp.compr(i32 %u, i32 15, <2 x half> %s, <2 x half> %s, "
                  "i1 %d, i1 %d)",
-                 destination, packed[0], packed[1], is_last, is_last);
+                 destination, halves[0], halves[1], is_last, is_last);
+}
+
+/* The first export gets both sources of each even lane, in that lane and the next. The second gets
+ * those of each odd lane. */
+static void interleave_sources(writer *w, color_export sources[2])
+{
+    term is_odd = ll_instruction(w, "trunc i32 %s to i1", lane_number(w));
+    sources[0].mask = sources[1].mask |= sources[0].mask;
+    for (unsigned rest = sources[0].mask; rest; rest &= rest - 1) {
+        unsigned channel = lowest_bit(rest);
+        term own[2];
+        term neighbours[2];
+        for (unsigned i = 0; i < 2; i++) {
+            own[i] = sources[i].words[channel] ? sources[i].words[channel] : "0";
+            neighbours[i] = as_word(w, read_quad(w, own[i], IR_SWIZZLE(1, 0, 3, 2)));
+        }
+        sources[0].words[channel] =
+            ll_instruction(w, "select i1 %s, i32 %s, i32 %s", is_odd, neighbours[1], own[0]);
+        sources[1].words[channel] =
+            ll_instruction(w, "select i1 %s, i32 %s, i32 %s", is_odd, own[1], neighbours[0]);
+    }
 }
 
 void write_fragment_exports(writer *w)
 {
     const amd_fragment_facts *fs = &w->binary->fs;
+    color_export colors[AMD_MAX_COLORS] = {0};
+    unsigned count = 0;
+    for (uint32_t rest = fs->color_locations; rest; rest &= rest - 1, count++)
+        colors[count] = convert_color(w, count, lowest_bit(rest));
+    bool interleaves = w->generation >= AMD_GFX11 && fs->dual_source;
+    if (interleaves)
+        interleave_sources(w, colors);
+
     unsigned depth_mask = w->stage->written[AMD_SLOT_DEPTH];
-    unsigned destination = 0;
-    for (uint32_t rest = fs->color_locations; rest; rest &= rest - 1)
-        export_color(w, destination++, lowest_bit(rest), !depth_mask && count_bits(rest) == 1);
+    for (unsigned i = 0; i < count; i++)
+        export_color(w, interleaves && i < 2 ? DUAL_SOURCE_TARGET + i : i, &colors[i],
+                     !depth_mask && i + 1 == count);
 
     const term *depth = &w->outputs[4 * AMD_SLOT_DEPTH];
-    if (depth_mask) {
-        /* Most GFX6 chips look only at x to tell whether there is anything. */
-        write_export(w, DEPTH_TARGET, depth_mask | (w->generation == AMD_GFX6), depth, true, true);
-    } else if (!fs->color_locations && (w->generation < AMD_GFX10 || fs->can_discard)) {
+    if (depth_mask)
+        write_export(w, DEPTH_TARGET, depth_mask | amd_needs_depth_x(w->plan->compiled->chip),
+                     depth, true, true);
+    else if (count == 0 && (w->generation < AMD_GFX10 || fs->can_discard))
         write_export(w, w->generation >= AMD_GFX11 ? 0 : NULL_TARGET, 0, depth, true, true);
-    }
 }

@@ -170,6 +170,11 @@ term ll_field(writer *w, term a, unsigned offset, unsigned width)
     return ll_instruction(w, "and i32 %s, %u", shifted, ir_lane_mask(width));
 }
 
+term freeze(writer *w, const char *type, term value)
+{
+    return ll_instruction(w, "freeze %s %s", type, value);
+}
+
 term as_float(writer *w, term word)
 {
     return ll_instruction(w, "bitcast i32 %s to float", word);

@@ -101,8 +101,9 @@ static void load_row(writer *w, const ir_instr *instr, row at)
     for (unsigned lane = 0; lane < instr->lanes; lane++) {
         term words[2] = {0};
         for (unsigned i = 0; i < (ir_kind_bits(kind) == 64 ? 2U : 1U); i++)
-            words[i] = ll_instruction(w, "load i32, %s %s, align 4", at.pointer_type,
-                                      word_pointer(w, at, lane * at.scalar_words + i));
+            words[i] = freeze(w, "i32",
+                              ll_instruction(w, "load i32, %s %s, align 4", at.pointer_type,
+                                             word_pointer(w, at, lane * at.scalar_words + i)));
         w->values[instr->id][lane] = join_words(w, kind, words);
     }
 }

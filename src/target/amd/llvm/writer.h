@@ -3,6 +3,7 @@
 #ifndef SHALE_TARGET_AMD_LLVM_WRITER_H
 #define SHALE_TARGET_AMD_LLVM_WRITER_H
 
+#include "base/map.h"
 #include "target/amd/abi.h"
 
 /* An operand as LLVM spells it, without its type: "%v12", or a constant. */
@@ -30,7 +31,8 @@ typedef struct writer {
     /* The text is in pieces, because a loop's phis are known only at its end. */
     VEC(buffer) pieces;
     uint32_t name_count;
-    const char *block; /* the label of the current one */
+    const char *block; /* the label of the current one; null after a jump */
+    map label_uses;
     term ring_table;
     term sets[AMD_MAX_SETS];
 
@@ -38,8 +40,7 @@ typedef struct writer {
     const amd_stage_plan *stage;
     source_loc loc;
     term (*values)[IR_MAX_LANES]; /* by id */
-    const char **edge_blocks;     /* by id: where an edge leaves from */
-    uint32_t *phi_pieces;         /* by the id of a loop */
+    struct flow_point *flow;      /* by id */
     term attributes[AMD_MAX_LOCATIONS];
     term outputs[AMD_WORD_COUNT]; /* each an i32, or null */
     bool keeps_helpers;           /* a quad's operation follows a discard */
@@ -72,6 +73,9 @@ term integer_of(writer *w, ir_value value, unsigned lane);
 term ll_add(writer *w, term a, term b);
 term ll_scale(writer *w, term a, uint32_t factor);
 term ll_field(writer *w, term a, unsigned offset, unsigned width);
+
+/* Makes some one value of what LLVM holds undefined: a branch on that would delete the code. */
+term freeze(writer *w, const char *type, term value);
 
 term as_float(writer *w, term word);
 term as_word(writer *w, term real);
@@ -135,6 +139,11 @@ void write_subgroup(writer *w, const ir_instr *instr);
 void write_barrier(writer *w, uint32_t bits);
 term lane_number(writer *w);
 void write_system_value(writer *w, const ir_instr *instr);
+
+/* control.c */
+void plan_flow(writer *w);
+void write_control(writer *w, const ir_instr *instr);
+void write_discard(writer *w, const ir_instr *instr);
 
 /* fragment.c */
 term derivative(writer *w, term real, bool is_vertical, ir_derivative detail);
