@@ -89,6 +89,14 @@ static bool is_lone_middle(const pipeline_job *job)
            first->stage < IR_STAGE_FRAGMENT;
 }
 
+static glsl_lowering_style lowering_style(const target_options *options)
+{
+    if (options->optimizes)
+        return GLSL_LOWER_FOLDED;
+    bool keeps_variables = options->target && options->target->takes_raw_glsl;
+    return keeps_variables && !options->keeps_debug_info ? GLSL_LOWER_BOUND : GLSL_LOWER_LITERALLY;
+}
+
 program *pipeline_read(context *ctx, const pipeline_job *job)
 {
     program *linked = ARENA_NEW(&ctx->memory, program);
@@ -119,7 +127,7 @@ program *pipeline_read(context *ctx, const pipeline_job *job)
         if (units[stage].count == 0)
             continue;
         ir_shader *shader =
-            glsl_lower(ctx, units[stage].items, units[stage].count, job->options.optimizes);
+            glsl_lower(ctx, units[stage].items, units[stage].count, lowering_style(&job->options));
         context_abandon_if_failed(ctx);
 #ifndef NDEBUG
         ir_validate(shader, "the front end");
@@ -167,6 +175,19 @@ static void optimize_program(program *linked, const target *machine)
     }
 }
 
+static bool stays_raw(const ir_shader *shader, const pipeline_job *job)
+{
+    const target *machine = job->options.target;
+    if (job->options.optimizes || !machine->takes_raw_glsl)
+        return !job->options.optimizes && machine->takes_raw_ir;
+
+    for (uint32_t i = 0; i < job->inputs.count; i++) {
+        if (job->inputs.items[i].language != LANGUAGE_GLSL)
+            return false;
+    }
+    return machine->takes_raw_glsl(shader);
+}
+
 target_output *pipeline_emit(program *linked, const pipeline_job *job)
 {
     const target_options *options = &job->options;
@@ -177,9 +198,8 @@ target_output *pipeline_emit(program *linked, const pipeline_job *job)
             linked->stages[stage]->trace = options->dump;
     }
 
-    bool stays_raw = machine->takes_raw_ir && !options->optimizes;
-    for (ir_stage stage = 0; !stays_raw && stage < IR_STAGE_COUNT; stage++) {
-        if (linked->stages[stage])
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        if (linked->stages[stage] && !stays_raw(linked->stages[stage], job))
             normalize_shader(linked->stages[stage]);
     }
     if (machine->prepare)

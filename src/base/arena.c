@@ -8,10 +8,13 @@ struct arena_chunk {
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
-/* Below malloc's threshold for mapping fresh pages, so that one compilation reuses the warm
- * memory of the one before. */
+/* Each chunk is four times the one before, so the last is most of the whole. An allocator that
+ * keeps about as much as the largest block that it was given back, as glibc's does, then hands
+ * the same pages to the next compilation. Fresh pages would cost more than the compiling. */
 enum {
-    CHUNK_BYTES = 60 * 1024
+    FIRST_CHUNK_BYTES = 64 << 10,
+    CHUNK_GROWTH = 4,
+    LARGEST_CHUNK_BYTES = 16 << 20,
 };
 
 static void free_chunks(context *ctx, arena_chunk *chunk)
@@ -46,22 +49,33 @@ static arena_chunk *take_spare(arena *memory, size_t capacity)
     return NULL;
 }
 
+/* Near the limit on memory, room to spare must not be what passes it. */
+static size_t next_chunk_bytes(const arena *memory)
+{
+    const context *ctx = memory->owner;
+    size_t last = memory->chunks ? memory->chunks->capacity : 0;
+    size_t grown = MIN(last, LARGEST_CHUNK_BYTES / CHUNK_GROWTH) * CHUNK_GROWTH;
+    size_t allowed = ctx->limits.memory_bytes - MIN(ctx->acquired_bytes, ctx->limits.memory_bytes);
+    return MAX(MIN(grown, allowed / CHUNK_GROWTH), (size_t)FIRST_CHUNK_BYTES);
+}
+
 void arena_grow(arena *memory, size_t size)
 {
     if (size > SIZE_MAX / 2)
         context_out_of_memory(memory->owner);
 
-    size_t capacity = MAX(size + ARENA_ALIGNMENT + ARENA_RED_ZONE, (size_t)CHUNK_BYTES);
-    arena_chunk *chunk = take_spare(memory, capacity);
+    size_t needed = size + ARENA_RED_ZONE + 2 * (size_t)ARENA_ALIGNMENT;
+    arena_chunk *chunk = take_spare(memory, needed);
     if (!chunk) {
+        size_t capacity = MAX(needed, next_chunk_bytes(memory)) & ~(size_t)(ARENA_ALIGNMENT - 1);
         chunk = context_acquire(memory->owner, sizeof(arena_chunk) + capacity);
         chunk->capacity = capacity;
+        ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
     }
-    ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
     chunk->previous = memory->chunks;
     memory->chunks = chunk;
     memory->next = chunk->bytes;
-    memory->remaining = chunk->capacity;
+    memory->end = chunk->bytes + chunk->capacity;
 }
 
 void *arena_copy(arena *memory, const void *bytes, size_t size)
@@ -83,7 +97,7 @@ char *arena_string(arena *memory, const char *characters, size_t length)
 
 arena_mark arena_save(const arena *memory)
 {
-    return (arena_mark){memory->next, memory->remaining, memory->chunks};
+    return (arena_mark){memory->next, memory->end, memory->chunks};
 }
 
 void arena_restore(arena *memory, arena_mark mark)
@@ -96,6 +110,6 @@ void arena_restore(arena *memory, arena_mark mark)
         ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
     }
     memory->next = mark.next;
-    memory->remaining = mark.remaining;
-    ASAN_POISON_MEMORY_REGION(mark.next, mark.remaining);
+    memory->end = mark.end;
+    ASAN_POISON_MEMORY_REGION(mark.next, arena_room(memory));
 }

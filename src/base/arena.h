@@ -25,7 +25,7 @@ typedef struct arena_chunk arena_chunk;
 
 typedef struct arena {
     char *next;
-    size_t remaining;
+    char *end;
     arena_chunk *chunks; /* in use, newest first */
     arena_chunk *spare;  /* given back by arena_restore(), kept for reuse */
     context *owner;
@@ -33,7 +33,7 @@ typedef struct arena {
 
 typedef struct arena_mark {
     char *next;
-    size_t remaining;
+    char *end;
     arena_chunk *chunks;
 } arena_mark;
 
@@ -42,16 +42,22 @@ void arena_free(arena *memory);
 /* Starts a chunk with room for `size` bytes. Only arena_alloc() needs it. */
 void arena_grow(arena *memory, size_t size);
 
+/* The bytes that are left in the newest chunk. */
+static inline size_t arena_room(const arena *memory)
+{
+    return (uintptr_t)memory->end - (uintptr_t)memory->next;
+}
+
 /* Uninitialised memory. */
 static inline void *arena_alloc(arena *memory, size_t size)
 {
-    if (size >= memory->remaining || memory->remaining - size < ARENA_ALIGNMENT + ARENA_RED_ZONE)
+    /* The room is a multiple of the alignment, so whatever fits also fits with its padding. */
+    size_t room = arena_room(memory);
+    if (size >= room || size + ARENA_RED_ZONE >= room)
         arena_grow(memory, size);
 
-    size_t padded = (size + ARENA_RED_ZONE + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
     void *result = memory->next;
-    memory->next += padded;
-    memory->remaining -= padded;
+    memory->next += (size + ARENA_RED_ZONE + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
     ASAN_UNPOISON_MEMORY_REGION(result, size);
     return result;
 }

@@ -1,21 +1,11 @@
 /* Edits to a function's list and its joins. Declared in shader.h. */
 #include "ir/shader.h"
 
-ir_instr *ir_new_instr(ir_function *function, ir_op op, uint32_t source_count)
+void ir_refuse_growth(const ir_function *function)
 {
     context *ctx = function->shader->ctx;
-    if (function->id_count >= ctx->limits.instructions)
-        fail_at(ctx, function->loc, "function '%s' grows past the limit of %u instructions",
-                function->name, ctx->limits.instructions);
-
-    ir_instr *instr = arena_alloc(&ctx->memory, sizeof *instr + source_count * sizeof(ir_value));
-    *instr = (ir_instr){
-        .sources = (ir_value *)(instr + 1),
-        .source_count = source_count,
-        .id = function->id_count++,
-        .op = (uint8_t)op,
-    };
-    return instr;
+    fail_at(ctx, function->loc, "function '%s' grows past the limit of %u instructions",
+            function->name, ctx->limits.instructions);
 }
 
 static void link_before(ir_instr *position, ir_instr *first, ir_instr *last)
@@ -30,11 +20,6 @@ static void unlink(ir_instr *first, ir_instr *last)
 {
     first->previous->next = last->next;
     last->next->previous = first->previous;
-}
-
-void ir_insert_before(ir_instr *position, ir_instr *instr)
-{
-    link_before(position, instr, instr);
 }
 
 void ir_move_before(ir_instr *position, ir_instr *first, ir_instr *last)
@@ -75,6 +60,7 @@ void ir_replace(ir_function *function, ir_instr *instr, ir_value value)
     ir_remove(function, instr);
     instr->op = OP_alias;
     instr->alias = value;
+    function->alias_count++;
     function->is_unsettled = true;
 }
 

@@ -4,8 +4,10 @@ bool ir_rewrite_function(ir_function *function, ir_rewriter *rewrite, void *data
 {
     bool changed = false;
     ir_builder b = ir_build_at_end(function);
+    uint32_t settled_aliases = function->alias_count - function->is_unsettled;
     IR_FOR_EACH(instr, function) {
-        ir_resolve_sources(instr);
+        if (function->alias_count != settled_aliases)
+            ir_resolve_sources(instr);
         b.cursor = instr;
         b.loc = instr->loc;
         b.flags = instr->flags;

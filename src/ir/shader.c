@@ -92,17 +92,38 @@ ir_value ir_add_ref_parameter(ir_function *function, const ir_type *type, ir_mod
     return ir_result(parameter);
 }
 
+void ir_refresh_deref(ir_instr *deref)
+{
+    ir_resolve_sources(deref);
+    ir_ref parent = deref->sources[0].def->ref;
+    bool is_member = parent.type->base == IR_STRUCT;
+    uint32_t index = is_member ? (uint32_t)ir_constant_bits(deref->sources[1], 0) : 0;
+    deref->ref = (ir_ref){ir_part_type(parent.type, index), parent.variable, parent.mode};
+}
+
 void ir_refresh_derefs(ir_function *function)
 {
     IR_FOR_EACH(instr, function) {
-        if (instr->op != OP_deref)
-            continue;
-        ir_resolve_sources(instr);
-        ir_ref parent = instr->sources[0].def->ref;
-        bool is_member = parent.type->base == IR_STRUCT;
-        uint32_t index = is_member ? (uint32_t)ir_constant_bits(instr->sources[1], 0) : 0;
-        instr->ref = (ir_ref){ir_part_type(parent.type, index), parent.variable, parent.mode};
+        if (instr->op == OP_deref)
+            ir_refresh_deref(instr);
     }
+}
+
+void ir_refresh_all_derefs(ir_shader *shader)
+{
+    for (uint32_t i = 0; i < shader->functions.count; i++)
+        ir_refresh_derefs(shader->functions.items[i]);
+}
+
+bool ir_asks_for_exactness(const ir_variable *variable)
+{
+    if (BIT(variable->mode) & IR_READ_ONLY_MODES)
+        return false;
+    uint32_t flags = variable->qualifiers.flags;
+    const ir_type *type = ir_type_without_arrays(variable->type);
+    for (uint32_t i = 0; type->is_block && i < type->length; i++)
+        flags |= type->members[i].qualifiers.flags;
+    return (flags & (IR_INVARIANT | IR_PRECISE)) != 0;
 }
 
 ir_variable *ir_find_builtin(const ir_shader *shader, ir_mode mode, ir_builtin builtin)

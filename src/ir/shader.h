@@ -102,7 +102,8 @@ struct ir_function {
     ir_instr begin; /* the two ends of the list */
     ir_instr end;
     uint32_t id_count;
-    bool is_unsettled; /* see ir_settle() */
+    uint32_t alias_count; /* of replacements so far: until it moves, no source needs resolving */
+    bool is_unsettled;    /* see ir_settle() */
 
     unsigned valid_analyses; /* see analysis.h */
     struct ir_analyses *analyses;
@@ -124,6 +125,8 @@ struct ir_shader {
     VEC(ir_instr *) constants;
     map constant_numbers;
     ir_instr *undefs[IR_KIND_COUNT];
+
+    bool has_made[IR_OP_COUNT]; /* by opcode: a pass need not look for one that was never made */
 };
 
 /* The body may remove or replace `instr`. */
@@ -160,7 +163,12 @@ static inline ir_value ir_variable_ref(ir_variable *variable)
 
 /* Changes a variable. Derefs that are built on it need ir_refresh_derefs() afterwards. */
 void ir_redeclare(ir_variable *variable, ir_mode mode, const ir_type *type);
+void ir_refresh_deref(ir_instr *deref);
 void ir_refresh_derefs(ir_function *function);
+void ir_refresh_all_derefs(ir_shader *shader);
+
+/* Whether what is stored in it must be computed exactly: it is invariant or precise. */
+bool ir_asks_for_exactness(const ir_variable *variable);
 
 /* The variable of that mode and built-in meaning, or null. */
 ir_variable *ir_find_builtin(const ir_shader *shader, ir_mode mode, ir_builtin builtin);
@@ -168,9 +176,35 @@ ir_variable *ir_find_builtin(const ir_shader *shader, ir_mode mode, ir_builtin b
 ir_value ir_constant(ir_shader *shader, ir_kind kind, unsigned lanes, const uint64_t *bits);
 ir_value ir_undef(ir_shader *shader, ir_kind kind, unsigned lanes);
 
+_Noreturn void ir_refuse_growth(const ir_function *function);
+
 /* An instruction in no list, with a zeroed payload and sources still to be filled in. */
-ir_instr *ir_new_instr(ir_function *function, ir_op op, uint32_t source_count);
-void ir_insert_before(ir_instr *position, ir_instr *instr);
+static inline ir_instr *ir_new_instr(ir_function *function, ir_op op, uint32_t source_count)
+{
+    context *ctx = function->shader->ctx;
+    if (function->id_count >= ctx->limits.instructions)
+        ir_refuse_growth(function);
+
+    function->shader->has_made[op] = true;
+    ir_instr *instr = arena_alloc(&ctx->memory, sizeof *instr + source_count * sizeof(ir_value));
+    instr->previous = instr->next = NULL;
+    instr->sources = (ir_value *)(instr + 1);
+    instr->source_count = source_count;
+    instr->id = function->id_count++;
+    instr->loc = NO_LOC;
+    instr->op = (uint8_t)op;
+    instr->kind = instr->lanes = instr->flags = 0;
+    memset(&instr->payload, 0, sizeof instr->payload);
+    return instr;
+}
+
+static inline void ir_insert_before(ir_instr *position, ir_instr *instr)
+{
+    instr->previous = position->previous;
+    instr->next = position;
+    position->previous->next = instr;
+    position->previous = instr;
+}
 
 /* Moves the instructions from `first` to `last`, both included. */
 void ir_move_before(ir_instr *position, ir_instr *first, ir_instr *last);

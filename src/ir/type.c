@@ -178,25 +178,6 @@ const char *ir_type_name(arena *memory, const ir_type *type)
     return buffer_string(&out);
 }
 
-ir_kind ir_base_kind(ir_base base)
-{
-    static const uint8_t kinds[IR_STRUCT + 1] = {
-        [IR_BOOL] = IR_B1,   [IR_INT16] = IR_I16,  [IR_UINT16] = IR_I16,  [IR_INT] = IR_I32,
-        [IR_UINT] = IR_I32,  [IR_INT64] = IR_I64,  [IR_UINT64] = IR_I64,  [IR_HALF] = IR_F16,
-        [IR_FLOAT] = IR_F32, [IR_DOUBLE] = IR_F64, [IR_POINTER] = IR_I64,
-    };
-    return (ir_kind)kinds[base];
-}
-
-const ir_type *ir_kind_type(ir_kind kind, unsigned lanes)
-{
-    static const uint8_t bases[IR_KIND_COUNT] = {
-        [IR_B1] = IR_BOOL,  [IR_I16] = IR_INT16, [IR_I32] = IR_INT,    [IR_I64] = IR_INT64,
-        [IR_F16] = IR_HALF, [IR_F32] = IR_FLOAT, [IR_F64] = IR_DOUBLE,
-    };
-    return ir_vector_type((ir_base)bases[kind], lanes);
-}
-
 unsigned ir_dimension_lanes(ir_dimension dimension)
 {
     if (dimension == IR_DIM_1D || dimension == IR_DIM_BUFFER)

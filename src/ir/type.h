@@ -176,10 +176,30 @@ static inline uint32_t ir_part_first_vector(const ir_type *type, uint32_t index)
 }
 
 /* IR_NO_VALUE for a type that is neither numeric nor a pointer. */
-ir_kind ir_base_kind(ir_base base);
+static inline ir_kind ir_base_kind(ir_base base)
+{
+    static const uint8_t kinds[IR_STRUCT + 1] = {
+        [IR_BOOL] = IR_B1,   [IR_INT16] = IR_I16,  [IR_UINT16] = IR_I16,  [IR_INT] = IR_I32,
+        [IR_UINT] = IR_I32,  [IR_INT64] = IR_I64,  [IR_UINT64] = IR_I64,  [IR_HALF] = IR_F16,
+        [IR_FLOAT] = IR_F32, [IR_DOUBLE] = IR_F64, [IR_POINTER] = IR_I64,
+    };
+    return (ir_kind)kinds[base];
+}
 
-/* The type that holds a value, taking integers as signed. */
-const ir_type *ir_kind_type(ir_kind kind, unsigned lanes);
+/* The base and the type that hold a value, taking integers as signed. */
+static inline ir_base ir_kind_base(ir_kind kind)
+{
+    static const uint8_t bases[IR_KIND_COUNT] = {
+        [IR_B1] = IR_BOOL,  [IR_I16] = IR_INT16, [IR_I32] = IR_INT,    [IR_I64] = IR_INT64,
+        [IR_F16] = IR_HALF, [IR_F32] = IR_FLOAT, [IR_F64] = IR_DOUBLE,
+    };
+    return (ir_base)bases[kind];
+}
+
+static inline const ir_type *ir_kind_type(ir_kind kind, unsigned lanes)
+{
+    return ir_vector_type(ir_kind_base(kind), lanes);
+}
 
 static inline bool ir_kind_is_float(ir_kind kind)
 {

@@ -86,6 +86,10 @@ struct target {
     bool is_for_vulkan; /* GLSL is read by Vulkan's rules, if it can be */
     optimize_style styles[IR_STAGE_COUNT];
 
+    /* Whether at -O0 it can take this shader, of GLSL, with its calls and variables. May be null.
+     */
+    bool (*takes_raw_glsl)(const ir_shader *shader);
+
     /* Refuses what the target can never do, and applies the key, before any optimisation: these
      * lowerings may add varyings and uniforms. The shaders are normalised. May be null. */
     void (*prepare)(program *linked, const target_options *options);

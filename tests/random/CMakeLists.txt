@@ -13,7 +13,7 @@ shale_test(random/corpus slow corpus_runs)
 add_executable(random_programs differential.c expression.c script.c statement.c tree.c)
 target_link_libraries(random_programs PRIVATE shale_test_support)
 shale_test(random/classic slow
-  random_programs --count 300 --target ir --target spirv --target mali-450 --target mali-400-O0)
+  random_programs --count 300 --target ir --target spirv --target spirv-O0 --target mali-450 --target mali-400-O0)
 shale_test(random/vec4 slow
   random_programs --count 200 --target vec4 --target tgsi --target tgsi-O0)
 shale_test(random/tgsi slow random_programs --count 100 --modern --target tgsi)

@@ -10,6 +10,8 @@ validate=$(dirname "$0")/validate.sh
 mapfile -t programs < <(find "$SHALE_SHARED/corpus/shader-db" -name '*.shader_test' | sort)
 mapfile -t modules < <(find "$SHALE_SHARED/corpus/vulkan" -name '*.spv' | sort)
 "$validate" vulkan1.0 -- "${programs[@]}"
+mapfile -t sample < <(printf '%s\n' "${programs[@]}" | sed -n '1~8p')
+"$validate" vulkan1.0 -O0 -- "${sample[@]}"
 "$validate" vulkan1.0 -c -- "${modules[@]}"
 
 rows=$(grep '\.shader_test' "$baseline")

@@ -47,9 +47,16 @@ typedef struct glsl_source {
 void glsl_parse_program(context *ctx, glsl_source *sources, uint32_t count,
                         const glsl_options *options);
 
+typedef enum glsl_lowering_style {
+    GLSL_LOWER_LITERALLY,
+    GLSL_LOWER_BOUND,  /* a local that is never assigned is only a name for its value */
+    GLSL_LOWER_FOLDED, /* and constants are folded */
+} glsl_lowering_style;
+
 /* Links the units of one stage, and makes IR of main() and what it calls. Every input, output and
  * uniform that was declared is there; of the built-in ones, those that are used or redeclared.
  * The units are used up. */
-ir_shader *glsl_lower(context *ctx, glsl_unit *const *units, uint32_t count, bool folds);
+ir_shader *glsl_lower(context *ctx, glsl_unit *const *units, uint32_t count,
+                      glsl_lowering_style style);
 
 #endif

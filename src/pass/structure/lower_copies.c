@@ -28,5 +28,5 @@ static bool lower_copy(ir_builder *b, ir_instr *instr, void *data)
 bool lower_copies(ir_shader *shader, pass_args args)
 {
     (void)args;
-    return ir_rewrite(shader, lower_copy, NULL);
+    return shader->has_made[OP_copy] && ir_rewrite(shader, lower_copy, NULL);
 }

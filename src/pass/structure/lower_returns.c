@@ -92,5 +92,5 @@ static bool lower_function(ir_function *function, pass_args args)
 
 bool lower_returns(ir_shader *shader, pass_args args)
 {
-    return for_each_function(shader, lower_function, args);
+    return shader->has_made[OP_return] && for_each_function(shader, lower_function, args);
 }

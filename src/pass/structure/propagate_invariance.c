@@ -10,21 +10,12 @@ typedef struct propagation {
     bool changed;
 } propagation;
 
-static bool asks_for_exactness(const ir_type *type, uint32_t flags)
-{
-    type = ir_type_without_arrays(type);
-    for (uint32_t i = 0; type->is_block && i < type->length; i++)
-        flags |= type->members[i].qualifiers.flags;
-    return (flags & (IR_INVARIANT | IR_PRECISE)) != 0;
-}
-
 static bool find_roots(const ir_variable_list *variables, bool *variable_matters)
 {
     bool found = false;
     for (uint32_t i = 0; i < variables->count; i++) {
         const ir_variable *variable = variables->items[i];
-        if (!(BIT(variable->mode) & IR_READ_ONLY_MODES) &&
-            asks_for_exactness(variable->type, variable->qualifiers.flags))
+        if (ir_asks_for_exactness(variable))
             found = variable_matters[variable->id] = true;
     }
     return found;

@@ -118,11 +118,10 @@ spv_form spv_plain_form(const ir_instr *instr)
     spv_form form = {plain.op, plain.is_extended, plain.sign, instr->source_count, {{0}}};
     if (plain.logical != 0 && ir_kind_of(instr->sources[0]) == IR_B1)
         form.op = plain.logical;
-    for (uint32_t i = 0; i < instr->source_count; i++) {
-        form.operands[i] = spv_lanes_of(instr->sources[i]);
-        if (has_bit_field(instr->op) && ir_source_letter(instr->op, i) == 'n')
-            form.operands[i].count = 1;
-    }
+    for (uint32_t i = 0; i < instr->source_count; i++)
+        form.operands[i] = instr->sources[i];
+    for (uint32_t i = form.count - 2; has_bit_field(instr->op) && i < form.count; i++)
+        form.operands[i] = ir_lane(form.operands[i], 0);
     return form;
 }
 
@@ -131,7 +130,7 @@ static ir_base result_base(const spv_writer *w, const ir_instr *instr, const spv
     if (form->sign == SPV_UNSIGNED || !ir_kind_is_integer(instr->kind))
         return spv_unsigned_base(instr->kind);
     for (unsigned i = 0; i < form->count; i++) {
-        ir_base base = spv_natural_base(w, &form->operands[i]);
+        ir_base base = spv_natural_base(w, form->operands[i]);
         if (base != IR_VOID && ir_base_kind(base) == instr->kind)
             return base;
     }
@@ -141,18 +140,17 @@ static ir_base result_base(const spv_writer *w, const ir_instr *instr, const spv
 static spv_id write_operand(spv_writer *w, const ir_instr *instr, const spv_form *form,
                             unsigned index, ir_base result)
 {
-    const spv_lanes *lanes = &form->operands[index];
-    ir_kind kind = ir_kind_of(lanes->scalars[0]);
+    ir_value operand = form->operands[index];
+    ir_kind kind = ir_kind_of(operand);
     if (kind == IR_REF)
-        return spv_load(w, spv_reference(w, lanes->scalars[0].def), true);
+        return spv_load(w, spv_reference(w, operand.def), true);
+    if (!ir_kind_is_integer(kind))
+        return spv_operand(w, operand, spv_signed_base(kind));
 
     bool is_field = has_bit_field(instr->op) && index + 2 >= form->count;
-    ir_base base = spv_natural_base(w, lanes);
     if (form->sign != SPV_ANY_SIGN && kind == instr->kind && !is_field)
-        base = result;
-
-    /* A constant is signed wherever it may be, so that it is declared only once. */
-    return spv_gather(w, lanes, base == IR_VOID ? spv_signed_base(kind) : base);
+        return spv_operand(w, operand, result);
+    return spv_any_operand(w, operand).id;
 }
 
 /* Of an instruction that gives two values: a structure's id, and the member that is wanted. */

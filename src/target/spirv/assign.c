@@ -11,7 +11,8 @@ typedef struct request {
     const char *name;
     uint32_t space; /* numbers in different spaces do not collide */
     uint32_t count;
-    bool may_alias; /* it keeps a stated number that another name has */
+    bool may_alias;     /* it keeps a stated number that another name has */
+    uint32_t allotment; /* set by assign_numbers() */
 } request;
 
 /* What all variables of one name share. An array sized by its use may differ between stages. */
@@ -23,24 +24,14 @@ typedef struct allotment {
 typedef struct numbering {
     arena *memory;
     ir_layout layout;
+    bool has_new_types;
     VEC(request) requests;
     map taken;       /* by space and number: the mode of what has it */
     map lowest_free; /* by space */
     name_table names;
-    VEC(allotment) allotments; /* by name */
+    map allotment_numbers; /* by space and name */
+    VEC(allotment) allotments;
 } numbering;
-
-bool *spirv_find_used(arena *memory, const ir_shader *shader)
-{
-    bool *is_used = ARENA_ARRAY(memory, bool, shader->variable_count);
-    IR_FOR_EACH(instr, shader->entry) {
-        for (uint32_t i = 0; i < instr->source_count; i++) {
-            if (instr->sources[i].def->op == OP_variable)
-                is_used[instr->sources[i].def->ref.variable->id] = true;
-        }
-    }
-    return is_used;
-}
 
 const char *spirv_interface_name(const ir_variable *variable)
 {
@@ -102,20 +93,23 @@ static void take(numbering *n, const ir_variable *taker, uint32_t space, uint32_
         *map_insert(n->memory, &n->taken, number_key(space, first + i)) = taker->mode;
 }
 
-static allotment *find_allotment(numbering *n, const request *wanted)
+static uint32_t find_allotment(numbering *n, const request *wanted)
 {
-    const char *key = arena_printf(n->memory, "%u %s", wanted->space, wanted->name);
-    uint32_t id = name_intern(n->memory, &n->names, key, strlen(key));
-    if (id == n->allotments.count)
+    uint32_t name = name_intern(n->memory, &n->names, wanted->name, strlen(wanted->name));
+    uint32_t *number =
+        map_insert(n->memory, &n->allotment_numbers, number_key(wanted->space, name));
+    if (*number == MAP_ABSENT) {
+        *number = n->allotments.count;
         VEC_PUSH(n->memory, &n->allotments, (allotment){NO_LOCATION, 0});
-    return &n->allotments.items[id];
+    }
+    return *number;
 }
 
 static void keep_stated(numbering *n, const request *wanted)
 {
     ir_qualifiers *qualifiers = &wanted->variable->qualifiers;
     uint32_t stated = qualifiers->layouts[n->layout];
-    allotment *shared = find_allotment(n, wanted);
+    allotment *shared = &n->allotments.items[wanted->allotment];
     bool is_same_buffer = wanted->variable->mode == IR_MODE_BUFFER &&
                           map_get(&n->taken, number_key(wanted->space, stated)) == IR_MODE_BUFFER;
     if (wanted->may_alias || is_same_buffer || shared->first == stated ||
@@ -143,8 +137,9 @@ static uint32_t find_free(numbering *n, uint32_t space, uint32_t count)
 static void assign_numbers(numbering *n)
 {
     for (uint32_t i = 0; i < n->requests.count; i++) {
-        const request *wanted = &n->requests.items[i];
-        allotment *shared = find_allotment(n, wanted);
+        request *wanted = &n->requests.items[i];
+        wanted->allotment = find_allotment(n, wanted);
+        allotment *shared = &n->allotments.items[wanted->allotment];
         shared->count = MAX(shared->count, wanted->count);
         if (ir_has_layout(&wanted->variable->qualifiers, n->layout))
             keep_stated(n, wanted);
@@ -154,7 +149,7 @@ static void assign_numbers(numbering *n)
         const request *wanted = &n->requests.items[i];
         if (ir_has_layout(&wanted->variable->qualifiers, n->layout))
             continue;
-        allotment *shared = find_allotment(n, wanted);
+        allotment *shared = &n->allotments.items[wanted->allotment];
         if (shared->first == NO_LOCATION) {
             shared->first = find_free(n, wanted->space, shared->count);
             take(n, wanted->variable, wanted->space, shared->first, shared->count);
@@ -197,6 +192,7 @@ static void locate_members(numbering *n, ir_variable *variable, uint32_t space)
     located->members = members;
     variable->qualifiers.given_layouts &= (uint16_t)~BIT(IR_LAYOUT_LOCATION);
     ir_redeclare(variable, variable->mode, with_leaf(n->memory, variable->type, located));
+    n->has_new_types = true;
 }
 
 /* The outputs of a stage share their space with the inputs of the next. */
@@ -221,7 +217,7 @@ static void request_location(numbering *n, const ir_shader *shader, ir_variable 
                      variable->qualifiers.builtin == IR_BUILTIN_VERTEX;
     VEC_PUSH(
         n->memory, &n->requests,
-        (request){variable, varying_name(variable), space, ir_location_count(type), may_alias});
+        (request){variable, varying_name(variable), space, ir_location_count(type), may_alias, 0});
 }
 
 /* OpenGL has a space for each class of resource, and a binding for each element of an array. So
@@ -230,7 +226,7 @@ static void request_binding(numbering *n, const ir_shader *shader, ir_variable *
                             bool is_vulkan)
 {
     bool may_alias = !is_vulkan || shader->properties[IR_PROPERTY_IS_VULKAN] != 0;
-    request wanted = {variable, spirv_interface_name(variable), 0, 1, may_alias};
+    request wanted = {variable, spirv_interface_name(variable), 0, 1, may_alias, 0};
     if (is_vulkan) {
         /* A buffer that was atomic counters has a binding of another class, and its name says it.
          */
@@ -269,9 +265,9 @@ typedef struct stage_usage {
     map input_locations;
 } stage_usage;
 
-static stage_usage find_stage_usage(arena *memory, const ir_shader *shader)
+static stage_usage find_stage_usage(arena *memory, const ir_shader *shader, const bool *is_used)
 {
-    stage_usage usage = {.is_used = spirv_find_used(memory, shader)};
+    stage_usage usage = {.is_used = is_used};
     for (uint32_t i = 0; i < shader->variables.count; i++) {
         const ir_variable *variable = shader->variables.items[i];
         if (variable->mode != IR_MODE_INPUT || !usage.is_used[variable->id])
@@ -299,7 +295,7 @@ static bool is_awaited(const ir_variable *output, const stage_usage *next, bool 
             map_get(&next->input_locations, qualifiers->layouts[IR_LAYOUT_LOCATION]) != MAP_ABSENT);
 }
 
-static spirv_interface choose_variables(const program *linked)
+static spirv_interface choose_variables(const program *linked, const spirv_usage *usage)
 {
     arena *memory = &linked->ctx->memory;
     spirv_interface chosen = {0};
@@ -309,7 +305,7 @@ static spirv_interface choose_variables(const program *linked)
         const ir_shader *shader = linked->stages[stage];
         if (!shader)
             continue;
-        usages[stage] = find_stage_usage(memory, shader);
+        usages[stage] = find_stage_usage(memory, shader, usage->stages[stage]);
         for (uint32_t i = 0; i < shader->variables.count; i++) {
             ir_variable *variable = shader->variables.items[i];
             bool is_varying = variable->mode == IR_MODE_OUTPUT && stage != IR_STAGE_FRAGMENT &&
@@ -337,19 +333,18 @@ static void assign_locations(program *linked)
                 request_location(&n, shader, variable,
                                  boundary + (variable->mode == IR_MODE_OUTPUT));
         }
-        if (shader) {
-            ir_refresh_derefs(shader->entry);
-            boundary++;
-        }
+        if (shader && n.has_new_types)
+            ir_refresh_all_derefs(linked->stages[stage]);
+        boundary += shader != NULL;
     }
     assign_numbers(&n);
 }
 
-spirv_interface spirv_assign_interface(program *linked, bool is_vulkan)
+spirv_interface spirv_assign_interface(program *linked, const spirv_usage *usage, bool is_vulkan)
 {
     arena *memory = &linked->ctx->memory;
     assign_locations(linked);
-    spirv_interface chosen = choose_variables(linked);
+    spirv_interface chosen = choose_variables(linked, usage);
 
     numbering bindings = {.memory = memory, .layout = IR_LAYOUT_BINDING};
     numbering uniforms = {.memory = memory, .layout = IR_LAYOUT_LOCATION};
@@ -364,7 +359,7 @@ spirv_interface spirv_assign_interface(program *linked, bool is_vulkan)
             else if (variable->mode == IR_MODE_UNIFORM && !is_counter)
                 VEC_PUSH(memory, &uniforms.requests,
                          (request){variable, variable->name, 0,
-                                   spirv_count_uniform_locations(variable->type), false});
+                                   spirv_count_uniform_locations(variable->type), false, 0});
         }
     }
     assign_numbers(&bindings);

@@ -2,252 +2,242 @@
  * of the IR's: a subtraction, a clamp, a matrix product. Declared in writer.h. */
 #include "target/spirv/writer.h"
 
-/* The instruction of that opcode that gives all of the lanes, or null. */
-static const ir_instr *made_by(const spv_lanes *lanes, ir_op op)
+/* Looks through a `vec`, if the lanes that are wanted of it have one definition. */
+static inline ir_value unwrap(ir_value value)
 {
-    const ir_instr *def = lanes->scalars[0].def;
-    for (unsigned i = 1; i < lanes->count; i++) {
-        if (lanes->scalars[i].def != def)
-            return NULL;
+    if (value.def->op != OP_vec)
+        return value;
+    spv_lanes lanes = spv_lanes_of(value);
+    unsigned swizzle = 0;
+    for (unsigned i = 0; i < lanes.count; i++) {
+        if (lanes.scalars[i].def != lanes.scalars[0].def)
+            return value;
+        swizzle |= ir_def_lane(lanes.scalars[i], 0) << 2 * i;
     }
-    return def->op == op ? def : NULL;
+    return ir_make_value(lanes.scalars[0].def, lanes.count, swizzle);
 }
 
-/* For lanes that one LANEWISE instruction gives: those of its source that they come from. */
-static spv_lanes source_lanes(const spv_lanes *lanes, unsigned source)
+static bool is_made_by(ir_value value, ir_op op)
 {
-    spv_lanes result = {.count = lanes->count};
-    for (unsigned i = 0; i < lanes->count; i++) {
-        ir_value scalar = lanes->scalars[i];
-        ir_value from = ir_lane(scalar.def->sources[source], ir_def_lane(scalar, 0));
-        result.scalars[i] = spv_lanes_of(from).scalars[0];
-    }
-    return result;
+    return value.def->op == op;
 }
 
-static bool are_same(const spv_lanes *a, const spv_lanes *b)
+/* For a value that a LANEWISE instruction gives: the lanes of a source that it comes from. */
+static ir_value source_of(ir_value value, unsigned source)
 {
-    bool is_same = a->count == b->count;
-    for (unsigned i = 0; is_same && i < a->count; i++)
-        is_same = ir_same_value(a->scalars[i], b->scalars[i]);
-    return is_same;
+    return unwrap(ir_swizzle(value.def->sources[source], value.lanes, value.swizzle));
 }
 
-static bool is_splat(const spv_lanes *lanes)
+static bool is_splat(ir_value value)
 {
-    for (unsigned i = 1; i < lanes->count; i++) {
-        if (!ir_same_value(lanes->scalars[i], lanes->scalars[0]))
-            return false;
-    }
-    return true;
+    return ir_same_value(value, ir_splat(value, value.lanes));
 }
 
-static spv_lanes one_lane(ir_value scalar)
-{
-    return (spv_lanes){1, {scalar}};
-}
-
-static spv_lanes float_lanes(ir_shader *shader, const ir_instr *like, double value)
+static ir_value float_like(const spv_writer *w, const ir_instr *like, double value)
 {
     uint64_t bits = ir_encode_float(like->kind, value);
-    return spv_lanes_of(ir_splat(ir_constant(shader, like->kind, 1, &bits), like->lanes));
+    return ir_splat(ir_constant(w->shader, like->kind, 1, &bits), like->lanes);
 }
 
-static spv_form core_form(SpvOp op, spv_lanes a, spv_lanes b)
+static const spv_form *keep(spv_writer *w, spv_form form)
 {
-    return (spv_form){(uint16_t)op, false, SPV_ANY_SIGN, b.count > 0 ? 2 : 1, {a, b}};
+    spv_form *kept = arena_alloc(w->m->memory, sizeof *kept);
+    *kept = form;
+    return kept;
 }
 
-static spv_form glsl_form(enum GLSLstd450 op, unsigned count, const spv_lanes *operands)
+static const spv_form *core_form(spv_writer *w, SpvOp op, ir_value a, ir_value b)
 {
-    spv_form form = {(uint16_t)op, true, SPV_ANY_SIGN, count, {{0}}};
-    memcpy(form.operands, operands, count * sizeof *operands);
-    return form;
+    return keep(w, (spv_form){(uint16_t)op, false, SPV_ANY_SIGN, b.def ? 2 : 1, {a, b}});
+}
+
+static const spv_form *glsl_form(spv_writer *w, enum GLSLstd450 op, ir_value x)
+{
+    return keep(w, (spv_form){(uint16_t)op, true, SPV_ANY_SIGN, 1, {x}});
+}
+
+static const spv_form *clamp_form(spv_writer *w, enum GLSLstd450 op, ir_value x, ir_value low,
+                                  ir_value high)
+{
+    return keep(w, (spv_form){(uint16_t)op, true, SPV_ANY_SIGN, 3, {x, low, high}});
 }
 
 /* ---- Matrices ---- */
 
 typedef struct product {
-    const ir_instr *matrix; /* a reference */
-    spv_lanes vector;
+    ir_instr *matrix;               /* a reference */
+    ir_value factors[IR_MAX_LANES]; /* by column; IR_NONE stands for 1 */
     unsigned seen_columns;
 } product;
 
-/* Whether the lanes are a whole column, not yet seen, of the product's matrix. */
-static bool take_column(product *p, const spv_lanes *lanes, ir_value factor)
+/* Whether a value is a whole column, not yet seen, of the product's matrix. */
+static bool take_column(product *p, ir_value value, ir_value factor)
 {
-    const ir_instr *load = made_by(lanes, OP_load);
-    const ir_instr *column = load ? load->sources[0].def : NULL;
-    if (!load || !ir_is_pure(load) || column->op != OP_deref || !ir_is_constant(column->sources[1]))
+    if (!is_made_by(value, OP_load))
+        return false;
+    const ir_instr *column = value.def->sources[0].def;
+    if (column->op != OP_deref || !ir_is_pure(value.def) || !ir_is_constant(column->sources[1]))
         return false;
 
-    const ir_instr *matrix = column->sources[0].def;
+    ir_instr *matrix = column->sources[0].def;
     uint64_t index = ir_constant_bits(column->sources[1], 0);
-    spv_lanes whole = spv_lanes_of(ir_result(lanes->scalars[0].def));
     if (!ir_type_is_matrix(matrix->ref.type) || (p->matrix && p->matrix != matrix) ||
-        !are_same(lanes, &whole) || index >= matrix->ref.type->columns ||
+        !ir_same_value(value, ir_result(value.def)) || index >= matrix->ref.type->columns ||
         (p->seen_columns & BIT(index)))
         return false;
 
     p->matrix = matrix;
     p->seen_columns |= BIT(index);
-    p->vector.count = matrix->ref.type->columns;
-    p->vector.scalars[index] = factor;
+    p->factors[index] = factor;
     return true;
 }
 
-static bool take_terms(product *p, const spv_lanes *sum, ir_value one, unsigned depth)
+static bool take_terms(product *p, ir_value sum, unsigned depth)
 {
-    if (!made_by(sum, OP_fadd) && !made_by(sum, OP_fmul))
-        return take_column(p, sum, one);
+    if (!is_made_by(sum, OP_fadd) && !is_made_by(sum, OP_fmul))
+        return take_column(p, sum, IR_NONE);
 
-    spv_lanes left = source_lanes(sum, 0);
-    spv_lanes right = source_lanes(sum, 1);
-    if (made_by(sum, OP_fadd))
-        return depth > 0 && take_terms(p, &left, one, depth - 1) &&
-               take_terms(p, &right, one, depth - 1);
-    return (is_splat(&right) && take_column(p, &left, right.scalars[0])) ||
-           (is_splat(&left) && take_column(p, &right, left.scalars[0]));
+    ir_value left = source_of(sum, 0);
+    ir_value right = source_of(sum, 1);
+    if (is_made_by(sum, OP_fadd))
+        return depth > 0 && take_terms(p, left, depth - 1) && take_terms(p, right, depth - 1);
+    return (is_splat(right) && take_column(p, left, ir_lane(right, 0))) ||
+           (is_splat(left) && take_column(p, right, ir_lane(left, 0)));
 }
 
-static bool is_complete(const product *p)
+static const spv_form *fuse_matrix_product(spv_writer *w, const ir_instr *sum,
+                                           const ir_value *terms)
 {
-    return p->matrix && p->seen_columns == ir_lane_mask(p->vector.count);
+    product p = {0};
+    if (!take_terms(&p, terms[0], IR_MAX_LANES - 2) ||
+        !take_terms(&p, terms[1], IR_MAX_LANES - 2) ||
+        p.seen_columns != ir_lane_mask(p.matrix->ref.type->columns))
+        return NULL;
+
+    /* A `vec` is built for its use, so this one need not be in the function. */
+    uint8_t columns = p.matrix->ref.type->columns;
+    for (unsigned i = 0; i < columns; i++)
+        p.factors[i] = p.factors[i].def ? p.factors[i] : ir_lane(float_like(w, sum, 1), 0);
+    ir_instr *vector = ARENA_NEW(w->m->memory, ir_instr);
+    *vector =
+        (ir_instr){.op = OP_vec, .kind = sum->kind, .lanes = columns, .source_count = columns};
+    vector->sources = arena_copy(w->m->memory, p.factors, sizeof p.factors);
+    return core_form(w, SpvOpMatrixTimesVector, ir_result(p.matrix), ir_result(vector));
 }
 
 /* ---- Forms ---- */
 
-/* An exact sum keeps its order, which OpMatrixTimesVector does not promise. */
-static void fuse_sum(ir_shader *shader, const ir_instr *instr, spv_form *form)
+static const spv_form *fuse_sum(spv_writer *w, const ir_instr *instr)
 {
-    const spv_lanes *terms = form->operands;
-    if (instr->lanes > 1 && !(instr->flags & IR_EXACT)) {
-        product p = {0};
-        ir_value one = float_lanes(shader, instr, 1).scalars[0];
-        if (take_terms(&p, &terms[0], one, IR_MAX_LANES - 2) &&
-            take_terms(&p, &terms[1], one, IR_MAX_LANES - 2) && is_complete(&p)) {
-            ir_value matrix = {(ir_instr *)p.matrix, 1, 0};
-            *form = core_form(SpvOpMatrixTimesVector, one_lane(matrix), p.vector);
-            return;
-        }
-    }
+    ir_value terms[] = {unwrap(instr->sources[0]), unwrap(instr->sources[1])};
     for (unsigned i = 2; i-- > 0;) {
-        if (made_by(&terms[i], OP_fneg)) {
-            *form = core_form(SpvOpFSub, terms[1 - i], source_lanes(&terms[i], 0));
-            return;
-        }
+        if (is_made_by(terms[i], OP_fneg))
+            return core_form(w, SpvOpFSub, terms[1 - i], source_of(terms[i], 0));
     }
+
+    /* An exact sum keeps its order, which OpMatrixTimesVector does not promise. */
+    bool may_reorder = instr->lanes > 1 && !(instr->flags & IR_EXACT);
+    return may_reorder ? fuse_matrix_product(w, instr, terms) : NULL;
 }
 
-/* The vector whose dot product with itself a scalar is; no lanes if there is none. */
-static spv_lanes squared_vector(const spv_lanes *scalar)
+/* The vector whose dot product with itself a scalar is, or IR_NONE. */
+static ir_value squared_vector(ir_value scalar)
 {
-    const ir_instr *dot = made_by(scalar, OP_fdot);
-    if (!dot || !ir_same_value(dot->sources[0], dot->sources[1]) || (dot->flags & IR_EXACT))
-        return (spv_lanes){0};
-    return spv_lanes_of(dot->sources[0]);
+    const ir_instr *dot = scalar.def;
+    bool is_square = dot->op == OP_fdot && ir_same_value(dot->sources[0], dot->sources[1]);
+    return is_square && !(dot->flags & IR_EXACT) ? unwrap(dot->sources[0]) : IR_NONE;
 }
 
-static void fuse_product(const ir_instr *instr, spv_form *form)
+static const spv_form *fuse_product(spv_writer *w, const ir_instr *instr)
 {
     for (unsigned i = 2; instr->lanes > 1 && i-- > 0;) {
-        spv_lanes vector = form->operands[1 - i];
-        spv_lanes scale = one_lane(form->operands[i].scalars[0]);
-        if (!is_splat(&form->operands[i]))
+        ir_value repeated = unwrap(instr->sources[i]);
+        if (!is_splat(repeated))
             continue;
 
-        spv_lanes square = made_by(&scale, OP_frsq) ? source_lanes(&scale, 0) : scale;
-        spv_lanes normalized = squared_vector(&square);
-        if (made_by(&scale, OP_frsq) && are_same(&normalized, &vector))
-            *form = glsl_form(GLSLstd450Normalize, 1, &vector);
-        else
-            *form = core_form(SpvOpVectorTimesScalar, vector, scale);
-        return;
+        ir_value vector = unwrap(instr->sources[1 - i]);
+        ir_value scale = ir_lane(repeated, 0);
+        if (is_made_by(scale, OP_frsq) &&
+            ir_same_value(squared_vector(source_of(scale, 0)), vector))
+            return glsl_form(w, GLSLstd450Normalize, vector);
+        return core_form(w, SpvOpVectorTimesScalar, vector, scale);
     }
+    return NULL;
 }
 
-static bool is_at_most(const spv_lanes *low, const spv_lanes *high, ir_op minimum)
+static const spv_form *fuse_length(spv_writer *w, const ir_instr *root)
 {
-    for (unsigned i = 0; i < low->count; i++) {
-        if (!ir_is_constant(low->scalars[i]) || !ir_is_constant(high->scalars[i]))
-            return false;
-        ir_kind kind = ir_kind_of(low->scalars[i]);
-        ir_kind kinds[IR_MAX_OPERANDS] = {kind, kind};
-        uint64_t bounds[IR_MAX_OPERANDS] = {ir_constant_bits(low->scalars[i], 0),
-                                            ir_constant_bits(high->scalars[i], 0)};
-        if (ir_evaluate(minimum, kind, kinds, bounds) != bounds[0])
+    ir_value vector = root->lanes == 1 ? squared_vector(unwrap(root->sources[0])) : IR_NONE;
+    return vector.def ? glsl_form(w, GLSLstd450Length, vector) : NULL;
+}
+
+static bool is_at_most(ir_value low, ir_value high, ir_op minimum)
+{
+    if (!ir_is_constant(low) || !ir_is_constant(high))
+        return false;
+    ir_kind kinds[IR_MAX_OPERANDS] = {ir_kind_of(low), ir_kind_of(low)};
+    for (unsigned i = 0; i < low.lanes; i++) {
+        uint64_t bounds[IR_MAX_OPERANDS] = {ir_constant_bits(low, i), ir_constant_bits(high, i)};
+        if (ir_evaluate(minimum, kinds[0], kinds, bounds) != bounds[0])
             return false;
     }
     return true;
 }
 
 /* A clamp is undefined if its bounds cross, so they must be constants. */
-static void fuse_clamp(const ir_instr *instr, ir_op maximum, enum GLSLstd450 clamp, spv_form *form)
+static const spv_form *fuse_clamp(spv_writer *w, const ir_instr *instr, ir_op maximum,
+                                  enum GLSLstd450 clamp)
 {
-    if (!made_by(&form->operands[0], maximum))
-        return;
-    spv_lanes operands[] = {source_lanes(&form->operands[0], 0),
-                            source_lanes(&form->operands[0], 1), form->operands[1]};
-    if (is_at_most(&operands[1], &operands[2], instr->op))
-        *form = glsl_form(clamp, 3, operands);
+    ir_value raised = unwrap(instr->sources[0]);
+    ir_value high = unwrap(instr->sources[1]);
+    if (!is_made_by(raised, maximum) || !is_at_most(source_of(raised, 1), high, instr->op))
+        return NULL;
+    return clamp_form(w, clamp, source_of(raised, 0), source_of(raised, 1), high);
 }
 
-static bool take_lanes(const spv_lanes *scalar, ir_op op, spv_lanes *taken, unsigned depth)
+/* Adds to `taken` the lanes of one definition that a tree of `op` combines. */
+static bool take_lanes(ir_value scalar, ir_op op, ir_value *taken, unsigned depth)
 {
-    if (depth > 0 && made_by(scalar, op) && scalar->scalars[0].def->lanes == 1) {
-        spv_lanes left = source_lanes(scalar, 0);
-        spv_lanes right = source_lanes(scalar, 1);
-        return take_lanes(&left, op, taken, depth - 1) && take_lanes(&right, op, taken, depth - 1);
-    }
-    if (taken->count == IR_MAX_LANES)
+    if (depth > 0 && is_made_by(scalar, op) && scalar.def->lanes == 1)
+        return take_lanes(source_of(scalar, 0), op, taken, depth - 1) &&
+               take_lanes(source_of(scalar, 1), op, taken, depth - 1);
+    if (taken->lanes == IR_MAX_LANES || (taken->def && taken->def != scalar.def))
         return false;
-    taken->scalars[taken->count++] = scalar->scalars[0];
-    return scalar->scalars[0].def == taken->scalars[0].def;
+    *taken = ir_make_value(scalar.def, taken->lanes + 1U,
+                           taken->swizzle | ir_def_lane(scalar, 0) << 2 * taken->lanes);
+    return true;
 }
 
-static void fuse_vote(const ir_instr *instr, spv_form *form)
+static const spv_form *fuse_vote(spv_writer *w, const ir_instr *instr)
 {
-    spv_lanes taken = {0};
-    if (instr->kind == IR_B1 && instr->lanes == 1 &&
-        take_lanes(&form->operands[0], instr->op, &taken, IR_MAX_LANES - 2) &&
-        take_lanes(&form->operands[1], instr->op, &taken, IR_MAX_LANES - 2))
-        *form = core_form(instr->op == OP_ior ? SpvOpAny : SpvOpAll, taken, (spv_lanes){0});
+    ir_value taken = IR_NONE;
+    if (instr->kind != IR_B1 || instr->lanes > 1 ||
+        !take_lanes(unwrap(instr->sources[0]), instr->op, &taken, IR_MAX_LANES - 2) ||
+        !take_lanes(unwrap(instr->sources[1]), instr->op, &taken, IR_MAX_LANES - 2))
+        return NULL;
+    return core_form(w, instr->op == OP_ior ? SpvOpAny : SpvOpAll, taken, IR_NONE);
 }
 
-spv_form spv_choose_form(ir_shader *shader, const ir_instr *instr)
+const spv_form *spv_fused_form(spv_writer *w, const ir_instr *instr)
 {
-    spv_form form = spv_plain_form(instr);
     switch (instr->op) {
     case OP_fadd:
-        fuse_sum(shader, instr, &form);
-        break;
+        return fuse_sum(w, instr);
     case OP_fmul:
-        fuse_product(instr, &form);
-        break;
-    case OP_fsqrt: {
-        spv_lanes vector = squared_vector(&form.operands[0]);
-        if (vector.count > 0 && instr->lanes == 1)
-            form = glsl_form(GLSLstd450Length, 1, &vector);
-        break;
-    }
-    case OP_fsat: {
-        spv_lanes operands[] = {form.operands[0], float_lanes(shader, instr, 0),
-                                float_lanes(shader, instr, 1)};
-        form = glsl_form(GLSLstd450FClamp, 3, operands);
-        break;
-    }
+        return fuse_product(w, instr);
+    case OP_fsqrt:
+        return fuse_length(w, instr);
+    case OP_fsat:
+        return clamp_form(w, GLSLstd450FClamp, instr->sources[0], float_like(w, instr, 0),
+                          float_like(w, instr, 1));
     case OP_fmin:
-        fuse_clamp(instr, OP_fmax, GLSLstd450FClamp, &form);
-        break;
+        return fuse_clamp(w, instr, OP_fmax, GLSLstd450FClamp);
     case OP_imin:
-        fuse_clamp(instr, OP_imax, GLSLstd450SClamp, &form);
-        break;
+        return fuse_clamp(w, instr, OP_imax, GLSLstd450SClamp);
     case OP_iand:
     case OP_ior:
-        fuse_vote(instr, &form);
-        break;
+        return fuse_vote(w, instr);
     default:
-        break;
+        return NULL;
     }
-    return form;
 }

@@ -1,4 +1,4 @@
-/* The body of the entry point. A walk backwards chooses a form for each instruction, and so finds
+/* The body of a function. A walk backwards chooses a form for each instruction, and so finds
  * those that are still needed. A walk forwards writes them, and leaves out what nothing reaches.
  *
  * Blocks are saved where SPIR-V allows: an empty arm has none, a lone conditional jump needs no
@@ -23,9 +23,8 @@ typedef struct frame {
 
 typedef struct body {
     spv_writer *w;
-    const ir_order *order;
     bool *is_needed;            /* by id */
-    spv_form **forms;           /* by id */
+    const spv_form **forms;     /* by id: the fused ones */
     frame **frames;             /* by the id of an if or loop */
     spv_id label;               /* of the open block; 0 if there is none */
     const frame *unmerged_loop; /* the open block is its header */
@@ -36,24 +35,29 @@ static bool is_arithmetic(const ir_instr *instr)
     return ir_has(instr, IR_OP_LANEWISE) || instr->op == OP_fdot;
 }
 
-static void choose_forms(body *f)
+static void need_lanes(body *f, ir_value vector)
 {
-    spv_writer *w = f->w;
-    IR_FOR_EACH_REVERSE(instr, w->shader->entry) {
-        f->is_needed[instr->id] |= ir_has(instr, IR_OP_EFFECT | IR_OP_CONTROL);
-        if (!f->is_needed[instr->id])
-            continue;
-        if (!is_arithmetic(instr)) {
-            for (uint32_t i = 0; i < instr->source_count; i++)
-                f->is_needed[instr->sources[i].def->id] = true;
-            continue;
-        }
+    spv_lanes lanes = spv_lanes_of(vector);
+    for (unsigned i = 0; i < lanes.count; i++)
+        f->is_needed[lanes.scalars[i].def->id] = true;
+}
 
-        spv_form form = spv_choose_form(w->shader, instr);
-        f->forms[instr->id] = arena_copy(w->m->memory, &form, sizeof form);
-        for (unsigned i = 0; i < form.count; i++) {
-            for (unsigned lane = 0; lane < form.operands[i].count; lane++)
-                f->is_needed[form.operands[i].scalars[lane].def->id] = true;
+static void choose_forms(body *f, const ir_function *function)
+{
+    IR_FOR_EACH_REVERSE(instr, function) {
+        if (!f->is_needed[instr->id] && !ir_has(instr, IR_OP_EFFECT | IR_OP_CONTROL))
+            continue;
+        f->is_needed[instr->id] = true;
+
+        const spv_form *fused = is_arithmetic(instr) ? spv_fused_form(f->w, instr) : NULL;
+        const ir_value *operands = fused ? fused->operands : instr->sources;
+        uint32_t count = fused ? fused->count : instr->source_count;
+        f->forms[instr->id] = fused;
+        for (uint32_t i = 0; i < count; i++) {
+            if (operands[i].def->op == OP_vec)
+                need_lanes(f, operands[i]);
+            else
+                f->is_needed[operands[i].def->id] = true;
         }
     }
 }
@@ -64,6 +68,7 @@ static void open_block(body *f, spv_id label)
 {
     spv_add(f->w->m, SPV_CODE, SpvOpLabel, &label, 1);
     f->label = label;
+    f->w->stretch++;
     f->w->debug_file = NULL;
 }
 
@@ -210,6 +215,7 @@ static ir_instr *begin_if(body *f, const ir_construct *branch)
                 SPV_LIST(condition, first_arm, has_second ? made->second_arm : made->exit.label));
     if (has_first)
         open_block(f, first_arm);
+    spv_open_scope(w);
     return branch->begin;
 }
 
@@ -241,6 +247,8 @@ static void begin_loop(body *f, const ir_construct *loop)
         w->values[head->phis.items[i]->id] = (spv_value){id, entry.bases[i]};
     }
     f->unmerged_loop = made;
+    w->loop_count++;
+    spv_open_scope(w);
 }
 
 static void end_loop(body *f, const frame *loop)
@@ -266,6 +274,10 @@ static ir_instr *write_control(body *f, ir_instr *instr)
         close_block(f, SpvOpReturn, NULL, 0);
     } else {
         take_edge(f, instr);
+        if (ir_ends_region(instr))
+            spv_close_scope(f->w);
+        if (instr->op == OP_else)
+            spv_open_scope(f->w);
         if (instr->op == OP_else && owner->second_arm != 0)
             open_block(f, owner->second_arm);
         if (instr->op == OP_end_loop)
@@ -273,7 +285,6 @@ static ir_instr *write_control(body *f, ir_instr *instr)
         if (instr->op == OP_end_if || instr->op == OP_end_loop)
             open_exit(f, &owner->exit);
     }
-    f->w->block = ir_block_after(f->order, instr);
     return instr;
 }
 
@@ -312,10 +323,18 @@ static void write_line(spv_writer *w, source_loc loc)
     spv_add(w->m, SPV_CODE, SpvOpLine, SPV_LIST(file, place.line, place.column));
 }
 
+static spv_value write_arithmetic(const body *f, const ir_instr *instr)
+{
+    if (f->forms[instr->id])
+        return spv_write_form(f->w, instr, f->forms[instr->id]);
+    spv_form plain = spv_plain_form(instr);
+    return spv_write_form(f->w, instr, &plain);
+}
+
 static void write_instr(body *f, const ir_instr *instr)
 {
     spv_writer *w = f->w;
-    if (instr->op == OP_vec || instr->kind == IR_REF)
+    if (instr->kind == IR_REF)
         return;
     if (w->options->keeps_debug_info)
         write_line(w, instr->loc);
@@ -323,7 +342,9 @@ static void write_instr(body *f, const ir_instr *instr)
     spv_value *result = &w->values[instr->id];
     bool is_texture = ir_ops[instr->op].payload == IR_PAYLOAD_TEXTURE;
     if (is_arithmetic(instr))
-        *result = spv_write_form(w, instr, f->forms[instr->id]);
+        *result = write_arithmetic(f, instr);
+    else if (instr->op == OP_call)
+        spv_write_call(w, instr);
     else if (is_texture)
         *result = spv_write_image(w, instr);
     else if (instr->op == OP_discard)
@@ -338,30 +359,23 @@ static void write_instr(body *f, const ir_instr *instr)
         spv_decorate(w->m, result->id, SPV_WHOLE, SPV_LIST(SpvDecorationRelaxedPrecision));
 }
 
-void spv_write_function(spv_writer *w)
+void spv_write_function(spv_writer *w, ir_function *function)
 {
     spv_module *m = w->m;
-    ir_function *function = w->shader->entry;
     body f = {
         .w = w,
-        .order = ir_get_order(function),
         .is_needed = ARENA_ARRAY(m->memory, bool, function->id_count),
-        .forms = ARENA_ARRAY(m->memory, spv_form *, function->id_count),
+        .forms = ARENA_ARRAY(m->memory, const spv_form *, function->id_count),
         .frames = ARENA_ARRAY(m->memory, frame *, function->id_count),
     };
     w->values = ARENA_ARRAY(m->memory, spv_value, function->id_count);
-    w->dominance = ir_get_dominance(function);
-    w->block = 0;
-    choose_forms(&f);
+    choose_forms(&f, function);
 
-    spv_id nothing = spv_type(m, SpvOpTypeVoid, NULL, 0);
-    spv_id type = spv_type(m, SpvOpTypeFunction, &nothing, 1);
-    spv_add(m, SPV_CODE, SpvOpFunction,
-            SPV_LIST(nothing, w->entry, SpvFunctionControlMaskNone, type));
+    spv_begin_function(w, function);
     open_block(&f, spv_new_id(m));
-    const bool *is_used = spirv_find_used(m->memory, w->shader);
+    spv_open_scope(w);
     for (uint32_t i = 0; i < function->locals.count; i++) {
-        if (is_used[function->locals.items[i]->id])
+        if (w->is_used[function->locals.items[i]->id])
             spv_declare_variable(w, function->locals.items[i]);
     }
 
@@ -375,5 +389,6 @@ void spv_write_function(spv_writer *w)
     }
     if (f.label != 0)
         close_block(&f, SpvOpReturn, NULL, 0);
+    spv_close_scope(w);
     spv_add(m, SPV_CODE, SpvOpFunctionEnd, NULL, 0);
 }

@@ -29,7 +29,7 @@ static bool has(const lookup *l, ir_role role)
 
 static bool is_combined(const lookup *l)
 {
-    const ir_type *type = l->pointer.shape.placed.type;
+    const ir_type *type = l->pointer.part->shape.placed.type;
     return type->base == IR_SAMPLER && type->shape.dimension != IR_DIM_BUFFER;
 }
 
@@ -100,9 +100,8 @@ static void add_image_operands(lookup *l)
         ir_role role = known[i].role;
         if (!has(l, role))
             continue;
-        spv_lanes lanes = spv_lanes_of(l->sources[role]);
         bool is_varying_offset =
-            role == IR_ROLE_OFFSET && spv_natural_base(l->w, &lanes) != IR_VOID;
+            role == IR_ROLE_OFFSET && spv_natural_base(l->w, l->sources[role]) != IR_VOID;
         mask |= is_varying_offset ? SpvImageOperandsOffsetMask : known[i].mask;
         add_source(l, role);
     }
@@ -150,7 +149,7 @@ static SpvOp prepare_gather(lookup *l)
 
 static bool has_levels(const lookup *l)
 {
-    const ir_type *type = l->pointer.shape.placed.type;
+    const ir_type *type = l->pointer.part->shape.placed.type;
     ir_dimension dimension = l->instr->texture.shape.dimension;
     return type->base != IR_IMAGE && !type->shape.is_multisample && dimension != IR_DIM_RECT &&
            dimension != IR_DIM_BUFFER && dimension != IR_DIM_SUBPASS;
@@ -158,9 +157,10 @@ static bool has_levels(const lookup *l)
 
 static SpvOp prepare_read(lookup *l)
 {
-    const ir_type *type = l->pointer.shape.placed.type;
+    const ir_type *type = l->pointer.part->shape.placed.type;
     bool is_subpass = type->shape.dimension == IR_DIM_SUBPASS;
-    if (type->base == IR_IMAGE && !is_subpass && l->pointer.shape.format == SpvImageFormatUnknown)
+    if (type->base == IR_IMAGE && !is_subpass &&
+        l->pointer.part->shape.format == SpvImageFormatUnknown)
         spv_require(l->w->m, SpvCapabilityStorageImageReadWithoutFormat);
     if (!has_levels(l))
         l->sources[IR_ROLE_LOD] = IR_NONE;
@@ -194,7 +194,7 @@ static SpvOp prepare_query(lookup *l)
 
 static void write_image_store(lookup *l, ir_base texel)
 {
-    if (l->pointer.shape.format == SpvImageFormatUnknown)
+    if (l->pointer.part->shape.format == SpvImageFormatUnknown)
         spv_require(l->w->m, SpvCapabilityStorageImageWriteWithoutFormat);
     add_image(l);
     add_coordinate(l);
@@ -245,8 +245,9 @@ spv_value spv_write_image(spv_writer *w, const ir_instr *instr)
     if (!has(&l, IR_ROLE_TEXTURE))
         spv_refuse(w, instr->loc, "a lookup by unit");
     l.pointer = spv_reference(w, l.sources[IR_ROLE_TEXTURE].def);
-    l.image_type = spv_image_type(w, l.pointer.shape.placed.type, l.pointer.shape.format);
-    ir_base texel = l.pointer.shape.placed.type->shape.texel;
+    l.image_type =
+        spv_image_type(w, l.pointer.part->shape.placed.type, l.pointer.part->shape.format);
+    ir_base texel = l.pointer.part->shape.placed.type->shape.texel;
 
     SpvOp op;
     switch (instr->op) {

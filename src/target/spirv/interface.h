@@ -11,25 +11,33 @@
  * a single dimension. */
 bool spirv_hoist_variables(ir_shader *shader, pass_args args);
 
-/* For Vulkan. Moves the loose uniforms of all stages into one block. */
-void spirv_gather_uniforms(program *linked);
+/* By variable id: whether an instruction names it. */
+bool *spirv_find_used(arena *memory, const ir_shader *shader);
+
+/* The same for each stage. */
+typedef struct spirv_usage {
+    bool *stages[IR_STAGE_COUNT];
+} spirv_usage;
+
+/* For Vulkan it also moves the loose uniforms of all stages into one block. */
+spirv_usage spirv_settle_variables(program *linked, bool is_vulkan);
 
 #define SPIRV_DEFAULT_BLOCK "gl_DefaultUniformBlock"
 
 /* lower.c: spells out the operations that SPIR-V lacks. The mask is 1 for Vulkan. */
 bool spirv_lower_operations(ir_shader *shader, pass_args args);
 
-/* assign.c */
+/* call.c: whether the shader can keep its functions and variables. */
+bool spirv_takes_raw_glsl(const ir_shader *shader);
 
-/* By variable id: whether an instruction names it. */
-bool *spirv_find_used(arena *memory, const ir_shader *shader);
+/* assign.c */
 
 /* The variables that each stage will declare. */
 typedef struct spirv_interface {
     ir_variable_list stages[IR_STAGE_COUNT];
 } spirv_interface;
 
-spirv_interface spirv_assign_interface(program *linked, bool is_vulkan);
+spirv_interface spirv_assign_interface(program *linked, const spirv_usage *usage, bool is_vulkan);
 
 /* In OpenGL: one for each scalar, vector, matrix and opaque value. */
 uint32_t spirv_count_uniform_locations(const ir_type *type);

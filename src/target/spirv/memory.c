@@ -39,30 +39,33 @@ static spv_pointer cast_address(spv_writer *w, const ir_instr *cast)
         .placed = ir_place_pointee(cast->ref.type),
         .storage = SpvStorageClassPhysicalStorageBuffer,
     };
-    spv_id type = spv_pointer_type(w, shape.storage, spv_shape_type(w, shape));
+    spv_part *block = spv_new_part(w, shape);
+    spv_id type = spv_part_pointer_type(w, block);
     spv_id address = spv_operand(w, cast->sources[0], IR_UINT64);
-    return (spv_pointer){spv_pure(w, SpvOpConvertUToPtr, SPV_LIST(type, address)), shape, false};
+    return (spv_pointer){spv_pure(w, SpvOpConvertUToPtr, SPV_LIST(type, address)), false, block};
+}
+
+static spv_pointer root_pointer(spv_writer *w, const ir_instr *ref)
+{
+    if (ref->op == OP_variable)
+        return w->variables[ref->ref.variable->id];
+    if (ref->op == OP_deref_bytes)
+        spv_refuse(w, ref->loc, "a reference by byte offset");
+    return ref->op == OP_cast ? cast_address(w, ref) : w->parameters[ref->id];
 }
 
 /* Appends the root and the indices of a chain, and returns all of its pointer but the id. */
 static spv_pointer walk_chain(spv_writer *w, const ir_instr *ref, spv_words *chain)
 {
-    spv_pointer pointer = {0};
-    if (ref->op == OP_deref_bytes)
-        spv_refuse(w, ref->loc, "a reference by byte offset");
     if (ref->op != OP_deref) {
-        if (ref->op == OP_cast)
-            pointer = cast_address(w, ref);
-        else
-            pointer = (spv_pointer){w->variables[ref->ref.variable->id],
-                                    spv_variable_shape(w, ref->ref.variable), false};
-        VEC_PUSH(w->m->memory, chain, pointer.id);
-        return pointer;
+        spv_pointer root = root_pointer(w, ref);
+        VEC_PUSH(w->m->memory, chain, root.id);
+        return root;
     }
 
     const ir_instr *parent = ref->sources[0].def;
     ir_value index = ref->sources[1];
-    pointer = walk_chain(w, parent, chain);
+    spv_pointer pointer = walk_chain(w, parent, chain);
     uint64_t part = ir_is_constant(index) ? ir_constant_bits(index, 0) : 0;
     if (!ir_is_constant(index) && parent->op == OP_variable &&
         spirv_is_descriptor(parent->ref.variable)) {
@@ -72,7 +75,7 @@ static spv_pointer walk_chain(spv_writer *w, const ir_instr *ref, spv_words *cha
 
     spv_id id = spv_any_operand(w, index).id;
     VEC_PUSH(w->m->memory, chain, id);
-    pointer.shape = spv_part_shape(w, pointer.shape, (uint32_t)part);
+    pointer.part = spv_inner_part(w, pointer.part, (uint32_t)part);
     return pointer;
 }
 
@@ -87,12 +90,9 @@ static spv_pointer reference_lane(spv_writer *w, const ir_instr *ref, unsigned l
     if (lane != ALL_LANES) {
         spv_id index = spv_vector_constant(w, IR_INT, 1, &(uint64_t){lane});
         VEC_PUSH(w->m->memory, chain, index);
-        pointer.shape = spv_part_shape(w, pointer.shape, lane);
+        pointer.part = spv_inner_part(w, pointer.part, lane);
     }
-    if (chain->count == 2)
-        return pointer;
-
-    chain->items[0] = spv_pointer_type(w, pointer.shape.storage, spv_shape_type(w, pointer.shape));
+    chain->items[0] = spv_part_pointer_type(w, pointer.part);
     pointer.id = spv_pure(w, SpvOpAccessChain, chain->items, chain->count);
     if (pointer.is_nonuniform)
         spv_mark_nonuniform(w, pointer.id);
@@ -101,13 +101,13 @@ static spv_pointer reference_lane(spv_writer *w, const ir_instr *ref, unsigned l
 
 spv_pointer spv_reference(spv_writer *w, const ir_instr *ref)
 {
-    return reference_lane(w, ref, ALL_LANES);
+    return ref->op == OP_deref ? reference_lane(w, ref, ALL_LANES) : root_pointer(w, ref);
 }
 
 /* Fills in the operands that an access through an address needs, and returns their number. */
-static size_t add_alignment(spv_shape shape, uint32_t operands[2])
+static size_t add_alignment(const spv_shape *shape, uint32_t operands[2])
 {
-    if (shape.storage != SpvStorageClassPhysicalStorageBuffer)
+    if (shape->storage != SpvStorageClassPhysicalStorageBuffer)
         return 0;
     operands[0] = SpvMemoryAccessAlignedMask;
     operands[1] = ir_kind_bits(ir_base_kind(spv_stored_base(shape))) / 8;
@@ -116,8 +116,8 @@ static size_t add_alignment(spv_shape shape, uint32_t operands[2])
 
 spv_id spv_load(spv_writer *w, spv_pointer from, bool is_constant)
 {
-    uint32_t operands[4] = {spv_shape_type(w, from.shape), from.id};
-    size_t count = 2 + add_alignment(from.shape, operands + 2);
+    uint32_t operands[4] = {spv_part_type(w, from.part), from.id};
+    size_t count = 2 + add_alignment(&from.part->shape, operands + 2);
     return is_constant ? spv_pure(w, SpvOpLoad, operands, count)
                        : spv_compute(w, SpvOpLoad, operands, count);
 }
@@ -125,12 +125,30 @@ spv_id spv_load(spv_writer *w, spv_pointer from, bool is_constant)
 static void store(spv_writer *w, spv_pointer to, spv_id value)
 {
     uint32_t operands[4] = {to.id, value};
-    spv_effect(w, SpvOpStore, operands, 2 + add_alignment(to.shape, operands + 2));
+    spv_effect(w, SpvOpStore, operands, 2 + add_alignment(&to.part->shape, operands + 2));
 }
 
 static spv_id words_of(spv_writer *w, unsigned lanes, uint64_t value)
 {
     return spv_vector_constant(w, IR_UINT, lanes, (uint64_t[]){value, value, value, value});
+}
+
+/* Null unless the reference is a whole variable that no other invocation can change. */
+static spv_held *find_held(spv_writer *w, const ir_instr *ref)
+{
+    const uint32_t modes = IR_READ_ONLY_MODES | BIT(IR_MODE_GLOBAL) | BIT(IR_MODE_LOCAL);
+    bool is_private = ref->op == OP_variable && (BIT(ref->ref.mode) & modes);
+    return is_private ? &w->held[ref->ref.variable->id] : NULL;
+}
+
+static spv_id load_unless_held(spv_writer *w, const ir_instr *ref, spv_pointer from)
+{
+    spv_held *held = find_held(w, ref);
+    if (!held)
+        return spv_load(w, from, false);
+    if (held->stretch != w->stretch)
+        *held = (spv_held){spv_load(w, from, false), w->stretch};
+    return held->id;
 }
 
 static spv_value write_load(spv_writer *w, const ir_instr *instr)
@@ -139,10 +157,10 @@ static spv_value write_load(spv_writer *w, const ir_instr *instr)
     if (ref->op == OP_variable &&
         (ref->ref.mode == IR_MODE_SPECIALIZATION ||
          ref->ref.variable->qualifiers.builtin == IR_BUILTIN_WORKGROUP_SIZE))
-        return (spv_value){w->variables[ref->ref.variable->id], ref->ref.type->base};
+        return (spv_value){w->variables[ref->ref.variable->id].id, ref->ref.type->base};
 
     spv_pointer from = spv_reference(w, ref);
-    spv_value loaded = {spv_load(w, from, false), spv_stored_base(from.shape)};
+    spv_value loaded = {load_unless_held(w, ref, from), spv_stored_base(&from.part->shape)};
     if (instr->kind != IR_B1 || loaded.base == IR_BOOL)
         return loaded;
 
@@ -151,7 +169,7 @@ static spv_value write_load(spv_writer *w, const ir_instr *instr)
     return (spv_value){spv_compute(w, SpvOpINotEqual, SPV_LIST(type, loaded.id, zero)), IR_BOOL};
 }
 
-static spv_id stored_value(spv_writer *w, spv_shape shape, ir_value value)
+static spv_id stored_value(spv_writer *w, const spv_shape *shape, ir_value value)
 {
     ir_base base = spv_stored_base(shape);
     if (ir_kind_of(value) != IR_B1 || base == IR_BOOL)
@@ -169,14 +187,14 @@ static void store_merged(spv_writer *w, const ir_instr *ref, ir_value value, uns
     spv_pointer to = spv_reference(w, ref);
     spv_lanes all = spv_lanes_of(value);
     spv_lanes written = {0};
-    uint32_t operands[3 + IR_MAX_LANES] = {spv_shape_type(w, to.shape)};
+    uint32_t operands[3 + IR_MAX_LANES] = {spv_part_type(w, to.part)};
     for (unsigned lane = 0; lane < value.lanes; lane++) {
         operands[3 + lane] = mask & BIT(lane) ? value.lanes + written.count : lane;
         if (mask & BIT(lane))
             written.scalars[written.count++] = all.scalars[lane];
     }
     operands[1] = spv_load(w, to, false);
-    operands[2] = spv_gather(w, &written, spv_stored_base(to.shape));
+    operands[2] = spv_gather(w, &written, spv_stored_base(&to.part->shape));
     store(w, to, spv_compute(w, SpvOpVectorShuffle, operands, 3U + value.lanes));
 }
 
@@ -185,11 +203,17 @@ static void write_store(spv_writer *w, const ir_instr *instr)
     const ir_instr *ref = instr->sources[0].def;
     ir_value value = instr->sources[1];
     unsigned mask = instr->immediate;
+    spv_held *held = find_held(w, ref);
     if (mask == ir_lane_mask(value.lanes)) {
         spv_pointer to = spv_reference(w, ref);
-        store(w, to, stored_value(w, to.shape, value));
+        spv_id id = stored_value(w, &to.part->shape, value);
+        store(w, to, id);
+        if (held)
+            *held = (spv_held){id, w->stretch};
         return;
     }
+    if (held)
+        *held = (spv_held){0};
 
     /* Other invocations may write the other lanes. */
     bool is_shared = (BIT(ref->ref.mode) & IR_SHARED_MODES) != 0 ||
@@ -200,7 +224,7 @@ static void write_store(spv_writer *w, const ir_instr *instr)
     }
     for (; mask; mask &= mask - 1) {
         spv_pointer to = reference_lane(w, ref, lowest_bit(mask));
-        store(w, to, stored_value(w, to.shape, ir_lane(value, lowest_bit(mask))));
+        store(w, to, stored_value(w, &to.part->shape, ir_lane(value, lowest_bit(mask))));
     }
 }
 
@@ -282,8 +306,8 @@ spv_value spv_write_memory(spv_writer *w, const ir_instr *instr)
     case OP_atomic: {
         spv_pointer to = spv_reference(w, instr->sources[0].def);
         ir_value comparand = instr->source_count > 2 ? instr->sources[2] : IR_NONE;
-        return spv_write_atomic(w, (ir_atomic)instr->immediate, to.id, spv_stored_base(to.shape),
-                                instr->sources[1], comparand);
+        return spv_write_atomic(w, (ir_atomic)instr->immediate, to.id,
+                                spv_stored_base(&to.part->shape), instr->sources[1], comparand);
     }
     default:
         return write_interpolation(w, instr);

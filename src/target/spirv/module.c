@@ -1,36 +1,73 @@
 #include "target/spirv/module.h"
 
+typedef struct spv_memo_entry {
+    struct spv_memo_entry *next; /* in its bucket */
+    uint32_t value;
+    uint32_t hash;
+    uint32_t op;
+    uint32_t count;
+    uint32_t operands[];
+} memo_entry;
+
+spv_module spv_new_module(context *ctx, arena *memory, uint32_t expected_instructions)
+{
+    enum {
+        USUAL_WORDS_OF_INSTRUCTION = 5,
+        USUAL_WORDS_OF_DECLARATIONS = 256,
+    };
+    spv_module m = {.ctx = ctx, .memory = memory};
+    m.bucket_mask = (uint32_t)low_bits(highest_bit(expected_instructions | 64) + 1);
+    m.buckets = ARENA_ARRAY(memory, memo_entry *, m.bucket_mask + 1);
+    VEC_RESERVE(memory, &m.sections[SPV_CODE], USUAL_WORDS_OF_INSTRUCTION * expected_instructions);
+    VEC_RESERVE(memory, &m.sections[SPV_GLOBALS], USUAL_WORDS_OF_DECLARATIONS);
+    VEC_RESERVE(memory, &m.sections[SPV_DECORATIONS], USUAL_WORDS_OF_DECLARATIONS);
+    return m;
+}
+
+void spv_reserve(spv_module *m, spv_section section, size_t written, size_t more)
+{
+    if (written + more > SpvOpCodeMask) {
+        error_at(m->ctx, NO_LOC, "a list needs %zu words; a SPIR-V instruction holds %u",
+                 written + more, SpvOpCodeMask);
+        context_refuse(m->ctx);
+    }
+    VEC_RESERVE(m->memory, &m->sections[section], m->sections[section].count + more);
+}
+
+/* Returns the new words. */
+static uint32_t *lengthen(spv_module *m, spv_section section, uint32_t start, size_t count)
+{
+    spv_words *words = &m->sections[section];
+    spv_reserve(m, section, words->count - start, count);
+    words->items[start] += (uint32_t)count << SpvWordCountShift;
+    words->count += (uint32_t)count;
+    return words->items + words->count - count;
+}
+
 void spv_extend(spv_module *m, spv_section section, uint32_t start, const uint32_t *operands,
                 size_t count)
 {
-    spv_words *words = &m->sections[section];
-    if (words->count - start + count > SpvOpCodeMask) {
-        error_at(m->ctx, NO_LOC, "a list needs %zu words; a SPIR-V instruction holds %u",
-                 words->count - start + count, SpvOpCodeMask);
-        context_refuse(m->ctx);
-    }
-    VEC_RESERVE(m->memory, words, words->count + count);
+    uint32_t *words = lengthen(m, section, start, count);
     for (size_t i = 0; i < count; i++)
-        words->items[words->count++] = operands[i];
-    words->items[start] += (uint32_t)count << SpvWordCountShift;
+        words[i] = operands[i];
 }
 
-void spv_add(spv_module *m, spv_section section, SpvOp op, const uint32_t *operands, size_t count)
+static size_t count_string_words(const char *text)
 {
-    spv_words *words = &m->sections[section];
-    VEC_PUSH(m->memory, words, (uint32_t)op | 1U << SpvWordCountShift);
-    spv_extend(m, section, words->count - 1, operands, count);
+    return strlen(text) / 4 + 1;
+}
+
+static void pack_string(uint32_t *words, size_t count, const char *text)
+{
+    memset(words, 0, count * sizeof *words);
+    for (size_t i = 0; text[i] != '\0'; i++)
+        words[i / 4] |= (uint32_t)(uint8_t)text[i] << 8 * (i % 4);
 }
 
 void spv_extend_with_string(spv_module *m, spv_section section, uint32_t start, const char *text)
 {
-    size_t length = strlen(text);
-    for (size_t first = 0; first <= length; first += 4) {
-        uint32_t word = 0;
-        for (size_t i = first; i < MIN(first + 4, length); i++)
-            word |= (uint32_t)(uint8_t)text[i] << 8 * (i - first);
-        spv_extend(m, section, start, &word, 1);
-    }
+    size_t count = count_string_words(text);
+    pack_string(lengthen(m, section, start, count), count, text);
 }
 
 static void add_with_string(spv_module *m, spv_section section, SpvOp op, const uint32_t *operands,
@@ -41,23 +78,62 @@ static void add_with_string(spv_module *m, spv_section section, SpvOp op, const 
     spv_extend_with_string(m, section, start, text);
 }
 
-static uint32_t *memo_of_bytes(spv_module *m, uint32_t op, const void *bytes, size_t size)
+static void add_buckets(spv_module *m)
 {
-    char small[64];
-    char *key = sizeof op + size <= sizeof small ? small : arena_alloc(m->memory, sizeof op + size);
-    memcpy(key, &op, sizeof op);
-    if (size > 0)
-        memcpy(key + sizeof op, bytes, size);
+    uint32_t mask = m->bucket_mask * 4 + 3;
+    memo_entry **buckets = ARENA_ARRAY(m->memory, memo_entry *, (size_t)mask + 1);
+    for (uint32_t i = 0; i <= m->bucket_mask; i++) {
+        while (m->buckets[i]) {
+            memo_entry *entry = m->buckets[i];
+            m->buckets[i] = entry->next;
+            entry->next = buckets[entry->hash & mask];
+            buckets[entry->hash & mask] = entry;
+        }
+    }
+    m->buckets = buckets;
+    m->bucket_mask = mask;
+}
 
-    uint32_t index = name_intern(m->memory, &m->keys, key, sizeof op + size);
-    if (index == m->memos.count)
-        VEC_PUSH(m->memory, &m->memos, 0);
-    return &m->memos.items[index];
+static bool has_key(const memo_entry *entry, uint32_t op, const uint32_t *operands, size_t count)
+{
+    if (entry->op != op || entry->count != count)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (entry->operands[i] != operands[i])
+            return false;
+    }
+    return true;
 }
 
 uint32_t *spv_memo(spv_module *m, uint32_t op, const uint32_t *operands, size_t count)
 {
-    return memo_of_bytes(m, op, operands, count * sizeof *operands);
+    uint64_t stirred = op;
+    for (size_t i = 0; i < count; i++)
+        stirred = hash_word(stirred, operands[i]);
+    uint32_t hash = (uint32_t)(hash_word(stirred, 0) >> 32);
+
+    memo_entry **bucket = &m->buckets[hash & m->bucket_mask];
+    for (memo_entry *known = *bucket; known; known = known->next) {
+        if (known->hash == hash && has_key(known, op, operands, count))
+            return &known->value;
+    }
+
+    memo_entry *entry = arena_alloc(m->memory, sizeof *entry + count * sizeof *operands);
+    *entry = (memo_entry){.next = *bucket, .hash = hash, .op = op, .count = (uint32_t)count};
+    for (size_t i = 0; i < count; i++)
+        entry->operands[i] = operands[i];
+    *bucket = entry;
+    if (m->memo_count++ > m->bucket_mask)
+        add_buckets(m);
+    return &entry->value;
+}
+
+static uint32_t *memo_of_string(spv_module *m, uint32_t op, const char *text)
+{
+    size_t count = count_string_words(text);
+    uint32_t *words = arena_alloc(m->memory, count * sizeof *words);
+    pack_string(words, count, text);
+    return spv_memo(m, op, words, count);
 }
 
 static spv_id declare(spv_module *m, SpvOp op, const uint32_t *operands, size_t count,
@@ -65,12 +141,10 @@ static spv_id declare(spv_module *m, SpvOp op, const uint32_t *operands, size_t 
 {
     uint32_t *id = spv_memo(m, op, operands, count);
     if (*id == 0) {
-        *id = spv_new_id(m);
-        uint32_t start = m->sections[SPV_GLOBALS].count;
-        spv_add(m, SPV_GLOBALS, op, operands, result_position);
-        spv_extend(m, SPV_GLOBALS, start, id, 1);
-        if (count > result_position)
-            spv_extend(m, SPV_GLOBALS, start, operands + result_position, count - result_position);
+        uint32_t *words = spv_begin(m, SPV_GLOBALS, op, count + 1);
+        words[result_position] = *id = spv_new_id(m);
+        for (size_t i = 0; i < count; i++)
+            words[i + (i >= result_position)] = operands[i];
     }
     return *id;
 }
@@ -93,13 +167,13 @@ void spv_require(spv_module *m, SpvCapability capability)
 
 void spv_require_extension(spv_module *m, const char *name, uint32_t core_version)
 {
-    if (m->version < core_version && (*memo_of_bytes(m, SpvOpExtension, name, strlen(name)))++ == 0)
+    if (m->version < core_version && (*memo_of_string(m, SpvOpExtension, name))++ == 0)
         add_with_string(m, SPV_EXTENSIONS, SpvOpExtension, NULL, 0, name);
 }
 
 static spv_id declare_string(spv_module *m, spv_section section, SpvOp op, const char *text)
 {
-    uint32_t *id = memo_of_bytes(m, op, text, strlen(text));
+    uint32_t *id = memo_of_string(m, op, text);
     if (*id == 0) {
         *id = spv_new_id(m);
         add_with_string(m, section, op, id, 1, text);
@@ -109,7 +183,9 @@ static spv_id declare_string(spv_module *m, spv_section section, SpvOp op, const
 
 spv_id spv_import_glsl(spv_module *m)
 {
-    return declare_string(m, SPV_IMPORTS, SpvOpExtInstImport, "GLSL.std.450");
+    if (m->glsl_import == 0)
+        m->glsl_import = declare_string(m, SPV_IMPORTS, SpvOpExtInstImport, "GLSL.std.450");
+    return m->glsl_import;
 }
 
 spv_id spv_string(spv_module *m, const char *text)
@@ -120,12 +196,14 @@ spv_id spv_string(spv_module *m, const char *text)
 void spv_decorate(spv_module *m, spv_id id, uint32_t member, const uint32_t *decoration,
                   size_t count)
 {
-    uint32_t start = m->sections[SPV_DECORATIONS].count;
-    if (member == SPV_WHOLE)
-        spv_add(m, SPV_DECORATIONS, SpvOpDecorate, &id, 1);
-    else
-        spv_add(m, SPV_DECORATIONS, SpvOpMemberDecorate, SPV_LIST(id, member));
-    spv_extend(m, SPV_DECORATIONS, start, decoration, count);
+    bool is_member = member != SPV_WHOLE;
+    SpvOp op = is_member ? SpvOpMemberDecorate : SpvOpDecorate;
+    uint32_t *words = spv_begin(m, SPV_DECORATIONS, op, 1 + is_member + count);
+    *words++ = id;
+    if (is_member)
+        *words++ = member;
+    for (size_t i = 0; i < count; i++)
+        words[i] = decoration[i];
 }
 
 void spv_name(spv_module *m, spv_id id, uint32_t member, const char *name)
@@ -138,7 +216,6 @@ void spv_name(spv_module *m, spv_id id, uint32_t member, const char *name)
 
 static void write_words(buffer *out, const uint32_t *words, size_t count)
 {
-    VEC_RESERVE(out->memory, &out->bytes, out->bytes.count + 4 * count);
     uint8_t *at = (uint8_t *)out->bytes.items + out->bytes.count;
     for (size_t i = 0; i < count; i++, at += 4) {
         uint32_t word = words[i];
@@ -150,8 +227,20 @@ static void write_words(buffer *out, const uint32_t *words, size_t count)
     out->bytes.count += 4 * (uint32_t)count;
 }
 
+size_t spv_count_bytes(const spv_module *m)
+{
+    size_t words = 0;
+    for (spv_section section = 0; section < SPV_SECTION_COUNT; section++)
+        words += m->sections[section].count;
+    return words * sizeof(uint32_t);
+}
+
 void spv_write(const spv_module *m, buffer *out)
 {
+    enum {
+        HEADER_BYTES = 20
+    };
+    VEC_RESERVE(out->memory, &out->bytes, out->bytes.count + HEADER_BYTES + spv_count_bytes(m));
     const uint32_t unregistered_generator = 0;
     write_words(out,
                 SPV_LIST(SpvMagicNumber, m->version, unregistered_generator, m->last_id + 1, 0));

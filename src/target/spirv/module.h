@@ -3,7 +3,6 @@
 #define SHALE_TARGET_SPIRV_MODULE_H
 
 #include "base/context.h"
-#include "base/names.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.h>
@@ -35,9 +34,14 @@ typedef struct spv_module {
     uint32_t version;
     spv_id last_id;
     spv_words sections[SPV_SECTION_COUNT];
-    name_table keys;
-    spv_words memos; /* by key */
+    spv_id glsl_import;
+    struct spv_memo_entry **buckets; /* see spv_memo() */
+    uint32_t bucket_mask;
+    uint32_t memo_count;
 } spv_module;
+
+/* `expected_instructions` only saves growing. */
+spv_module spv_new_module(context *ctx, arena *memory, uint32_t expected_instructions);
 
 /* The words of an operand list, and their number. */
 #define SPV_LIST(...)                                                                              \
@@ -48,15 +52,35 @@ static inline spv_id spv_new_id(spv_module *m)
     return ++m->last_id;
 }
 
-void spv_add(spv_module *m, spv_section section, SpvOp op, const uint32_t *operands, size_t count);
+/* Makes room for more words of an instruction that has `written`, or refuses one so long. */
+void spv_reserve(spv_module *m, spv_section section, size_t written, size_t more);
+
+/* Adds an instruction, and returns its `count` operands for the caller to fill in at once. */
+static inline uint32_t *spv_begin(spv_module *m, spv_section section, SpvOp op, size_t count)
+{
+    spv_words *words = &m->sections[section];
+    if (count >= SpvOpCodeMask || count >= words->capacity - words->count)
+        spv_reserve(m, section, 0, 1 + count);
+    uint32_t *first = words->items + words->count;
+    words->count += 1 + (uint32_t)count;
+    *first = (uint32_t)op | (1 + (uint32_t)count) << SpvWordCountShift;
+    return first + 1;
+}
+
+static inline void spv_add(spv_module *m, spv_section section, SpvOp op, const uint32_t *operands,
+                           size_t count)
+{
+    uint32_t *words = spv_begin(m, section, op, count);
+    for (size_t i = 0; i < count; i++)
+        words[i] = operands[i];
+}
 
 /* These lengthen the instruction that starts at `start` and is the last of its section. */
 void spv_extend(spv_module *m, spv_section section, uint32_t start, const uint32_t *operands,
                 size_t count);
 void spv_extend_with_string(spv_module *m, spv_section section, uint32_t start, const char *text);
 
-/* A word that is remembered under an opcode and operands. It is 0 at first, and the pointer lasts
- * until the next call. */
+/* A word that is remembered under an opcode and operands. It is 0 at first. */
 uint32_t *spv_memo(spv_module *m, uint32_t op, const uint32_t *operands, size_t count);
 
 /* A type or constant, declared once. The operands lack the result; a constant's begin with its
@@ -79,6 +103,9 @@ spv_id spv_string(spv_module *m, const char *text);
 void spv_decorate(spv_module *m, spv_id id, uint32_t member, const uint32_t *decoration,
                   size_t count);
 void spv_name(spv_module *m, spv_id id, uint32_t member, const char *name);
+
+/* Of the sections, without the header. */
+size_t spv_count_bytes(const spv_module *m);
 
 /* Little-endian. */
 void spv_write(const spv_module *m, buffer *out);

@@ -91,13 +91,31 @@ static bool hoist_leaf(ir_builder *b, ir_instr *instr, void *data)
     return ir_rewrite_to(b, instr, path.index.def ? ir_deref(b, ref, path.index) : ref);
 }
 
+static bool may_hold_leaf(const ir_type *type)
+{
+    const ir_type *element = ir_type_without_arrays(type);
+    if (element != type && element != type->element)
+        return element->holds_opaque || element->base == IR_STRUCT;
+    for (uint32_t i = 0; element->base == IR_STRUCT && i < element->length; i++) {
+        const ir_member *member = &element->members[i];
+        if (member->qualifiers.builtin != IR_BUILTIN_NONE || member->type->holds_opaque ||
+            ir_type_without_arrays(member->type)->is_block)
+            return true;
+    }
+    return false;
+}
+
 bool spirv_hoist_variables(ir_shader *shader, pass_args args)
 {
     (void)args;
+    bool is_needed = false;
+    for (uint32_t i = 0; i < shader->variables.count; i++)
+        is_needed |= may_hold_leaf(shader->variables.items[i]->type);
+
     hoister h = {.scratch = &shader->ctx->scratch};
-    if (!ir_rewrite(shader, hoist_leaf, &h))
+    if (!is_needed || !ir_rewrite(shader, hoist_leaf, &h))
         return false;
-    ir_refresh_derefs(shader->entry);
+    ir_refresh_all_derefs(shader);
     return true;
 }
 
@@ -114,9 +132,9 @@ static bool is_loose(const ir_variable *variable)
     return variable->mode == IR_MODE_UNIFORM && !spirv_is_descriptor(variable);
 }
 
-static void add_members(arena *memory, default_block *block, const ir_shader *shader)
+static void add_members(arena *memory, default_block *block, const ir_shader *shader,
+                        const bool *is_used)
 {
-    const bool *is_used = spirv_find_used(memory, shader);
     for (uint32_t i = 0; i < shader->variables.count; i++) {
         ir_variable *variable = shader->variables.items[i];
         if (!is_used[variable->id] || !is_loose(variable))
@@ -149,35 +167,77 @@ static void collect_defaults(arena *memory, default_block *block)
     }
 }
 
-static bool redirect_uniforms(ir_shader *shader, pass_args args)
+typedef struct redirection {
+    const default_block *block;
+    ir_variable *gathered;
+    ir_value *members; /* by variable id: a reference in the function of `owners` */
+    const ir_function **owners;
+} redirection;
+
+/* A function has one reference to each member, so that the columns of a matrix share theirs. */
+static ir_value member_for(redirection *r, ir_function *function, const ir_variable *uniform)
 {
-    const default_block *block = args.data;
-    ir_variable *gathered = NULL;
-    IR_FOR_EACH(instr, shader->entry) {
-        const ir_instr *ref = instr->source_count > 0 ? instr->sources[0].def : NULL;
-        if (!ref || ref->op != OP_variable || !is_loose(ref->ref.variable))
-            continue;
-        if (!gathered) {
-            gathered = ir_add_variable(shader, IR_MODE_UNIFORM_BLOCK, block->type, "");
-            gathered->qualifiers.flags = IR_STD140 | IR_ANONYMOUS;
-            gathered->initializer = block->defaults;
-        }
-        const char *name = ref->ref.variable->name;
-        ir_builder b = ir_build_before(shader->entry, instr);
-        instr->sources[0] = ir_deref_part(&b, ir_variable_ref(gathered),
-                                          name_find(&block->names, name, strlen(name)));
+    if (r->owners[uniform->id] != function) {
+        ir_builder b = ir_build_before(function, function->begin.next);
+        uint32_t index = name_find(&r->block->names, uniform->name, strlen(uniform->name));
+        r->members[uniform->id] = ir_deref_part(&b, ir_variable_ref(r->gathered), index);
+        r->owners[uniform->id] = function;
     }
-    ir_refresh_derefs(shader->entry);
-    return gathered != NULL;
+    return r->members[uniform->id];
 }
 
-void spirv_gather_uniforms(program *linked)
+static void redirect_in_function(redirection *r, ir_function *function)
+{
+    IR_FOR_EACH(instr, function) {
+        if (instr->op != OP_load && instr->op != OP_deref && instr->op != OP_array_length)
+            continue;
+        const ir_instr *ref = instr->sources[0].def;
+        if (ref->op == OP_variable && is_loose(ref->ref.variable))
+            instr->sources[0] = member_for(r, function, ref->ref.variable);
+        if (instr->op == OP_deref)
+            ir_refresh_deref(instr);
+    }
+}
+
+static bool redirect_uniforms(ir_shader *shader, pass_args args)
+{
+    arena *scratch = &shader->ctx->scratch;
+    redirection r = {
+        .block = args.data,
+        .members = ARENA_ARRAY(scratch, ir_value, shader->variable_count),
+        .owners = ARENA_ARRAY(scratch, const ir_function *, shader->variable_count),
+    };
+    r.gathered = ir_add_variable(shader, IR_MODE_UNIFORM_BLOCK, r.block->type, "");
+    r.gathered->qualifiers.flags = IR_STD140 | IR_ANONYMOUS;
+    r.gathered->initializer = r.block->defaults;
+    for (uint32_t i = 0; i < shader->functions.count; i++)
+        redirect_in_function(&r, shader->functions.items[i]);
+    return true;
+}
+
+static void use_default_block(ir_shader *shader, const default_block *block, bool *is_used)
+{
+    bool uses_block = false;
+    for (uint32_t i = 0; i < shader->variables.count; i++) {
+        const ir_variable *variable = shader->variables.items[i];
+        if (is_loose(variable)) {
+            uses_block |= is_used[variable->id];
+            is_used[variable->id] = false;
+        }
+    }
+    if (uses_block) {
+        is_used[shader->variable_count] = true;
+        run_private_pass(shader, "gather_uniforms", redirect_uniforms, (pass_args){.data = block});
+    }
+}
+
+static void gather_uniforms(program *linked, const spirv_usage *usage)
 {
     arena *memory = &linked->ctx->memory;
     default_block block = {0};
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         if (linked->stages[stage])
-            add_members(memory, &block, linked->stages[stage]);
+            add_members(memory, &block, linked->stages[stage], usage->stages[stage]);
     }
     if (block.members.count == 0)
         return;
@@ -189,7 +249,33 @@ void spirv_gather_uniforms(program *linked)
     collect_defaults(memory, &block);
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         if (linked->stages[stage])
-            run_private_pass(linked->stages[stage], "gather_uniforms", redirect_uniforms,
-                             (pass_args){.data = &block});
+            use_default_block(linked->stages[stage], &block, usage->stages[stage]);
     }
+}
+
+bool *spirv_find_used(arena *memory, const ir_shader *shader)
+{
+    /* There is room for one more variable: the default block. */
+    bool *is_used = ARENA_ARRAY(memory, bool, shader->variable_count + 1);
+    for (uint32_t f = 0; f < shader->functions.count; f++) {
+        IR_FOR_EACH(instr, shader->functions.items[f]) {
+            for (uint32_t i = 0; !ir_has(instr, IR_OP_LANEWISE) && i < instr->source_count; i++) {
+                if (instr->sources[i].def->op == OP_variable)
+                    is_used[instr->sources[i].def->ref.variable->id] = true;
+            }
+        }
+    }
+    return is_used;
+}
+
+spirv_usage spirv_settle_variables(program *linked, bool is_vulkan)
+{
+    spirv_usage usage = {0};
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        if (linked->stages[stage])
+            usage.stages[stage] = spirv_find_used(&linked->ctx->memory, linked->stages[stage]);
+    }
+    if (is_vulkan)
+        gather_uniforms(linked, &usage);
+    return usage;
 }

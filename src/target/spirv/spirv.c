@@ -71,7 +71,7 @@ static void add_compute_modes(spv_writer *w)
 static bool declares(const spv_writer *w, ir_builtin output)
 {
     const ir_variable *variable = ir_find_builtin(w->shader, IR_MODE_OUTPUT, output);
-    return variable && w->variables[variable->id] != 0;
+    return variable && w->variables[variable->id].id != 0;
 }
 
 static void add_fragment_modes(spv_writer *w)
@@ -152,14 +152,17 @@ static void write_stage(spv_writer *w, ir_shader *shader, const ir_variable_list
     spv_module *m = w->m;
     w->shader = shader;
     w->entry = spv_new_id(m);
-    w->variables = ARENA_ARRAY(m->memory, spv_id, shader->variable_count);
+    w->variables = ARENA_ARRAY(m->memory, spv_pointer, shader->variable_count);
+    w->held = ARENA_ARRAY(m->memory, spv_held, shader->variable_count);
     w->interface.count = 0;
     w->has_feedback = false;
     w->instruction_count = 0;
+    w->loop_count = 0;
     for (uint32_t i = 0; i < variables->count; i++)
         spv_declare_variable(w, variables->items[i]);
     spv_mark_aliases(w, variables);
-    spv_write_function(w);
+    for (uint32_t i = 0; i < shader->functions.count; i++)
+        spv_write_function(w, shader->functions.items[i]);
 
     uint32_t start = m->sections[SPV_ENTRY_POINTS].count;
     spv_add(m, SPV_ENTRY_POINTS, SpvOpEntryPoint, SPV_LIST(models[shader->stage], w->entry));
@@ -180,29 +183,29 @@ static void write_stage(spv_writer *w, ir_shader *shader, const ir_variable_list
     }
 }
 
-static void lower_program(program *linked, bool is_vulkan)
+/* Returns about how many instructions the program has. */
+static uint32_t lower_program(program *linked, bool is_vulkan)
 {
+    uint32_t instruction_count = 0;
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         ir_shader *shader = linked->stages[stage];
         if (!shader)
             continue;
         pass_args args = {.mask = is_vulkan};
-        if (is_vulkan && run_pass(shader, PASS_lower_atomic_counters))
+        run_pass(shader, PASS_lower_copies);
+        bool leaves_dead_derefs = is_vulkan && run_pass(shader, PASS_lower_atomic_counters);
+        if (leaves_dead_derefs)
             run_pass(shader, PASS_atomic_counters_to_buffers);
-        run_private_pass(shader, "spirv_hoist_variables", spirv_hoist_variables, args);
+        leaves_dead_derefs |=
+            run_private_pass(shader, "spirv_hoist_variables", spirv_hoist_variables, args);
         run_private_pass(shader, "spirv_lower_operations", spirv_lower_operations, args);
-        run_pass(shader, PASS_remove_dead_code);
-    }
-    if (is_vulkan)
-        spirv_gather_uniforms(linked);
-}
+        if (leaves_dead_derefs)
+            run_pass(shader, PASS_remove_dead_code);
 
-static size_t count_bytes(const spv_module *m)
-{
-    size_t words = 0;
-    for (spv_section section = 0; section < SPV_SECTION_COUNT; section++)
-        words += m->sections[section].count;
-    return words * sizeof(uint32_t);
+        for (uint32_t i = 0; i < shader->functions.count; i++)
+            instruction_count += shader->functions.items[i]->id_count;
+    }
+    return instruction_count;
 }
 
 static void report_stage(const spv_writer *w, const ir_variable_list *variables, fact *stages,
@@ -214,7 +217,7 @@ static void report_stage(const spv_writer *w, const ir_variable_list *variables,
                  .stage = shader->stage,
                  .instructions = w->instruction_count,
                  .unrolled_instructions = w->instruction_count,
-                 .loops = ir_get_loops(shader->entry)->loop_count,
+                 .loops = w->loop_count,
              });
     if (stages) {
         fact *record = fact_add_record(stages, NULL);
@@ -234,13 +237,16 @@ static void emit(program *linked, const target_options *options, target_output *
     };
     context *ctx = linked->ctx;
     environment wanted = options->spirv ? options->spirv->environment : VULKAN_1_0;
-    spv_module m = {.ctx = ctx, .memory = &ctx->memory, .version = versions[wanted]};
-    if (options->spirv && options->spirv->version != 0)
-        m.version = options->spirv->version;
-    spv_writer w = {.m = &m, .ctx = ctx, .options = options};
-    w.is_vulkan = wanted != OPENGL;
-    lower_program(linked, w.is_vulkan);
-    spirv_interface interface = spirv_assign_interface(linked, w.is_vulkan);
+    bool is_vulkan = wanted != OPENGL;
+    uint32_t instruction_count = lower_program(linked, is_vulkan);
+    spirv_usage usage = spirv_settle_variables(linked, is_vulkan);
+    spirv_interface interface = spirv_assign_interface(linked, &usage, is_vulkan);
+
+    arena_mark mark = arena_save(&ctx->scratch);
+    spv_module m = spv_new_module(ctx, &ctx->scratch, instruction_count);
+    bool has_version = options->spirv && options->spirv->version != 0;
+    m.version = has_version ? options->spirv->version : versions[wanted];
+    spv_writer w = {.m = &m, .ctx = ctx, .options = options, .is_vulkan = is_vulkan};
 
     fact *stages = output->reflection ? fact_add_list(output->reflection, "stages") : NULL;
     spv_require(&m, SpvCapabilityShader);
@@ -248,16 +254,18 @@ static void emit(program *linked, const target_options *options, target_output *
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         if (!linked->stages[stage])
             continue;
+        w.is_used = usage.stages[stage];
         write_stage(&w, linked->stages[stage], &interface.stages[stage]);
         report_stage(&w, &interface.stages[stage], stages, output);
-        VEC_LAST(&output->statistics).code_bytes = (uint32_t)(count_bytes(&m) - counted_bytes);
-        counted_bytes = count_bytes(&m);
+        VEC_LAST(&output->statistics).code_bytes = (uint32_t)(spv_count_bytes(&m) - counted_bytes);
+        counted_bytes = spv_count_bytes(&m);
     }
 
     SpvAddressingModel addressing =
         w.has_addresses ? SpvAddressingModelPhysicalStorageBuffer64 : SpvAddressingModelLogical;
     spv_add(&m, SPV_MEMORY_MODEL, SpvOpMemoryModel, SPV_LIST(addressing, SpvMemoryModelGLSL450));
     spv_write(&m, &output->binary);
+    arena_restore(&ctx->scratch, mark);
     if (options->wants_listing)
         spv_disassemble(ctx, output->binary.bytes.items, output->binary.bytes.count, NO_LOC,
                         &output->listing);
@@ -314,6 +322,7 @@ const target spirv_target = {
     .options = own_options,
     .is_for_vulkan = true,
     .styles = {STYLE, STYLE, STYLE, STYLE, STYLE, STYLE},
+    .takes_raw_glsl = spirv_takes_raw_glsl,
     .emit = emit,
     .disassemble = disassemble,
 };

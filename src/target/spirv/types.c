@@ -1,6 +1,8 @@
 /* Types and constants. Declared in writer.h. */
 #include "target/spirv/writer.h"
 
+static spv_shape part_shape(spv_writer *w, spv_shape whole, uint32_t index);
+
 bool spv_has_layout(SpvStorageClass storage)
 {
     return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer ||
@@ -29,16 +31,13 @@ static spv_id scalar_type(spv_writer *w, ir_base base)
     return spv_type(w->m, SpvOpTypeInt, SPV_LIST(bits, is_signed(base)));
 }
 
-spv_id spv_vector_type(spv_writer *w, ir_base base, unsigned lanes)
+spv_id spv_declare_vector_type(spv_writer *w, ir_base base, unsigned lanes)
 {
-    spv_id *known = &w->vector_types[base][lanes - 1];
-    if (*known == 0 && lanes == 1) {
-        *known = scalar_type(w, base);
-    } else if (*known == 0) {
-        spv_id scalar = spv_vector_type(w, base, 1);
-        *known = spv_type(w->m, SpvOpTypeVector, SPV_LIST(scalar, lanes));
-    }
-    return *known;
+    spv_id id = lanes == 1
+                    ? scalar_type(w, base)
+                    : spv_type(w->m, SpvOpTypeVector, SPV_LIST(spv_vector_type(w, base, 1), lanes));
+    w->vector_types[base][lanes - 1] = id;
+    return id;
 }
 
 spv_id spv_pointer_type(spv_writer *w, SpvStorageClass storage, spv_id target_type)
@@ -117,7 +116,7 @@ static spv_id array_type(spv_writer *w, spv_shape shape)
     bool is_of_blocks = type->element->is_block && !shape.is_in_struct;
     uint32_t stride =
         spv_has_layout(shape.storage) && !is_of_blocks ? ir_part_stride_bytes(shape.placed) : 0;
-    spv_id element = spv_shape_type(w, spv_part_shape(w, shape, 0));
+    spv_id element = spv_shape_type(w, part_shape(w, shape, 0));
     spv_id length = 0;
     if (type->length_id != 0)
         length = spv_specialization_constant(w, IR_UINT, type->length, type->length_id - 1);
@@ -161,20 +160,21 @@ static void decorate_member(spv_writer *w, spv_id id, const spv_shape *whole, ui
     }
 }
 
-static spv_id declare_struct(spv_writer *w, spv_shape shape, spv_shape *members)
+static spv_id declare_struct(spv_writer *w, spv_shape shape, spv_part *members)
 {
     const ir_type *type = shape.placed.type;
     spv_words operands = {0};
     VEC_PUSH(w->m->memory, &operands, 0);
     shape.placed.offset_bytes = 0;
     for (uint32_t i = 0; i < type->length; i++) {
-        members[i] = (spv_shape){.storage = shape.storage, .is_in_struct = true};
-        members[i].placed.type = type->members[i].type;
+        spv_shape *member = &members[i].shape;
+        *member = (spv_shape){.storage = shape.storage, .is_in_struct = true};
+        member->placed.type = type->members[i].type;
         if (spv_has_layout(shape.storage))
-            members[i].placed = i == 0
-                                    ? ir_place_part(shape.placed, 0)
-                                    : ir_place_next_member(shape.placed, members[i - 1].placed, i);
-        spv_id member_type = spv_shape_type(w, members[i]);
+            member->placed =
+                i == 0 ? ir_place_part(shape.placed, 0)
+                       : ir_place_next_member(shape.placed, members[i - 1].shape.placed, i);
+        spv_id member_type = spv_part_type(w, &members[i]);
         VEC_PUSH(w->m->memory, &operands, member_type);
     }
 
@@ -187,7 +187,7 @@ static spv_id declare_struct(spv_writer *w, spv_shape shape, spv_shape *members)
         spv_decorate(w->m, id, SPV_WHOLE, SPV_LIST(kind));
     }
     for (uint32_t i = 0; i < type->length; i++)
-        decorate_member(w, id, &shape, i, members[i].placed);
+        decorate_member(w, id, &shape, i, members[i].shape.placed);
     return id;
 }
 
@@ -208,33 +208,63 @@ static spv_struct find_struct(spv_writer *w, spv_shape shape)
     if (number != 0)
         return w->structs.items[number - 1];
 
-    spv_shape *members = ARENA_ARRAY(w->m->memory, spv_shape, type->length);
+    spv_part *members = ARENA_ARRAY(w->m->memory, spv_part, type->length);
     spv_struct declared = {declare_struct(w, shape, members), members};
     VEC_PUSH(w->m->memory, &w->structs, declared);
     *spv_memo(w->m, SpvOpTypeStruct, key, COUNT_OF(key)) = w->structs.count;
     return declared;
 }
 
-spv_shape spv_part_shape(spv_writer *w, spv_shape whole, uint32_t index)
+static spv_shape part_shape(spv_writer *w, spv_shape whole, uint32_t index)
 {
     if (whole.placed.type->base == IR_STRUCT)
-        return find_struct(w, whole).members[index];
+        return find_struct(w, whole).members[index].shape;
     whole.placed.type = whole.placed.type->element;
     return whole;
 }
 
-ir_base spv_stored_base(spv_shape shape)
+spv_part *spv_new_part(spv_writer *w, spv_shape shape)
 {
-    ir_base base = shape.placed.type->base;
+    spv_part *part = arena_alloc(w->m->memory, sizeof *part);
+    *part = (spv_part){.shape = shape};
+    return part;
+}
+
+spv_part *spv_inner_part(spv_writer *w, spv_part *whole, uint32_t index)
+{
+    bool is_struct = whole->shape.placed.type->base == IR_STRUCT;
+    if (!whole->inner)
+        whole->inner = is_struct ? find_struct(w, whole->shape).members
+                                 : spv_new_part(w, part_shape(w, whole->shape, 0));
+    return &whole->inner[is_struct ? index : 0];
+}
+
+spv_id spv_part_type(spv_writer *w, spv_part *part)
+{
+    if (part->type == 0)
+        part->type = spv_shape_type(w, part->shape);
+    return part->type;
+}
+
+spv_id spv_part_pointer_type(spv_writer *w, spv_part *part)
+{
+    if (part->pointer_type == 0)
+        part->pointer_type = spv_pointer_type(w, part->shape.storage, spv_part_type(w, part));
+    return part->pointer_type;
+}
+
+ir_base spv_stored_base(const spv_shape *shape)
+{
+    ir_base base = shape->placed.type->base;
     if (base == IR_POINTER)
         return IR_UINT64;
 
     /* OpenGL's programs set a loose bool with glUniform1i(). */
-    if (base == IR_BOOL && shape.storage == SpvStorageClassUniformConstant)
+    if (base == IR_BOOL && shape->storage == SpvStorageClassUniformConstant)
         return IR_INT;
 
     /* An opaque member has been hoisted, and leaves a word of padding. */
-    bool is_word = base > IR_DOUBLE || (base == IR_BOOL && spv_has_layout(shape.storage));
+    bool is_word = base > IR_DOUBLE || (base == IR_BOOL && spv_has_layout(shape->storage));
     return is_word ? IR_UINT : base;
 }
 
@@ -265,7 +295,7 @@ spv_id spv_shape_type(spv_writer *w, spv_shape shape)
 
     if (ir_kind_bits(ir_base_kind(type->base)) == 16)
         require_16_bit_storage(w, shape.storage);
-    spv_id column = spv_vector_type(w, spv_stored_base(shape), type->lanes);
+    spv_id column = spv_vector_type(w, spv_stored_base(&shape), type->lanes);
     return ir_type_is_matrix(type)
                ? spv_type(w->m, SpvOpTypeMatrix, SPV_LIST(column, type->columns))
                : column;
@@ -298,12 +328,12 @@ spv_id spv_shape_constant(spv_writer *w, spv_shape shape, const uint64_t *bits)
 {
     const ir_type *type = shape.placed.type;
     if (type->vectors == 1 && type->lanes > 0)
-        return spv_vector_constant(w, spv_stored_base(shape), type->lanes, bits);
+        return spv_vector_constant(w, spv_stored_base(&shape), type->lanes, bits);
 
     uint32_t *operands = ARENA_ARRAY(w->m->memory, uint32_t, 1 + type->length);
     operands[0] = spv_shape_type(w, shape);
     for (uint32_t i = 0; i < type->length; i++)
-        operands[1 + i] = spv_shape_constant(w, spv_part_shape(w, shape, i),
-                                             bits + ir_part_first_scalar(type, i));
+        operands[1 + i] =
+            spv_shape_constant(w, part_shape(w, shape, i), bits + ir_part_first_scalar(type, i));
     return spv_constant(w->m, SpvOpConstantComposite, operands, 1 + type->length);
 }

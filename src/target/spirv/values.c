@@ -1,29 +1,37 @@
 /* Instructions in a function, and the operands that they need. Declared in writer.h. */
 #include "target/spirv/writer.h"
 
-void spv_effect(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
+void spv_open_scope(spv_writer *w)
 {
-    spv_add(w->m, SPV_CODE, op, operands, count);
-    w->instruction_count++;
+    VEC_PUSH(w->m->memory, &w->scopes, (spv_scope){w->scope, true});
+    w->scope = w->scopes.count - 1;
+}
+
+void spv_close_scope(spv_writer *w)
+{
+    w->scopes.items[w->scope].is_open = false;
+    w->scope = w->scopes.items[w->scope].outer;
 }
 
 spv_id spv_compute(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
 {
-    spv_id id = spv_new_id(w->m);
-    uint32_t start = w->m->sections[SPV_CODE].count;
-    spv_effect(w, op, SPV_LIST(operands[0], id));
-    spv_extend(w->m, SPV_CODE, start, operands + 1, count - 1);
-    return id;
+    uint32_t *words = spv_begin(w->m, SPV_CODE, op, count + 1);
+    words[0] = operands[0];
+    for (size_t i = 1; i < count; i++)
+        words[i + 1] = operands[i];
+    w->instruction_count++;
+    words[1] = spv_new_id(w->m);
+    return words[1];
 }
 
 spv_id spv_pure(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
 {
-    uint32_t *number = spv_memo(w->m, op | (w->shader->stage + 1U) << 16, operands, count);
-    if (*number != 0 && ir_dominates(w->dominance, w->computed.items[*number - 1].block, w->block))
+    uint32_t *number = spv_memo(w->m, op, operands, count);
+    if (*number != 0 && w->scopes.items[w->computed.items[*number - 1].scope].is_open)
         return w->computed.items[*number - 1].id;
 
     *number = w->computed.count + 1;
-    spv_computed made = {spv_compute(w, op, operands, count), w->block};
+    spv_computed made = {spv_compute(w, op, operands, count), w->scope};
     VEC_PUSH(w->m->memory, &w->computed, made);
     return made.id;
 }
@@ -40,28 +48,26 @@ spv_lanes spv_lanes_of(ir_value value)
     return lanes;
 }
 
-ir_base spv_signed_base(ir_kind kind)
-{
-    return ir_kind_type(kind, 1)->base;
-}
-
-ir_base spv_unsigned_base(ir_kind kind)
-{
-    return (ir_base)(spv_signed_base(kind) + ir_kind_is_integer(kind));
-}
-
 static bool is_literal(ir_value scalar)
 {
-    return ir_has(scalar.def, IR_OP_FLOATS);
+    return scalar.def->id == 0;
 }
 
-ir_base spv_natural_base(const spv_writer *w, const spv_lanes *lanes)
+static ir_base natural_base_of_lanes(const spv_writer *w, const spv_lanes *lanes)
 {
     for (unsigned i = 0; i < lanes->count; i++) {
         if (!is_literal(lanes->scalars[i]))
             return w->values[lanes->scalars[i].def->id].base;
     }
     return IR_VOID;
+}
+
+ir_base spv_natural_base(const spv_writer *w, ir_value value)
+{
+    if (value.def->op != OP_vec)
+        return is_literal(value) ? IR_VOID : w->values[value.def->id].base;
+    spv_lanes lanes = spv_lanes_of(value);
+    return natural_base_of_lanes(w, &lanes);
 }
 
 static spv_id whole_result(spv_writer *w, const ir_instr *def, ir_base base)
@@ -129,7 +135,7 @@ static spv_id shuffle(spv_writer *w, const ir_value *scalars, unsigned count, ir
 spv_id spv_gather(spv_writer *w, const spv_lanes *lanes, ir_base base)
 {
     const ir_value *scalars = lanes->scalars;
-    if (spv_natural_base(w, lanes) == IR_VOID)
+    if (natural_base_of_lanes(w, lanes) == IR_VOID)
         return literal_vector(w, scalars, lanes->count, base);
     if (lanes->count == 1)
         return extract(w, scalars[0], base);
@@ -153,17 +159,24 @@ spv_id spv_gather(spv_writer *w, const spv_lanes *lanes, ir_base base)
 
 spv_id spv_operand(spv_writer *w, ir_value value, ir_base base)
 {
+    if (value.def->op != OP_vec) {
+        if (value.lanes == 1)
+            return extract(w, value, base);
+        if (!is_literal(value) && ir_same_value(value, ir_result(value.def)))
+            return whole_result(w, value.def, base);
+    }
     spv_lanes lanes = spv_lanes_of(value);
     return spv_gather(w, &lanes, base);
 }
 
 spv_value spv_any_operand(spv_writer *w, ir_value value)
 {
-    spv_lanes lanes = spv_lanes_of(value);
-    ir_base base = spv_natural_base(w, &lanes);
+    /* A constant is signed wherever it may be, so that it is declared only once. */
+    ir_kind kind = ir_kind_of(value);
+    ir_base base = ir_kind_is_integer(kind) ? spv_natural_base(w, value) : IR_VOID;
     if (base == IR_VOID)
-        base = spv_signed_base(ir_kind_of(value));
-    return (spv_value){spv_gather(w, &lanes, base), base};
+        base = spv_signed_base(kind);
+    return (spv_value){spv_operand(w, value, base), base};
 }
 
 ir_base spv_phi_base(const spv_writer *w, const ir_instr *phi)

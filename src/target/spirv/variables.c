@@ -78,7 +78,7 @@ static SpvStorageClass storage_of(const spv_writer *w, const ir_variable *variab
     return classes[variable->mode];
 }
 
-spv_shape spv_variable_shape(const spv_writer *w, const ir_variable *variable)
+static spv_shape variable_shape(const spv_writer *w, const ir_variable *variable)
 {
     spv_shape shape = {.placed = ir_place_block(variable), .storage = storage_of(w, variable)};
     shape.placed.type = variable->type;
@@ -246,12 +246,11 @@ spv_id spv_specialization_constant(spv_writer *w, ir_base base, uint64_t bits, u
     return id;
 }
 
-static spv_id declare_memory(spv_writer *w, const ir_variable *variable)
+static spv_id declare_memory(spv_writer *w, const ir_variable *variable, spv_part *whole)
 {
     spv_module *m = w->m;
-    spv_shape shape = spv_variable_shape(w, variable);
-    uint32_t operands[] = {spv_pointer_type(w, shape.storage, spv_shape_type(w, shape)), 0,
-                           shape.storage, 0};
+    spv_shape shape = whole->shape;
+    uint32_t operands[] = {spv_part_pointer_type(w, whole), 0, shape.storage, 0};
     bool is_initialized =
         variable->initializer && !spv_has_layout(shape.storage) && !variable->type->holds_opaque;
     if (is_initialized)
@@ -285,11 +284,13 @@ static spv_id declare_memory(spv_writer *w, const ir_variable *variable)
 
 void spv_declare_variable(spv_writer *w, const ir_variable *variable)
 {
-    spv_id *id = &w->variables[variable->id];
+    spv_part *whole = spv_new_part(w, variable_shape(w, variable));
+    w->variables[variable->id].part = whole;
+    spv_id *id = &w->variables[variable->id].id;
     if (variable->qualifiers.builtin == IR_BUILTIN_WORKGROUP_SIZE)
         *id = spv_workgroup_size(w);
     else if (variable->mode != IR_MODE_SPECIALIZATION)
-        *id = declare_memory(w, variable);
+        *id = declare_memory(w, variable, whole);
     else if (!variable->initializer || !ir_type_is_numeric(variable->type) ||
              variable->type->scalars > 1)
         spv_refuse(w, variable->loc, "a specialisation constant that is no scalar with a default");
@@ -323,7 +324,7 @@ void spv_mark_aliases(spv_writer *w, const ir_variable_list *variables)
     }
     for (uint32_t i = 0; count > 1 && is_any_writable && i < variables->count; i++) {
         if (may_be_aliased(variables->items[i]))
-            spv_decorate(w->m, w->variables[variables->items[i]->id], SPV_WHOLE,
+            spv_decorate(w->m, w->variables[variables->items[i]->id].id, SPV_WHOLE,
                          SPV_LIST(SpvDecorationAliased));
     }
 }

@@ -35,7 +35,7 @@ typedef struct spv_form {
     bool is_extended;
     spv_sign sign;
     unsigned count;
-    spv_lanes operands[IR_MAX_OPERANDS]; /* a reference stands for the matrix that it refers to */
+    ir_value operands[IR_MAX_OPERANDS]; /* a reference stands for the matrix that it refers to */
 } spv_form;
 
 /* A type, and how it lies in memory. */
@@ -48,15 +48,42 @@ typedef struct spv_shape {
     bool is_in_struct;
 } spv_shape;
 
+/* A shape, with what has been found out about it so far. */
+typedef struct spv_part {
+    spv_shape shape;
+    spv_id type;
+    spv_id pointer_type;
+    struct spv_part *inner; /* its members, or one element for all */
+} spv_part;
+
+typedef struct spv_pointer {
+    spv_id id;
+    bool is_nonuniform;
+    spv_part *part;
+} spv_pointer;
+
 typedef struct spv_struct {
     spv_id id;
-    const spv_shape *members;
+    spv_part *members;
 } spv_struct;
+
+/* A function, an arm or the body of a loop. While it is open, its code dominates what is written.
+ */
+typedef struct spv_scope {
+    uint32_t outer;
+    bool is_open;
+} spv_scope;
 
 typedef struct spv_computed {
     spv_id id;
-    uint32_t block;
+    uint32_t scope;
 } spv_computed;
+
+/* What a variable was last seen to hold. It counts until the block ends, or a call comes. */
+typedef struct spv_held {
+    spv_id id;
+    uint32_t stretch;
+} spv_held;
 
 typedef struct spv_writer {
     spv_module *m;
@@ -71,17 +98,25 @@ typedef struct spv_writer {
     const source_file *debug_file;
     uint32_t debug_line;
 
-    /* The rest belongs to one stage. */
+    VEC(spv_scope) scopes;
+    uint32_t scope;
+    VEC(spv_computed) computed; /* see spv_pure() */
+
+    /* These belong to one stage. */
     ir_shader *shader;
     spv_id entry;
-    spv_id *variables; /* by id */
+    const bool *is_used;    /* by variable id */
+    spv_pointer *variables; /* by id */
+    spv_held *held;         /* by variable id */
+    uint32_t stretch;       /* counts blocks and calls */
     spv_words interface;
     bool has_feedback;
-    spv_value *values; /* by id */
-    const ir_dominance *dominance;
-    uint32_t block;             /* of the IR */
-    VEC(spv_computed) computed; /* see spv_pure() */
     uint32_t instruction_count;
+    uint32_t loop_count;
+
+    /* These belong to one function. */
+    spv_value *values;       /* by id */
+    spv_pointer *parameters; /* by id: those that are references */
 } spv_writer;
 
 /* ---- spirv.c ---- */
@@ -92,14 +127,25 @@ spv_id spv_workgroup_size(spv_writer *w);
 /* ---- types.c ---- */
 
 bool spv_has_layout(SpvStorageClass storage);
-spv_id spv_vector_type(spv_writer *w, ir_base base, unsigned lanes);
+spv_id spv_declare_vector_type(spv_writer *w, ir_base base, unsigned lanes);
+
+static inline spv_id spv_vector_type(spv_writer *w, ir_base base, unsigned lanes)
+{
+    spv_id known = w->vector_types[base][lanes - 1];
+    return known != 0 ? known : spv_declare_vector_type(w, base, lanes);
+}
+
 spv_id spv_shape_type(spv_writer *w, spv_shape shape);
 spv_id spv_pointer_type(spv_writer *w, SpvStorageClass storage, spv_id target_type);
 spv_id spv_image_type(spv_writer *w, const ir_type *type, uint32_t format);
-spv_shape spv_part_shape(spv_writer *w, spv_shape whole, uint32_t index);
+
+spv_part *spv_new_part(spv_writer *w, spv_shape shape);
+spv_part *spv_inner_part(spv_writer *w, spv_part *whole, uint32_t index);
+spv_id spv_part_type(spv_writer *w, spv_part *part);
+spv_id spv_part_pointer_type(spv_writer *w, spv_part *part);
 
 /* The base in which a shape's lanes are stored: bools that the host sees are integers. */
-ir_base spv_stored_base(spv_shape shape);
+ir_base spv_stored_base(const spv_shape *shape);
 
 /* Returns how many words the number takes. */
 size_t spv_literal(ir_base base, uint64_t bits, uint32_t words[2]);
@@ -113,7 +159,6 @@ static inline spv_id spv_uint(spv_writer *w, uint32_t value)
 
 /* ---- variables.c ---- */
 
-spv_shape spv_variable_shape(const spv_writer *w, const ir_variable *variable);
 void spv_declare_variable(spv_writer *w, const ir_variable *variable);
 void spv_mark_aliases(spv_writer *w, const ir_variable_list *variables);
 spv_id spv_specialization_constant(spv_writer *w, ir_base base, uint64_t bits, uint32_t number);
@@ -122,7 +167,14 @@ void spv_decorate_qualifiers(spv_writer *w, spv_id id, uint32_t member, SpvStora
 
 /* ---- values.c ---- */
 
-void spv_effect(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count);
+static inline void spv_effect(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
+{
+    spv_add(w->m, SPV_CODE, op, operands, count);
+    w->instruction_count++;
+}
+
+void spv_open_scope(spv_writer *w);
+void spv_close_scope(spv_writer *w);
 
 /* The operands begin with the type, and lack the result. */
 spv_id spv_compute(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count);
@@ -130,11 +182,19 @@ spv_id spv_pure(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
 
 /* Looks through `vec`. */
 spv_lanes spv_lanes_of(ir_value value);
-ir_base spv_signed_base(ir_kind kind);
-ir_base spv_unsigned_base(ir_kind kind);
+
+static inline ir_base spv_signed_base(ir_kind kind)
+{
+    return ir_kind_base(kind);
+}
+
+static inline ir_base spv_unsigned_base(ir_kind kind)
+{
+    return (ir_base)(spv_signed_base(kind) + ir_kind_is_integer(kind));
+}
 
 /* The base that needs no cast, or IR_VOID if all lanes are constant or undefined. */
-ir_base spv_natural_base(const spv_writer *w, const spv_lanes *lanes);
+ir_base spv_natural_base(const spv_writer *w, ir_value value);
 spv_id spv_gather(spv_writer *w, const spv_lanes *lanes, ir_base base);
 
 /* A value in a given base, and in whichever is cheapest. */
@@ -147,14 +207,10 @@ ir_base spv_phi_base(const spv_writer *w, const ir_instr *phi);
 /* ---- forms.c, arithmetic.c, memory.c, image.c, group.c ---- */
 
 spv_form spv_plain_form(const ir_instr *instr);
-spv_form spv_choose_form(ir_shader *shader, const ir_instr *instr);
-spv_value spv_write_form(spv_writer *w, const ir_instr *instr, const spv_form *form);
 
-typedef struct spv_pointer {
-    spv_id id;
-    spv_shape shape;
-    bool is_nonuniform;
-} spv_pointer;
+/* A form that also computes some of the instruction's sources, or null if the plain one serves. */
+const spv_form *spv_fused_form(spv_writer *w, const ir_instr *instr);
+spv_value spv_write_form(spv_writer *w, const ir_instr *instr, const spv_form *form);
 
 spv_pointer spv_reference(spv_writer *w, const ir_instr *ref);
 spv_id spv_load(spv_writer *w, spv_pointer from, bool is_constant);
@@ -167,8 +223,12 @@ spv_value spv_write_image(spv_writer *w, const ir_instr *instr);
 void spv_require_subgroups(spv_writer *w, source_loc loc, SpvCapability capability);
 spv_value spv_write_group(spv_writer *w, const ir_instr *instr);
 
-/* ---- function.c ---- */
+/* ---- function.c, call.c ---- */
 
-void spv_write_function(spv_writer *w);
+void spv_write_function(spv_writer *w, ir_function *function);
+
+/* Writes OpFunction and the parameters. */
+void spv_begin_function(spv_writer *w, const ir_function *function);
+void spv_write_call(spv_writer *w, const ir_instr *call);
 
 #endif

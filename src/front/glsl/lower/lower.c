@@ -21,7 +21,8 @@ static void lower_function(glsl_lowering *l, const glsl_function *function)
     glsl_lower_body(l, function);
 }
 
-ir_shader *glsl_lower(context *ctx, glsl_unit *const *units, uint32_t count, bool folds)
+ir_shader *glsl_lower(context *ctx, glsl_unit *const *units, uint32_t count,
+                      glsl_lowering_style style)
 {
     uint32_t earlier_errors = ctx->error_count;
     glsl_stage stage = {
@@ -35,7 +36,13 @@ ir_shader *glsl_lower(context *ctx, glsl_unit *const *units, uint32_t count, boo
     if (ctx->error_count > earlier_errors)
         context_abandon(ctx);
 
-    glsl_lowering l = {.ctx = ctx, .stage = &stage, .folds = folds, .evaluator = {.ctx = ctx}};
+    glsl_lowering l = {
+        .ctx = ctx,
+        .stage = &stage,
+        .binds = style >= GLSL_LOWER_BOUND,
+        .folds = style == GLSL_LOWER_FOLDED,
+        .evaluator = {.ctx = ctx},
+    };
     glsl_declare_globals(&l);
     stage.shader->loc = stage.main->loc;
     stage.shader->entry = glsl_request_function(&l, stage.main);

@@ -30,6 +30,7 @@ typedef struct glsl_jump_scope {
 typedef struct glsl_lowering {
     context *ctx;
     const glsl_stage *stage;
+    bool binds;
     bool folds;
     glsl_evaluator evaluator;
     VEC(glsl_function *) queue;      /* every function that has been called so far */

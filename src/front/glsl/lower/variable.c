@@ -131,7 +131,7 @@ const uint64_t *glsl_fixed_value(const glsl_lowering *l, const glsl_variable *va
 /* A local that is never assigned needs no memory: its scope is that of the SSA values. */
 void glsl_bind_variable(glsl_lowering *l, glsl_variable *variable, const glsl_operand *value)
 {
-    if (l->folds && variable->mode == IR_MODE_LOCAL &&
+    if (l->binds && variable->mode == IR_MODE_LOCAL &&
         !(variable->qualifiers.flags & IR_IS_WRITTEN))
         variable->bound = arena_copy(&l->ctx->memory, value, sizeof *value);
     else

@@ -1,0 +1,101 @@
+/* The heads of functions, and calls. Only unoptimised GLSL still has any but the entry point.
+ * Declared in writer.h and interface.h. */
+#include "target/spirv/writer.h"
+
+enum {
+    MAX_PARAMETERS = 255, /* SPIR-V 1.6, section 2.17 */
+    MAX_CONSTITUENTS = UINT16_MAX - 3,
+};
+
+/* Exactness is traced through inlined code alone. */
+static bool may_stay(const ir_variable_list *variables)
+{
+    for (uint32_t i = 0; i < variables->count; i++) {
+        const ir_variable *variable = variables->items[i];
+        if (ir_asks_for_exactness(variable) ||
+            (variable->initializer && variable->type->scalars > MAX_CONSTITUENTS))
+            return false;
+    }
+    return true;
+}
+
+bool spirv_takes_raw_glsl(const ir_shader *shader)
+{
+    for (uint32_t i = 0; i < shader->functions.count; i++) {
+        const ir_function *function = shader->functions.items[i];
+        if (function->parameters.count > MAX_PARAMETERS || !may_stay(&function->locals))
+            return false;
+
+        /* An opaque value gets its final form, and its binding, by the variable that it is in. */
+        for (uint32_t p = 0; p < function->parameters.count; p++) {
+            const ir_instr *parameter = function->parameters.items[p];
+            if (parameter->kind == IR_REF && parameter->ref.mode != IR_MODE_LOCAL)
+                return false;
+        }
+    }
+    return may_stay(&shader->variables);
+}
+
+static spv_id function_id(spv_writer *w, const ir_function *function)
+{
+    if (function == w->shader->entry)
+        return w->entry;
+    uint64_t address = pointer_key(function);
+    uint32_t *id =
+        spv_memo(w->m, SpvOpFunction, SPV_LIST((uint32_t)address, (uint32_t)(address >> 32)));
+    if (*id == 0)
+        *id = spv_new_id(w->m);
+    return *id;
+}
+
+/* Returns its type. */
+static spv_id declare_parameter(spv_writer *w, const ir_instr *parameter)
+{
+    spv_value *value = &w->values[parameter->id];
+    value->id = spv_new_id(w->m);
+    if (parameter->kind != IR_REF) {
+        value->base = spv_signed_base(parameter->kind);
+        return spv_vector_type(w, value->base, parameter->lanes);
+    }
+    spv_shape shape = {.placed.type = parameter->ref.type, .storage = SpvStorageClassFunction};
+    w->parameters[parameter->id] = (spv_pointer){.id = value->id, .part = spv_new_part(w, shape)};
+    return spv_part_pointer_type(w, w->parameters[parameter->id].part);
+}
+
+void spv_begin_function(spv_writer *w, const ir_function *function)
+{
+    spv_module *m = w->m;
+    ir_instr *const *parameters = function->parameters.items;
+    uint32_t count = function->parameters.count;
+    w->parameters =
+        ARENA_ARRAY(m->memory, spv_pointer, count > 0 ? parameters[count - 1]->id + 1 : 0);
+
+    spv_id *types = ARENA_ARRAY(m->memory, spv_id, 1 + count);
+    types[0] = spv_type(m, SpvOpTypeVoid, NULL, 0);
+    for (uint32_t i = 0; i < count; i++)
+        types[1 + i] = declare_parameter(w, parameters[i]);
+
+    spv_id type = spv_type(m, SpvOpTypeFunction, types, 1 + count);
+    spv_id id = function_id(w, function);
+    spv_add(m, SPV_CODE, SpvOpFunction, SPV_LIST(types[0], id, SpvFunctionControlMaskNone, type));
+    for (uint32_t i = 0; i < count; i++)
+        spv_add(m, SPV_CODE, SpvOpFunctionParameter,
+                SPV_LIST(types[1 + i], w->values[parameters[i]->id].id));
+    if (w->options->keeps_debug_info && function != w->shader->entry)
+        spv_name(m, id, SPV_WHOLE, function->name);
+}
+
+void spv_write_call(spv_writer *w, const ir_instr *call)
+{
+    uint32_t operands[2 + MAX_PARAMETERS];
+    operands[0] = spv_type(w->m, SpvOpTypeVoid, NULL, 0);
+    operands[1] = function_id(w, call->callee);
+    for (uint32_t i = 0; i < call->source_count; i++) {
+        ir_value argument = call->sources[i];
+        ir_kind kind = ir_kind_of(argument);
+        operands[2 + i] = kind == IR_REF ? spv_reference(w, argument.def).id
+                                         : spv_operand(w, argument, spv_signed_base(kind));
+    }
+    spv_compute(w, SpvOpFunctionCall, operands, 2 + call->source_count);
+    w->stretch++;
+}
