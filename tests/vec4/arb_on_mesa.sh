@@ -8,23 +8,37 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 swapped=()
+loops=0
 while read -r path; do
     "$SHALE" compile --target arb -S "$PIGLIT_ROOT/$path" > "$work/programs" 2> /dev/null || continue
     test=$work/${path//\//.}
     if awk -f "$here/swap_in_arb.awk" "$work/programs" "$PIGLIT_ROOT/$path" > "$test"; then
         swapped+=("$test")
+        if grep -qE '^\s*(for|while) *\(' "$PIGLIT_ROOT/$path"; then loops=$((loops + 1)); fi
     else
         rm "$test"
     fi
 done < <(awk -F '\t' -v n="$1" '$2 == "classic" && count++ % n == 0 { print $1 }' \
     "$SHALE_SHARED/piglit/run.tsv")
 
-PIGLIT_PLATFORM=surfaceless_egl GALLIUM_DRIVER=softpipe \
-    "$PIGLIT_ROOT/bin/shader_runner" "${swapped[@]}" -auto -fbo -report-subtests > "$work/log" 2>&1 ||
-    true
-grep '"subtest"' "$work/log" | sed '/"pass"/d'
-passed=$(grep -c '"subtest".*"pass"' "$work/log" || true)
-echo "$passed of ${#swapped[@]} pass;" \
+run() {
+    PIGLIT_PLATFORM=surfaceless_egl GALLIUM_DRIVER=llvmpipe "$PIGLIT_ROOT/bin/shader_runner" "$@" \
+        -auto -fbo 2>&1
+}
+
+# One process is much quicker, but state leaks from test to test there. So what does not pass in it
+# is judged alone.
+run "${swapped[@]}" -report-subtests | grep '"subtest".*"pass"' > "$work/passed" || true
+failed=0
+for test in "${swapped[@]}"; do
+    name=${test##*/}
+    if ! grep -qF "\"${name%.shader_test}\"" "$work/passed" && ! run "$test" > "$work/log"; then
+        echo "$name: $(head -3 "$work/log")"
+        failed=$((failed + 1))
+    fi
+done
+
+echo "${#swapped[@]} tests, $failed failed; $loops had loops," \
     "$(grep -lE '^(TEX|TXP|TXB)' "${swapped[@]}" | wc -l) have lookups, and" \
     "$(grep -l '^ARL' "${swapped[@]}" | wc -l) an address"
-[ "$passed" -gt 0 ] && [ "$passed" = ${#swapped[@]} ]
+[ $failed = 0 ]

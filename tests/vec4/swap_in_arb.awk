@@ -3,11 +3,13 @@
 
 function give_up() { unfit = 1; exit 3 }
 
-function set_parameters(stage, name, element, columns, rows, values, first,    c, r, text) {
+function set_parameters(stage, name, element, columns, rows, values, first,    c, r, at, text) {
     for (c = 0; c < columns; c++) {
         text = ""
-        for (r = 0; r < 4; r++)
-            text = text (r ? ", " : "") (r < rows ? values[first + c * rows + r] : 0)
+        for (r = 0; r < 4; r++) {
+            at = first + c * rows + r
+            text = text (r ? ", " : "") (r < rows && at in values ? values[at] : 0)
+        }
         commands = commands "parameter local_" stage " " \
             (slots[stage, name] + element * columns + c) " (" text ")\n"
     }

@@ -25,9 +25,11 @@ static void emit_effect(lifter *l, ir_op op, uint32_t immediate)
 /* The bits of a MEMBAR: buffers, atomic counters, images, shared memory, this group only. */
 static void emit_memory_barrier(lifter *l, uint32_t bits)
 {
-    emit_effect(l, OP_barrier,
-                (bits & 3 ? IR_BARRIER_BUFFERS : 0) | (bits & 4 ? IR_BARRIER_IMAGES : 0) |
-                    (bits & 8 ? IR_BARRIER_SHARED : 0) | (bits & 16 ? IR_BARRIER_WORKGROUP : 0));
+    static const uint32_t meanings[] = {IR_BARRIER_BUFFERS, IR_BARRIER_BUFFERS, IR_BARRIER_IMAGES, IR_BARRIER_SHARED, IR_BARRIER_WORKGROUP};
+    uint32_t ordered = 0;
+    for (bits &= BIT(COUNT_OF(meanings)) - 1; bits; bits &= bits - 1)
+        ordered |= meanings[lowest_bit(bits)];
+    emit_effect(l, OP_barrier, ordered);
 }
 
 static void lift_interpolation(lifter *l)

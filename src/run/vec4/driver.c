@@ -221,6 +221,27 @@ static const byte_range *fill_block(const driver *self, const draw_call *call,
     return arena_copy(&self->ctx->scratch, &range, sizeof range);
 }
 
+/* From GLSL 1.30 a comparison gives one float, which the code takes from channel x. */
+static const texture *const *bind_textures(const driver *self, const draw_call *call)
+{
+    bool wants_x = false;
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        const ir_shader *shader = self->linked->stages[stage];
+        wants_x |= shader && shader->properties[IR_PROPERTY_VERSION] >= 130;
+    }
+
+    arena *scratch = &self->ctx->scratch;
+    const texture **textures = arena_copy(scratch, call->textures, TEXTURE_UNITS * sizeof *textures);
+    for (unsigned unit = 0; unit < TEXTURE_UNITS && wants_x; unit++) {
+        if (!textures[unit] || textures[unit]->sampler.depth_mode != DEPTH_MODE_ALPHA)
+            continue;
+        texture *copy = arena_copy(scratch, textures[unit], sizeof *copy);
+        copy->sampler.depth_mode = DEPTH_MODE_INTENSITY;
+        textures[unit] = copy;
+    }
+    return textures;
+}
+
 static const draw_call *translate(driver *self, const draw_call *call)
 {
     arena *scratch = &self->ctx->scratch;
@@ -239,6 +260,7 @@ static const draw_call *translate(driver *self, const draw_call *call)
     self->call.uniforms = uniforms;
     self->call.attributes = attributes;
     self->call.blocks = blocks;
+    self->call.textures = bind_textures(self, call);
     return &self->call;
 }
 

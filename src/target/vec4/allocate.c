@@ -2,6 +2,10 @@
  * that writes it gives each a meaning; any other may take whichever are free. */
 #include "target/vec4/backend.h"
 
+enum {
+    SEARCH_LENGTH = 32
+};
+
 typedef struct temporary {
     uint32_t start; /* instruction numbers plus 1; 0 if it is never mentioned */
     uint32_t end;
@@ -23,6 +27,7 @@ typedef struct allocator {
     const vec4_label *labels;
     VEC(uint32_t) loops; /* that are open, from the outermost */
     VEC(physical) registers;
+    uint32_t searched;
 } allocator;
 
 static temporary *temporary_of(const allocator *a, const vec4_register *reg)
@@ -82,24 +87,38 @@ static void find_lifetimes(allocator *a)
     }
 }
 
-/* An instruction reads before it writes, so a channel is free again where it is last read. */
+/* The channels that the value can take in a register, or 0. An instruction reads before it writes,
+ * so a channel is free again where it is last read. */
+static unsigned find_channels(const physical *reg, const temporary *value, unsigned wanted)
+{
+    unsigned available = 0;
+    for (unsigned channel = 0; channel < 4; channel++)
+        available |= reg->busy_until[channel] <= value->start ? BIT(channel) : 0;
+    if ((available & wanted) == wanted)
+        return wanted;
+    return !value->is_pinned && count_bits(available) >= count_bits(wanted) ? available : 0;
+}
+
+/* Past the first registers, the search goes on from where it last ended, and only so far. */
+static uint32_t find_register(allocator *a, const temporary *value, unsigned wanted)
+{
+    uint32_t count = a->registers.count;
+    for (uint32_t tried = 0; tried < MIN(count, 2 * SEARCH_LENGTH); tried++) {
+        uint32_t number = tried;
+        if (tried >= SEARCH_LENGTH)
+            number = SEARCH_LENGTH + a->searched++ % (count - SEARCH_LENGTH);
+        if (find_channels(&a->registers.items[number], value, wanted))
+            return number;
+    }
+    VEC_PUSH(&a->be->ctx->scratch, &a->registers, (physical){{0}});
+    return count;
+}
+
 static void allocate(allocator *a, temporary *value)
 {
     unsigned wanted = MAX(value->mask, 1U);
-    unsigned taken = 0;
-    uint32_t number = 0;
-    for (;; number++) {
-        if (number == a->registers.count)
-            VEC_PUSH(&a->be->ctx->scratch, &a->registers, (physical){{0}});
-        unsigned available = 0;
-        for (unsigned channel = 0; channel < 4; channel++)
-            available |=
-                a->registers.items[number].busy_until[channel] <= value->start ? BIT(channel) : 0;
-        taken = (available & wanted) == wanted ? wanted : available;
-        if (taken == wanted || (!value->is_pinned && count_bits(available) >= count_bits(wanted)))
-            break;
-    }
-
+    uint32_t number = find_register(a, value, wanted);
+    unsigned taken = find_channels(&a->registers.items[number], value, wanted);
     memset(value->channels, (int)lowest_bit(taken), sizeof value->channels);
     for (; wanted; wanted &= wanted - 1, taken &= taken - 1) {
         value->channels[lowest_bit(wanted)] = (uint8_t)lowest_bit(taken);
@@ -132,7 +151,7 @@ static void move_operands(vec4_instr *instr, const temporary *result, unsigned m
             unsigned to = result->channels[lowest_bit(left)];
             moved->swizzle[to] = old.swizzle[lowest_bit(left)];
             moved->negated = (uint8_t)((moved->negated & ~BIT(to)) |
-                                       (old.negated >> lowest_bit(left) & 1) << to);
+                                       (old.negated & BIT(lowest_bit(left)) ? BIT(to) : 0));
         }
     }
 }

@@ -239,24 +239,41 @@ static void place_attributes(const layout *l)
 /* Once user clip planes are distances, or where they cannot be, nothing takes a clip vertex. */
 static bool is_spent_clip_vertex(const layout *l, const program_symbol *symbol)
 {
-    bool is_read = (symbol->flags & IR_IS_READ) && l->be->linked->stages[IR_STAGE_GEOMETRY];
+    bool is_read = false;
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        const ir_variable *variable = symbol->places[stage].variable;
+        is_read |= variable && variable->mode == IR_MODE_INPUT;
+    }
     return symbol_builtin(symbol) == IR_BUILTIN_CLIP_VERTEX && !is_read &&
            (l->be->options->key.clip_planes || speaks(l->be, VEC4_ARB));
 }
 
-static void place_varyings(const layout *l, const symbol_list *symbols)
+/* A colour that is declared is written to its buffer, so the unused end of an array is left out. */
+static uint32_t registers_needed(const layout *l, const program_symbol *symbol)
+{
+    const symbol_place *place = &symbol->places[l->stage];
+    uint32_t count = register_count(symbol->type);
+    if (l->stage != IR_STAGE_FRAGMENT || place->variable->mode != IR_MODE_OUTPUT)
+        return count;
+    while (count > 1 && !l->usages[place->variable->id].vectors[place->first_vector + count - 1])
+        count--;
+    return count;
+}
+
+/* The position goes first, where virglrenderer expects it. */
+static void place_varyings(const layout *l, const symbol_list *symbols, bool places_position)
 {
     backend *be = l->be;
     for (uint32_t i = 0; i < symbols->count; i++) {
         program_symbol *symbol = &symbols->items[i];
-        if (!is_used(l, symbol) || is_spent_clip_vertex(l, symbol))
+        if ((symbol_builtin(symbol) == IR_BUILTIN_POSITION) != places_position || !is_used(l, symbol) || is_spent_clip_vertex(l, symbol))
             continue;
         symbol_place *place = &symbol->places[l->stage];
         vec4_declaration declared = {
             .file = place->variable->mode == IR_MODE_OUTPUT ? VEC4_FILE_OUT : VEC4_FILE_IN,
             .loc = place->variable->loc,
             .is_per_vertex = ir_is_per_vertex(be->shader, place->variable),
-            .last = register_count(symbol->type) - 1,
+            .last = registers_needed(l, symbol) - 1,
         };
         set_place(place, symbol->type, 0);
         vec4_place_varying(be, symbol, &declared);
@@ -358,8 +375,9 @@ void vec4_lay_out(backend *be)
     find_uses(&l);
     if (l.stage == IR_STAGE_VERTEX)
         place_attributes(&l);
-    place_varyings(&l, &be->linked->varyings);
-    place_varyings(&l, &be->linked->fragment_outputs);
+    place_varyings(&l, &be->linked->varyings, true);
+    place_varyings(&l, &be->linked->varyings, false);
+    place_varyings(&l, &be->linked->fragment_outputs, false);
     place_uniforms(&l);
     place_memory(&l);
     place_locals(&l);

@@ -145,15 +145,37 @@ static bool lower_register_access(ir_builder *b, const backend *be, ir_instr *in
     return true;
 }
 
-/* The reference stays, and selection finds its register. */
-static bool lower_interpolation(ir_builder *b, const backend *be, ir_instr *instr)
+/* The reference with `step` given a constant index. */
+static ir_value settle_step(ir_builder *b, ir_value ref, const ir_instr *step, uint32_t index)
 {
-    address at = find_address(b, be, instr->sources[0].def);
-    if (at.index.def || at.element.def)
-        vec4_refuse(be, instr->loc, "interpolation of an element that is chosen at run time");
-    if (find_io(be, &at, 0, 1).slot_count == 0)
-        return ir_rewrite_to(b, instr, ir_undef(b->shader, instr->kind, instr->lanes));
-    return false;
+    const ir_value *parts = ref.def->sources;
+    if (ref.def == step)
+        return ir_deref_part(b, parts[0], index);
+    return ir_deref(b, settle_step(b, parts[0], step, index), parts[1]);
+}
+
+/* Each input that it may be is interpolated by a constant reference, whose register selection
+ * finds. */
+static ir_value interpolate(ir_builder *b, const backend *be, const ir_instr *instr, ir_value ref)
+{
+    const ir_instr *step = ref.def;
+    while (step->op == OP_deref && ir_is_constant(step->sources[1]))
+        step = step->sources[0].def;
+    if (step->op != OP_deref) {
+        address at = find_address(b, be, ref.def);
+        if (find_io(be, &at, 0, 1).slot_count == 0)
+            return ir_undef(b->shader, instr->kind, instr->lanes);
+        ir_value sources[] = {ref, instr->sources[instr->source_count - 1]};
+        return ir_result(ir_emit(b, instr->op, instr->kind, instr->lanes, sources, instr->source_count));
+    }
+
+    ir_value chosen = add_scaled(b, IR_NONE, step->sources[1], 1);
+    ir_value result = IR_NONE;
+    for (uint32_t i = 0; i < step->sources[0].def->ref.type->length; i++) {
+        ir_value value = interpolate(b, be, instr, settle_step(b, ref, step, i));
+        result = i == 0 ? value : ir_select(b, ir_binary(b, OP_ieq, chosen, word(b, i)), value, result);
+    }
+    return result;
 }
 
 uint32_t vec4_shared_words(const ir_type *type)
@@ -276,7 +298,7 @@ static bool lower(ir_builder *b, ir_instr *instr, void *data)
     if (ref->ref.mode == IR_MODE_SHARED)
         return lower_shared(b, l, instr);
     if (instr->op >= OP_interpolate_centroid && instr->op <= OP_interpolate_offset)
-        return lower_interpolation(b, l->be, instr);
+        return ir_rewrite_to(b, instr, interpolate(b, l->be, instr, instr->sources[0]));
     if (instr->op != OP_load && instr->op != OP_store)
         vec4_refuse(l->be, instr->loc,
                     arena_printf(&l->be->ctx->memory, "this use of '%s'", ref->ref.variable->name));

@@ -252,8 +252,8 @@ static vec4_op find_plain_op(selector *s, const ir_instr *instr)
         return VEC4_MOV;
 
     bool is_bitwise = op >= OP_inot && op <= OP_ixor;
-    char result = is_bitwise ? 'i' : letter_of(instr->kind);
-    char from = is_bitwise ? 'i' : letter_of(source);
+    char result = letter_of(is_bitwise ? IR_I32 : instr->kind);
+    char from = letter_of(is_bitwise ? IR_I32 : source);
     if ((result != 'f' && result != 'i') || (from != 'f' && from != 'i') || op == OP_f2f ||
         op == OP_u2u || op == OP_i2i)
         return look_up(s, op, result, from);
@@ -288,17 +288,19 @@ static void cover(selector *s, ir_value value, node *chosen)
         return;
     }
 
+    if (ir_has(instr, IR_OP_QUAD) && speaks(s->be, VEC4_ARB))
+        vec4_refuse(s->be, instr->loc, "a derivative");
     chosen->op = find_plain_op(s, instr);
     if (chosen->op == VEC4_OP_COUNT || !speaks(s->be, vec4_ops[chosen->op].dialects))
         vec4_refuse(s->be, instr->loc,
                     arena_printf(&s->be->ctx->memory, "the operation '%s' on values of %u bits",
                                  ir_ops[instr->op].name,
                                  ir_kind_bits(ir_kind_of(instr->sources[0]))));
-    const char *types = vec4_source_types(chosen->op);
+    const char *types = chosen->op == VEC4_MOV ? "ii" : vec4_source_types(chosen->op);
     for (uint32_t i = 0; i < instr->source_count; i++)
         chosen->operands[i] =
             vec4_find_operand(s, instr->op == OP_fdot ? instr->sources[i] : source_of(value, i),
-                              chosen->op == VEC4_MOV ? 'i' : types[i]);
+                              types[i]);
 }
 
 static bool can_saturate(const selector *s, const ir_instr *inner)

@@ -137,6 +137,14 @@ static uint32_t add_declaration(backend *be, vec4_declaration declared)
             return other->first + skipped;
     }
 
+    /* virglrenderer takes no array of colours. */
+    if (declared.semantic == VEC4_SEMANTIC_COLOR && count > 1) {
+        uint32_t first = be->register_counts[declared.file];
+        for (declared.last = 0; count > 0; count--, declared.semantic_index++)
+            add_declaration(be, declared);
+        return first;
+    }
+
     declared.first = be->register_counts[declared.file];
     declared.last += declared.first;
     declared.array_id = count > 1 ? ++be->array_counts[declared.file] : 0;
@@ -144,10 +152,11 @@ static uint32_t add_declaration(backend *be, vec4_declaration declared)
     return declared.first;
 }
 
-/* The lengths of the clip and cull distances that the stage writes, or else reads. */
+/* The most that any stage has, so that all agree on where the cull distances start. */
 static uint32_t count_distances(const backend *be, ir_builtin builtin)
 {
-    uint32_t count = 0;
+    unsigned planes = builtin == IR_BUILTIN_CLIP_DISTANCE ? be->options->key.clip_planes : 0;
+    uint32_t count = planes ? highest_bit(planes) + 1 : 0;
     for (uint32_t i = 0; i < be->linked->varyings.count; i++) {
         const program_symbol *symbol = &be->linked->varyings.items[i];
         if (symbol_builtin(symbol) == builtin && (symbol->flags & (IR_IS_READ | IR_IS_WRITTEN)))
