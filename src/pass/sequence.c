@@ -71,6 +71,16 @@ void optimize_shader(ir_shader *shader, const optimize_style *style)
         tidy_shader(shader, style);
 }
 
+void optimize_if_it_casts(ir_shader *shader, const optimize_style *style)
+{
+    IR_FOR_EACH(instr, shader->entry) {
+        if (instr->op == OP_as_float || instr->op == OP_as_integer) {
+            optimize_shader(shader, style);
+            return;
+        }
+    }
+}
+
 void tidy_shader(ir_shader *shader, const optimize_style *style)
 {
     run_pass_with(shader, PASS_simplify, simplify_args(style, SIMPLIFY_LOWERED));

@@ -19,6 +19,10 @@ void normalize_shader(ir_shader *shader);
 /* Optimises a normalised shader until nothing more is to be had. */
 void optimize_shader(ir_shader *shader, const optimize_style *style);
 
+/* For a target with only floats, where nothing is to be optimised: a register program casts at both
+ * ends of each instruction, and only the optimiser finds that the casts cancel. */
+void optimize_if_it_casts(ir_shader *shader, const optimize_style *style);
+
 /* One quick round of simplification and dead code removal, to follow a lowering. Its rules never
  * bring in an opcode that the shader does not already use, other than fneg. */
 void tidy_shader(ir_shader *shader, const optimize_style *style);

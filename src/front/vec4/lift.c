@@ -187,7 +187,7 @@ static void check_calls(const flow *f, subroutine *caller, uint32_t depth)
         const vec4_instr *instr = &code->instrs.items[i];
         if (instr->op == VEC4_ENDSUB || instr->op == VEC4_BGNSUB)
             break;
-        if (instr->op != VEC4_CAL)
+        if (!vec4_is_call(instr->op))
             continue;
 
         subroutine *callee = find_subroutine(f, instr);
@@ -287,6 +287,13 @@ static void lift_control(flow *f)
     case VEC4_CAL:
         ir_call(b, find_subroutine(f, l->instr)->function, NULL);
         break;
+    case VEC4_CALLNZ: {
+        ir_construct *branch =
+            ir_begin_if(b, ir_binary(b, OP_ine, lift_operand(l, 0, 1), ir_integer(b, IR_I32, 0)));
+        ir_call(b, find_subroutine(f, l->instr)->function, NULL);
+        ir_leave(b, branch);
+        break;
+    }
     case VEC4_RET:
         ir_return(b);
         break;
@@ -294,6 +301,30 @@ static void lift_control(flow *f)
         switch_function(f);
         break;
     }
+}
+
+static bool marks_construct(vec4_op op)
+{
+    return vec4_ops[op].form == VEC4_FORM_CONTROL && op != VEC4_BRK && op != VEC4_BREAKC &&
+           op != VEC4_CONT && op != VEC4_RET && !vec4_is_call(op);
+}
+
+/* A predicate masks the channels of a result. With no result, its channel x decides. */
+static void lift_any(flow *f, const vec4_instr *instr)
+{
+    lifter *l = f->l;
+    if (instr->predicate && marks_construct(instr->op))
+        fail_at(l->ctx, instr->loc, "%s cannot have a predicate", name_of(instr));
+
+    bool has_result = vec4_destination_count(instr->op) > 0 && instr->op != VEC4_STORE;
+    ir_construct *guard =
+        instr->predicate && !has_result ? ir_begin_if(&l->b, lift_predicate(l, 0)) : NULL;
+    if (vec4_ops[instr->op].form == VEC4_FORM_CONTROL)
+        lift_control(f);
+    else
+        lift_instr(l, instr);
+    if (guard)
+        ir_leave(&l->b, guard);
 }
 
 ir_shader *vec4_lift(context *ctx, const vec4_program *code)
@@ -316,10 +347,7 @@ ir_shader *vec4_lift(context *ctx, const vec4_program *code)
         l.b.flags = instr->is_precise ? IR_EXACT : 0;
         if (f.has_ended && !f.is_in_subroutine && instr->op != VEC4_BGNSUB && instr->op != VEC4_END)
             fail_at(ctx, instr->loc, "only subroutines can follow END");
-        if (vec4_ops[instr->op].form == VEC4_FORM_CONTROL)
-            lift_control(&f);
-        else
-            lift_instr(&l, instr);
+        lift_any(&f, instr);
     }
 
     expect_all_closed(&f);

@@ -28,6 +28,8 @@ typedef struct lifter {
     const vec4_instr *instr;
     ir_builder b;
     binding_list files[VEC4_FILE_COUNT];
+    ir_variable *stack; /* of PUSHA and POPA, once one is met */
+    ir_variable *stack_height;
     map arrays;    /* from a file and an id to the number of a declaration */
     map variables; /* from what an interface variable means to its place in the shader's list */
 } lifter;
@@ -54,6 +56,9 @@ ir_value lift_source(lifter *l, const vec4_source *source, char type, unsigned m
 /* Source `number` of the current instruction. */
 ir_value lift_operand(lifter *l, unsigned number, unsigned mask);
 
+/* Whether a channel of the current instruction's predicate lets it act. */
+ir_value lift_predicate(lifter *l, unsigned channel);
+
 /* Each lane of `value` goes to the next channels of the mask; or a scalar to all. */
 void lift_destination(lifter *l, const vec4_destination *destination, ir_value value);
 
@@ -73,6 +78,7 @@ ir_value lift_load_builtin(lifter *l, vec4_semantic semantic);
 /* lift_arithmetic.c and lift_resources.c: the current instruction, by its form. */
 void lift_arithmetic(lifter *l);
 void lift_texture(lifter *l);
+void lift_framebuffer_fetch(lifter *l);
 void lift_memory(lifter *l);
 
 /* lift_instr.c: any but control flow. */

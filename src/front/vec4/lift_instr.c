@@ -1,6 +1,10 @@
 /* Hands an instruction to the part that knows its form, and lifts the few that have none. */
 #include "front/vec4/lift.h"
 
+enum {
+    STACK_VECTORS = 16 /* for PUSHA; a power of two, so that the height can wrap */
+};
+
 static void require_stage(const lifter *l, ir_stage stage)
 {
     if (l->code->stage != stage)
@@ -25,7 +29,8 @@ static void emit_effect(lifter *l, ir_op op, uint32_t immediate)
 /* The bits of a MEMBAR: buffers, atomic counters, images, shared memory, this group only. */
 static void emit_memory_barrier(lifter *l, uint32_t bits)
 {
-    static const uint32_t meanings[] = {IR_BARRIER_BUFFERS, IR_BARRIER_BUFFERS, IR_BARRIER_IMAGES, IR_BARRIER_SHARED, IR_BARRIER_WORKGROUP};
+    static const uint32_t meanings[] = {IR_BARRIER_BUFFERS, IR_BARRIER_BUFFERS, IR_BARRIER_IMAGES,
+                                        IR_BARRIER_SHARED, IR_BARRIER_WORKGROUP};
     uint32_t ordered = 0;
     for (bits &= BIT(COUNT_OF(meanings)) - 1; bits; bits &= bits - 1)
         ordered |= meanings[lowest_bit(bits)];
@@ -76,6 +81,30 @@ static void lift_subgroup(lifter *l)
         lift_destination(l, destination, ir_result(ir_emit(b, op, IR_B1, 1, &x, 1)));
 }
 
+static void lift_stack(lifter *l)
+{
+    ir_builder *b = &l->b;
+    if (!l->stack) {
+        const ir_type *type =
+            ir_array_type(&l->ctx->memory, ir_vector_type(IR_FLOAT, 4), STACK_VECTORS);
+        l->stack = ir_add_variable(b->shader, IR_MODE_GLOBAL, type, "stack");
+        l->stack_height =
+            ir_add_variable(b->shader, IR_MODE_GLOBAL, ir_scalar_type(IR_INT), "stack_height");
+        l->stack_height->initializer = ARENA_NEW(&l->ctx->memory, uint64_t);
+    }
+
+    bool pushes = l->instr->op == VEC4_PUSHA;
+    ir_value before = ir_load(b, ir_variable_ref(l->stack_height));
+    ir_value after = ir_binary(b, OP_iadd, before, ir_integer(b, IR_I32, pushes ? 1 : -1));
+    after = ir_binary(b, OP_iand, after, ir_integer(b, IR_I32, STACK_VECTORS - 1));
+    ir_store(b, ir_variable_ref(l->stack_height), after);
+    ir_value top = ir_deref(b, ir_variable_ref(l->stack), pushes ? before : after);
+    if (pushes)
+        ir_store(b, top, lift_operand(l, 0, 15));
+    else
+        lift_channels(l, ir_load(b, top));
+}
+
 static void lift_other(lifter *l)
 {
     ir_builder *b = &l->b;
@@ -89,6 +118,14 @@ static void lift_other(lifter *l)
         lift_destination(l, &instr->destinations[1], ir_unary(b, OP_frexp_exponent, x));
         break;
     }
+    case VEC4_PUSHA:
+    case VEC4_POPA:
+        lift_stack(l);
+        break;
+    case VEC4_FBFETCH:
+        require_stage(l, IR_STAGE_FRAGMENT);
+        lift_framebuffer_fetch(l);
+        break;
     case VEC4_KILL:
     case VEC4_DEMOTE:
         require_stage(l, IR_STAGE_FRAGMENT);

@@ -218,10 +218,26 @@ ir_value lift_load_builtin(lifter *l, vec4_semantic semantic)
     return ir_load(&l->b, ir_variable_ref(find_variable(l, &m)));
 }
 
+/* Only OpenCL has grids of fewer than three dimensions. User data is a uniform. */
+static ir_value load_launch_value(lifter *l, binding *bound)
+{
+    if (bound->declared->semantic == VEC4_SEMANTIC_WORK_DIM)
+        return ir_splat(ir_integer(&l->b, IR_I32, 3), 4);
+    if (!bound->variable)
+        bound->variable = ir_add_variable(l->b.shader, IR_MODE_UNIFORM, ir_vector_type(IR_UINT, 4),
+                                          "cs_user_data");
+    return ir_load(&l->b, ir_variable_ref(bound->variable));
+}
+
 /* Missing channels come from (0, 0, 0, 1), but a system value that is a scalar fills all four. */
 ir_value lift_load_interface(lifter *l, const vec4_register *reg)
 {
     ir_builder *b = &l->b;
+    binding *bound = lift_find_binding(l, reg->file, reg->index.offset);
+    vec4_semantic semantic = bound->declared->semantic;
+    if (semantic == VEC4_SEMANTIC_WORK_DIM || semantic == VEC4_SEMANTIC_CS_USER_DATA_AMD)
+        return lift_as_bits(b, load_launch_value(l, bound));
+
     meaning m = meaning_of(l, reg);
     ir_value zero = ir_float(b, IR_F32, 0);
     ir_value lanes[4] = {zero, zero, zero, ir_float(b, IR_F32, m.info.base == IR_FLOAT)};

@@ -45,7 +45,7 @@ static void make_temporary_array(lifter *l, uint32_t first, uint32_t last)
 {
     const ir_type *type = ir_array_type(&l->ctx->memory, vec4_type(), last - first + 1);
     ir_variable *array = ir_add_variable(l->b.shader, IR_MODE_GLOBAL, type,
-                                         arena_printf(&l->ctx->memory, "temps%u", first));
+                                         arena_printf(&l->ctx->memory, "TEMPS%u", first));
     for (uint32_t number = first; number <= last; number++) {
         l->files[VEC4_FILE_TEMP].items[number].variable = array;
         l->files[VEC4_FILE_TEMP].items[number].element = (int32_t)(number - first);
@@ -152,7 +152,7 @@ static ir_value temporary_ref(lifter *l, const vec4_register *reg)
         bool is_address = reg->file == VEC4_FILE_ADDR;
         bound->variable = ir_add_variable(
             l->b.shader, IR_MODE_GLOBAL, ir_vector_type(is_address ? IR_INT : IR_FLOAT, 4),
-            arena_printf(&l->ctx->memory, "%s%u", is_address ? "addr" : "temp", first));
+            arena_printf(&l->ctx->memory, "%s%u", vec4_file_words[reg->file], first));
     }
     if (bound->element == NO_ELEMENT)
         return ir_variable_ref(bound->variable);
@@ -242,6 +242,7 @@ static ir_value load_register(lifter *l, const vec4_register *reg)
     switch (reg->file) {
     case VEC4_FILE_TEMP:
     case VEC4_FILE_ADDR:
+    case VEC4_FILE_PRED:
         return lift_as_bits(&l->b, ir_load(&l->b, temporary_ref(l, reg)));
     case VEC4_FILE_CONST:
         direct.dimension.array_id = 0;
@@ -333,6 +334,29 @@ static void store_outputs(lifter *l, vec4_register reg, ir_value value, unsigned
     }
 }
 
+static void store_register(lifter *l, const vec4_register *reg, ir_value value, unsigned mask)
+{
+    ir_builder *b = &l->b;
+    if (reg->file == VEC4_FILE_TEMP || reg->file == VEC4_FILE_PRED)
+        ir_store_masked(b, temporary_ref(l, reg), value, mask);
+    else if (reg->file == VEC4_FILE_ADDR)
+        ir_store_masked(b, temporary_ref(l, reg), lift_from_bits(b, value, IR_I32), mask);
+    else if (reg->file == VEC4_FILE_OUT && vec4_is_indirect(reg->index))
+        store_outputs(l, *reg, value, mask);
+    else if (reg->file == VEC4_FILE_OUT)
+        lift_store_interface(l, reg, value, mask);
+    else if (reg->file != VEC4_FILE_NULL)
+        fail_at(l->ctx, b->loc, "%s cannot be written", vec4_file_words[reg->file]);
+}
+
+ir_value lift_predicate(lifter *l, unsigned channel)
+{
+    const vec4_source *predicate = l->instr->predicate;
+    ir_value value = ir_lane(load_register(l, &predicate->reg), predicate->swizzle[channel]);
+    return ir_binary(&l->b, predicate->negated ? OP_feq : OP_fne, value,
+                     ir_float(&l->b, IR_F32, 0));
+}
+
 void lift_destination(lifter *l, const vec4_destination *destination, ir_value value)
 {
     ir_builder *b = &l->b;
@@ -347,19 +371,20 @@ void lift_destination(lifter *l, const vec4_destination *destination, ir_value v
             swizzle |= (lane++ % value.lanes) << 2 * channel;
     }
     value = ir_swizzle(lift_as_bits(b, value), 4, swizzle);
+    if (!l->instr->predicate) {
+        store_register(l, &destination->reg, value, destination->mask);
+        return;
+    }
 
-    const vec4_register *reg = &destination->reg;
-    if (reg->file == VEC4_FILE_TEMP)
-        ir_store_masked(b, temporary_ref(l, reg), value, destination->mask);
-    else if (reg->file == VEC4_FILE_ADDR)
-        ir_store_masked(b, temporary_ref(l, reg), lift_from_bits(b, value, IR_I32),
-                        destination->mask);
-    else if (reg->file == VEC4_FILE_OUT && vec4_is_indirect(reg->index))
-        store_outputs(l, *reg, value, destination->mask);
-    else if (reg->file == VEC4_FILE_OUT)
-        lift_store_interface(l, reg, value, destination->mask);
-    else if (reg->file != VEC4_FILE_NULL)
-        fail_at(l->ctx, b->loc, "%s cannot be written", vec4_file_words[reg->file]);
+    /* All are read first, since the destination may be the predicate. */
+    ir_value acts[4];
+    for (unsigned channel = 0; channel < 4; channel++)
+        acts[channel] = lift_predicate(l, channel);
+    for (unsigned left = destination->mask; left; left &= left - 1) {
+        ir_construct *branch = ir_begin_if(b, acts[lowest_bit(left)]);
+        store_register(l, &destination->reg, value, BIT(lowest_bit(left)));
+        ir_leave(b, branch);
+    }
 }
 
 void lift_channels(lifter *l, ir_value value)

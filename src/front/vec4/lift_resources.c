@@ -180,9 +180,11 @@ void lift_texture(lifter *l)
 
     if (instr->op == VEC4_TXQS) {
         lift_channels(l, emit_texture(l, OP_texture_samples, IR_I32, 1, texture, roles));
-    } else if (instr->op == VEC4_TXQ) {
+    } else if (instr->op == VEC4_TXQ || instr->op == VEC4_TXQ_LZ) {
         bool is_leveled = has_levels(texture.shape);
-        roles[IR_ROLE_LOD] = is_leveled ? lift_operand(l, 0, 1) : IR_NONE;
+        if (is_leveled)
+            roles[IR_ROLE_LOD] =
+                instr->op == VEC4_TXQ ? lift_operand(l, 0, 1) : ir_integer(&l->b, IR_I32, 0);
         lift_channels(l,
                       query_size(l, texture, roles, is_leveled ? OP_texture_levels : OP_removed));
     } else if (instr->op == VEC4_LODQ) {
@@ -192,6 +194,35 @@ void lift_texture(lifter *l)
     } else {
         lift_channels(l, look_up(l, texture, roles));
     }
+}
+
+/* The IR cannot read the framebuffer. So, as Mesa's drivers do for chips that cannot, the colour
+ * buffer is taken as a texture, at a unit of its own. */
+void lift_framebuffer_fetch(lifter *l)
+{
+    const vec4_register *reg = &l->instr->sources[0].reg;
+    expect_file(l, reg, reg->file == VEC4_FILE_OUT, "an OUT");
+    binding *bound = lift_find_binding(l, reg->file, reg->index.offset);
+    const vec4_declaration *declared = bound->declared;
+    if (declared->semantic != VEC4_SEMANTIC_COLOR)
+        fail_at(l->ctx, l->b.loc, "FBFETCH reads only a COLOR");
+
+    ir_texture texture = {.shape = vec4_target_shapes[VEC4_TARGET_2D]};
+    if (!bound->variable) {
+        uint32_t number = declared->semantic_index + (uint32_t)reg->index.offset - declared->first;
+        add_resource(l, bound, reg, IR_MODE_UNIFORM,
+                     ir_opaque_type(&l->ctx->memory, IR_SAMPLER, texture.shape));
+        bound->variable->name = arena_printf(&l->ctx->memory, "framebuffer%u", number);
+        ir_set_layout(&bound->variable->qualifiers, IR_LAYOUT_BINDING,
+                      l->files[VEC4_FILE_SAMP].count + number);
+    }
+    ir_value position = ir_lanes(lift_load_builtin(l, VEC4_SEMANTIC_POSITION), 0, 2);
+    ir_value roles[IR_ROLE_COUNT] = {
+        [IR_ROLE_TEXTURE] = ir_variable_ref(bound->variable),
+        [IR_ROLE_COORD] = ir_convert(&l->b, OP_f2i, IR_I32, position),
+        [IR_ROLE_LOD] = ir_integer(&l->b, IR_I32, 0),
+    };
+    lift_channels(l, emit_texture(l, OP_fetch, IR_F32, 4, texture, roles));
 }
 
 /* Memory */

@@ -336,6 +336,17 @@ static void parse_memory_tail(scanner *s, vec4_instr *instr)
     }
 }
 
+static const vec4_source *accept_predicate(scanner *s)
+{
+    if (!scan_accept(s, '('))
+        return NULL;
+    bool negates = scan_accept(s, '!');
+    vec4_source source = parse_source(s);
+    source.negated = negates ? 15 : 0;
+    scan_expect(s, ')');
+    return arena_copy(&s->ctx->memory, &source, sizeof source);
+}
+
 static void parse_instr(parser *p)
 {
     scanner *s = &p->s;
@@ -344,7 +355,9 @@ static void parse_instr(parser *p)
         scan_expect(s, ':');
     }
 
+    const vec4_source *predicate = accept_predicate(s);
     vec4_instr instr = parse_opcode(p);
+    instr.predicate = predicate;
     unsigned destination_count = vec4_destination_count(instr.op);
     size_t operand_count = destination_count + strlen(vec4_source_types(instr.op));
     for (unsigned i = 0; i < operand_count; i++) {
@@ -362,7 +375,7 @@ static void parse_instr(parser *p)
         parse_texture_tail(s, &instr);
     if (vec4_ops[instr.op].form == VEC4_FORM_MEMORY)
         parse_memory_tail(s, &instr);
-    if (instr.op == VEC4_CAL && *s->next != ':')
+    if (vec4_is_call(instr.op) && *s->next != ':')
         scan_fail(s, "':' and the number of a BGNSUB");
     if (scan_accept(s, ':'))
         instr.label = (uint32_t)scan_unsigned(s, UINT32_MAX);

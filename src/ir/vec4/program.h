@@ -101,6 +101,7 @@ typedef struct vec4_instr {
     uint8_t offset_count;
     uint32_t label; /* of a CAL: the number of its BGNSUB */
     const vec4_source *offsets;
+    const vec4_source *predicate; /* of 2016's TGSI, or null; negated, it wants zeros */
     vec4_destination destinations[2];
     vec4_source sources[VEC4_MAX_SOURCES];
 } vec4_instr;
@@ -142,6 +143,11 @@ typedef struct vec4_program {
     VEC(vec4_immediate) immediates;
     VEC(vec4_instr) instrs;
 } vec4_program;
+
+static inline bool vec4_is_call(vec4_op op)
+{
+    return op == VEC4_CAL || op == VEC4_CALLNZ;
+}
 
 static inline vec4_register vec4_reg(vec4_file file, uint32_t number)
 {

@@ -1,8 +1,13 @@
 /* Makes every integer a float with a whole value, the indices of slots included. Results are right
- * as long as the target's floats hold them exactly. Operations on bits are refused. */
+ * as long as the target's floats hold them exactly. Operations on bits are refused, but for
+ * signed shifts by a constant. */
 #include "pass/expand/retype.h"
 
 #include <math.h>
+
+enum {
+    FLOAT_DIGITS = 24
+};
 
 static bool is_power_of_two(ir_value value)
 {
@@ -29,6 +34,22 @@ static ir_value divide(ir_builder *b, ir_value dividend, ir_value divisor, bool 
     return ir_unary(b, is_signed ? OP_ftrunc : OP_ffloor, ir_binary(b, OP_fdiv, dividend, divisor));
 }
 
+/* Only by a constant, since a chip's exp2 is not exact. */
+static ir_value shift(ir_builder *b, ir_value x, ir_value count, bool is_left)
+{
+    if (!ir_is_constant(count))
+        return IR_NONE;
+    uint64_t factors[IR_MAX_LANES];
+    for (unsigned lane = 0; lane < count.lanes; lane++) {
+        double places = ir_constant_float(count, lane);
+        if (!(places >= 0 && places < FLOAT_DIGITS))
+            return IR_NONE;
+        factors[lane] = ir_encode_float(IR_F32, ldexp(1, (int)(is_left ? places : -places)));
+    }
+    ir_value scaled = ir_fmul(b, x, ir_constant(b->shader, IR_F32, count.lanes, factors));
+    return is_left ? scaled : ir_unary(b, OP_ffloor, scaled);
+}
+
 /* IR_NONE if floats cannot do it. */
 static ir_value translate_integer_op(ir_builder *b, const ir_instr *instr)
 {
@@ -53,6 +74,9 @@ static ir_value translate_integer_op(ir_builder *b, const ir_instr *instr)
     case OP_irem:
     case OP_urem:
         return ir_fsub(b, x, ir_fmul(b, y, divide(b, x, y, instr->op == OP_irem)));
+    case OP_ishl:
+    case OP_ishr:
+        return shift(b, x, y, instr->op == OP_ishl);
     case OP_imin:
     case OP_umin:
         return ir_binary(b, OP_fmin, x, y);

@@ -143,7 +143,8 @@ static ir_value build(ir_builder *b, const match *state, const uint8_t **tokens,
         bool follows_first = i > 0 && ir_source_letter(token, i) != result_letter;
         operands[i] = build(b, state, tokens, follows_first ? ir_kind_of(operands[0]) : kind);
     }
-    bool converts = token == OP_b2f || token == OP_b2i;
+    bool converts =
+        token == OP_b2f || token == OP_b2i || token == OP_as_float || token == OP_as_integer;
     return ir_arithmetic(b, token, converts ? kind : IR_NO_VALUE, operands);
 }
 

@@ -76,4 +76,7 @@
 #define AS_FLOAT(a) OP_as_float, a
 #define AS_INTEGER(a) OP_as_integer, a
 
+/* A bool as register programs hold it: all ones or zero. */
+#define MASK(a) OP_ineg, OP_b2i, a
+
 #endif

@@ -36,6 +36,8 @@ static void prepare(program *linked, const target_options *options)
             prepare_fragment(shader, keyed);
         if (run_pass_with(shader, PASS_io_to_temporaries, (pass_args){.mask = BIT(IR_MODE_OUTPUT)}))
             run_pass(shader, PASS_variables_to_ssa);
+        if (!options->optimizes)
+            optimize_if_it_casts(shader, &options->target->styles[stage]);
     }
     link_list_symbols(linked);
 }

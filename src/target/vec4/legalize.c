@@ -1,6 +1,7 @@
 /* Brings a shader down to what selection takes: registers in place of variables, and only the
  * opcodes that the dialect has. */
 #include "pass/expand/expand.h"
+#include "pass/optimize/vectorize.h"
 #include "target/vec4/backend.h"
 
 static ir_value zero_like(ir_builder *b, ir_value x)
@@ -290,6 +291,8 @@ void vec4_legalize(backend *be)
     const optimize_style *style = &be->options->target->styles[shader->stage];
     if (speaks(be, VEC4_ARB))
         straighten(be, style);
+    else if (speaks(be, VEC4_MESA) && !be->options->optimizes)
+        optimize_if_it_casts(shader, style);
     lower_interface(be);
     if (speaks(be, VEC4_ARB)) {
         uint64_t indexed = INDEXED_INPUTS | (speaks(be, VEC4_ARB_FRAGMENT) ? INDEXED_UNIFORMS : 0);
@@ -304,8 +307,11 @@ void vec4_legalize(backend *be)
     run_pass_with(shader, PASS_expand_arithmetic, (pass_args){.mask = missing_arithmetic(be)});
     if (!speaks(be, VEC4_TGSI))
         run_pass(shader, PASS_booleans_to_floats);
-    if (be->options->optimizes)
+    if (be->options->optimizes) {
         tidy_shader(shader, style);
+        run_pass_with(shader, PASS_vectorize,
+                      (pass_args){.mask = VECTORIZE_ALL_UNITS | VECTORIZE_CONDITIONS});
+    }
 
     fit(be, "fit_operations", speaks(be, VEC4_TGSI) ? fit_operations : fit_floats);
     fit(be, "fit_last", fit_last);

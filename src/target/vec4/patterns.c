@@ -104,6 +104,14 @@ static bool can_take_in(const match *m, const ir_instr *inner)
     return (inner->op != OP_fmul && inner->op != OP_imul) || known->uses == known->uses_by_sums;
 }
 
+/* virglrenderer holds the face as a scalar, which its CMP cannot take. */
+static bool compares_face(const match *m, const pattern *shape)
+{
+    return shape->op == VEC4_CMP && speaks(m->s->be, VEC4_TGSI) &&
+           m->leaves[0].def->op == OP_load_system &&
+           m->leaves[0].def->immediate == IR_BUILTIN_FRONT_FACING;
+}
+
 /* Returns what follows the subtree, or null. */
 static const uint16_t *match_tree(match *m, const uint16_t *tree, ir_value value)
 {
@@ -131,7 +139,7 @@ static bool match_root(match *m, const pattern *shape, ir_value value, unsigned 
     const uint16_t *rest = shape->tree + 1;
     for (uint32_t i = 0; rest && i < value.def->source_count; i++)
         rest = match_tree(m, rest, source_of(value, i < 2 ? i ^ swaps : i));
-    return rest;
+    return rest && !compares_face(m, shape);
 }
 
 static void take_operands(const match *m, const pattern *shape, node *chosen)
@@ -298,9 +306,8 @@ static void cover(selector *s, ir_value value, node *chosen)
                                  ir_kind_bits(ir_kind_of(instr->sources[0]))));
     const char *types = chosen->op == VEC4_MOV ? "ii" : vec4_source_types(chosen->op);
     for (uint32_t i = 0; i < instr->source_count; i++)
-        chosen->operands[i] =
-            vec4_find_operand(s, instr->op == OP_fdot ? instr->sources[i] : source_of(value, i),
-                              types[i]);
+        chosen->operands[i] = vec4_find_operand(
+            s, instr->op == OP_fdot ? instr->sources[i] : source_of(value, i), types[i]);
 }
 
 static bool can_saturate(const selector *s, const ir_instr *inner)

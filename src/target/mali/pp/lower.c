@@ -75,5 +75,5 @@ void pp_lower(ir_shader *shader, const target_options *options)
     if (found.has_angles)
         run_private_pass(shader, "radians_to_turns", radians_to_turns, (pass_args){0});
     if (options->optimizes)
-        run_private_pass(shader, "pp_vectorize", pp_vectorize, (pass_args){0});
+        run_pass(shader, PASS_vectorize);
 }

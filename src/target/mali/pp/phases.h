@@ -7,9 +7,6 @@
 /* Leaves only floats, and only operations that have nodes. */
 void pp_lower(ir_shader *shader, const target_options *options);
 
-/* A pass that pp_lower() runs: joins narrow operations on lanes of the same values. */
-bool pp_vectorize(ir_shader *shader, pass_args args);
-
 /* A pass for lowered shaders: moves computations to where they take fewer registers. */
 bool pp_reorder(ir_shader *shader, pass_args args);
 

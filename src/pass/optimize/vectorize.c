@@ -2,7 +2,8 @@
  * same values, or on constants. Their users then read the same value, so they may join in turn.
  * Only near neighbours join: the later one's result starts to hold a register earlier. Parts of
  * different vectors stay apart, so that each can be computed in its place. */
-#include "target/mali/pp/phases.h"
+#include "pass/optimize/vectorize.h"
+#include "ir/builder.h"
 
 enum {
     NEIGHBOURS = 8
@@ -15,13 +16,17 @@ typedef struct neighbour {
 } neighbour;
 
 typedef struct vectorizer {
+    uint64_t abilities;
     const ir_instr **vectors;     /* by id */
     neighbour recent[NEIGHBOURS]; /* a ring, of this block */
     uint32_t count;
 } vectorizer;
 
-static bool has_vector_form(const ir_instr *instr)
+static bool has_vector_form(const vectorizer *v, const ir_instr *instr)
 {
+    if (!ir_has(instr, IR_OP_LANEWISE) || ir_kind_bits((ir_kind)instr->kind) > 32 ||
+        ir_kind_bits(ir_kind_of(instr->sources[0])) > 32)
+        return false;
     switch (instr->op) {
     case OP_fneg:
     case OP_fabs:
@@ -40,6 +45,24 @@ static bool has_vector_form(const ir_instr *instr)
     case OP_sne:
     case OP_select:
         return true;
+    case OP_fdiv:
+    case OP_flrp:
+    case OP_fsign:
+    case OP_flt:
+    case OP_fge:
+    case OP_feq:
+    case OP_fne:
+    case OP_b2f:
+    case OP_i2f:
+    case OP_f2i:
+    case OP_iadd:
+    case OP_imul:
+    case OP_iand:
+    case OP_ior:
+    case OP_ishl:
+    case OP_ishr:
+    case OP_ushr:
+        return (v->abilities & VECTORIZE_ALL_UNITS) != 0;
     default:
         return false;
     }
@@ -52,9 +75,12 @@ static bool is_plain_uniform(const ir_instr *instr)
 
 static bool can_join_values(ir_value a, ir_value b)
 {
+    if (ir_kind_of(a) != ir_kind_of(b))
+        return false;
     if (a.def == b.def || (ir_is_constant(a) && ir_is_constant(b)))
         return true;
-    return is_plain_uniform(a.def) && is_plain_uniform(b.def) && a.def->io.slot == b.def->io.slot;
+    return ir_kind_of(a) == IR_F32 && is_plain_uniform(a.def) && is_plain_uniform(b.def) &&
+           a.def->io.slot == b.def->io.slot;
 }
 
 static ir_value join_values(ir_builder *b, ir_value first, ir_value second)
@@ -79,13 +105,13 @@ static bool sources_match(const ir_instr *a, const ir_instr *b)
     return true;
 }
 
-/* May exchange the sources of `later`. One select has one condition. */
-static bool can_join(ir_instr *earlier, ir_instr *later)
+/* May exchange the sources of `later`. */
+static bool can_join(const vectorizer *v, ir_instr *earlier, ir_instr *later)
 {
-    if (earlier->lanes + later->lanes > IR_MAX_LANES)
+    if (earlier->lanes + later->lanes > IR_MAX_LANES || earlier->kind != later->kind)
         return false;
     ir_resolve_sources(earlier);
-    if (later->op == OP_select &&
+    if (later->op == OP_select && !(v->abilities & VECTORIZE_CONDITIONS) &&
         !ir_same_value(ir_lane(earlier->sources[0], 0), ir_lane(later->sources[0], 0)))
         return false;
     if (sources_match(earlier, later))
@@ -108,8 +134,8 @@ static ir_instr *join(ir_builder *b, ir_instr *earlier, ir_instr *later)
     for (uint32_t i = 0; i < later->source_count; i++)
         sources[i] = join_values(b, earlier->sources[i], later->sources[i]);
     unsigned split = earlier->lanes;
-    ir_instr *joined =
-        ir_emit(b, (ir_op)later->op, IR_F32, split + later->lanes, sources, later->source_count);
+    ir_instr *joined = ir_emit(b, (ir_op)later->op, (ir_kind)later->kind, split + later->lanes,
+                               sources, later->source_count);
     ir_replace(b->function, later, ir_lanes(ir_result(joined), split, later->lanes));
     ir_replace(b->function, earlier, ir_lanes(ir_result(joined), 0, split));
     return joined;
@@ -120,12 +146,12 @@ static bool visit(ir_builder *b, ir_instr *instr, void *data)
     vectorizer *v = data;
     if (ir_has(instr, IR_OP_CONTROL))
         v->count = 0;
-    if (instr->lanes == IR_MAX_LANES || !has_vector_form(instr))
+    if (instr->lanes == IR_MAX_LANES || !has_vector_form(v, instr))
         return false;
     for (uint32_t age = 1; age <= MIN(v->count, NEIGHBOURS); age++) {
         neighbour *earlier = &v->recent[(v->count - age) % NEIGHBOURS];
         if (earlier->op == instr->op && earlier->vector == v->vectors[instr->id] &&
-            can_join(earlier->instr, instr)) {
+            can_join(v, earlier->instr, instr)) {
             earlier->instr = join(b, earlier->instr, instr);
             return true;
         }
@@ -134,10 +160,9 @@ static bool visit(ir_builder *b, ir_instr *instr, void *data)
     return false;
 }
 
-bool pp_vectorize(ir_shader *shader, pass_args args)
+bool vectorize(ir_shader *shader, pass_args args)
 {
-    (void)args;
-    vectorizer v = {0};
+    vectorizer v = {.abilities = args.mask};
     v.vectors = ARENA_ARRAY(&shader->ctx->scratch, const ir_instr *, shader->entry->id_count + 1);
     IR_FOR_EACH(instr, shader->entry) {
         for (uint32_t i = 0; instr->op == OP_vec && i < instr->source_count; i++)
