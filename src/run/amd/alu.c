@@ -294,3 +294,30 @@ uint64_t gcn_evaluate(const gcn_alu *alu, gcn_lane *lane)
     }
     return result & low_bits(alu->result.bits);
 }
+
+/* A few trials could miss a value that changes the outcome of a comparison, or of floats. */
+static bool yields_to_trials(gcn_operation operation)
+{
+    bool orders = operation >= GCN_MIN && operation <= GCN_ABS_DIFF;
+    return operation < GCN_PACK_CLAMPED && !orders;
+}
+
+/* Tries each source with its unknown bits all clear and all set, and then in turns. */
+uint64_t gcn_unknown_result(const gcn_alu *alu, gcn_lane lane, const uint64_t unknown[3])
+{
+    static const uint64_t fills[] = {UINT64_MAX, UINT64_C(0x5555555555555555)};
+    if (!yields_to_trials(alu->opcode->operation))
+        return UINT64_MAX;
+
+    uint64_t result = gcn_evaluate(alu, &lane);
+    uint64_t changed = 0;
+    for (unsigned choice = 0; choice < 8 * COUNT_OF(fills); choice++) {
+        gcn_lane trial = lane;
+        for (unsigned i = 0; i < 3; i++) {
+            uint64_t fill = choice & BIT(i) ? fills[choice / 8] : ~fills[choice / 8];
+            trial.sources[i] = (lane.sources[i] & ~unknown[i]) | (fill & unknown[i]);
+        }
+        changed |= gcn_evaluate(alu, &trial) ^ result;
+    }
+    return changed;
+}

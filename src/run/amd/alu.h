@@ -41,7 +41,11 @@ gcn_type gcn_type_of(char letter);
 gcn_alu gcn_prepare_alu(gcn_generation generation, const gcn_instr *instr, uint32_t mode);
 uint64_t gcn_evaluate(const gcn_alu *alu, gcn_lane *lane);
 
-/* The part of that which takes or gives floats. The sources are in order, and extended. */
+/* The bits of the result that depend on the unknown bits of the sources. Compilers leave the upper
+ * half of a wide operand unwritten when they use only the lower half of the result. */
+uint64_t gcn_unknown_result(const gcn_alu *alu, gcn_lane lane, const uint64_t unknown[3]);
+
+/* The part of gcn_evaluate() that takes or gives floats. The sources are in order, and extended. */
 uint64_t gcn_evaluate_float(const gcn_alu *alu, const uint64_t sources[3], bool *flag);
 
 #endif

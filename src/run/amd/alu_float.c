@@ -137,8 +137,15 @@ static double finish_division(const gcn_alu *alu, const double in[3], bool resca
 {
     if (!rescales)
         return fused(alu, in[0], in[1], in[2]);
-    int step = alu->result.bits == 32 ? 64 : 128;
-    return (double)ldexpl(fmal(in[0], in[1], in[2]), fabs(in[2]) >= 1 ? step : -step);
+    int step = (alu->result.bits == 32 ? 64 : 128) * (fabs(in[2]) >= 1 ? 1 : -1);
+    double sum = fma(in[0], in[1], in[2]);
+
+    /* The hardware rounds once, so what the sum lost decides a tie between two denormals. */
+    double lost = fma(in[0], in[1], in[2] - sum);
+    double moved = fabs(sum - ldexp(ldexp(sum, step), -step));
+    if (lost != 0 && step < 0 && moved == ldexp(DBL_TRUE_MIN, -step - 1))
+        sum = nextafter(sum, copysign(INFINITY, lost));
+    return ldexp(sum, step);
 }
 
 static double fix_division(unsigned bits, double quotient, double divisor, double dividend)

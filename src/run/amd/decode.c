@@ -1,5 +1,5 @@
 /* From bytes to instructions. */
-#include "run/amd/isa.h"
+#include "run/amd/alu.h"
 
 #include <string.h>
 
@@ -8,6 +8,7 @@ enum {
     SOURCE_SDWA = 249,
     SOURCE_DPP = 250,
     FIRST_VOP2 = 0x100,
+    FIRST_16_BIT_VOP3 = 0x300, /* on GFX10 */
     SEGMENT_GLOBAL = 2,
 };
 
@@ -102,6 +103,24 @@ static bool decode_sopk(const decoder *d)
     return true;
 }
 
+static uint8_t wait_count(unsigned count, unsigned bits)
+{
+    return count == low_bits(bits) ? GCN_NO_WAIT : (uint8_t)count;
+}
+
+static void decode_waits(const decoder *d)
+{
+    gcn_instr *instr = d->instr;
+    instr->most_exports = wait_count(field(d, 6, 4), 3);
+    if (d->is_rdna) {
+        instr->most_memory = wait_count(field(d, 3, 0) + 16U * field(d, 15, 14), 6);
+        instr->most_shared = wait_count(field(d, 13, 8), 6);
+    } else {
+        instr->most_memory = wait_count(field(d, 3, 0), 4);
+        instr->most_shared = wait_count(field(d, 11, 8), 4);
+    }
+}
+
 static bool decode_scalar(const decoder *d)
 {
     gcn_instr *instr = d->instr;
@@ -118,6 +137,7 @@ static bool decode_scalar(const decoder *d)
         instr->result = GCN_SCC;
         return identify(d, GCN_SOPC, field(d, 22, 16), 1) && finish_arithmetic(d, true);
     case 0x17f:
+        decode_waits(d);
         return identify(d, GCN_SOPP, field(d, 22, 16), 1) && finish_arithmetic(d, false);
     default:
         if (field(d, 31, 28) == 0xb)
@@ -144,6 +164,7 @@ static void decode_sdwa(const decoder *d)
     if (instr->opcode->types[0] == 'm') {
         if (d->is_rdna && bit(d, 47))
             instr->result = field(d, 46, 40);
+        instr->clamps = !d->is_rdna && bit(d, 45);
         return;
     }
     instr->result_part = small(d, 42, 40);
@@ -167,6 +188,24 @@ static void decode_dpp(const decoder *d)
     instr->row_mask = small(d, 63, 60);
 }
 
+/* Signs are those of floats, and halves are those of the 16-bit operands of some opcodes. */
+static bool has_meaningless_modifier(const gcn_instr *instr)
+{
+    const gcn_opcode *opcode = instr->opcode;
+    unsigned floats = opcode->operation == GCN_SELECT ? 3 : 0;
+    unsigned halves = gcn_type_of(opcode->types[0]).bits == 16 ? BIT(3) : 0;
+    for (unsigned i = 0; i < source_count(instr); i++) {
+        gcn_type type = gcn_type_of(opcode->types[1 + i]);
+        floats |= type.is_float ? BIT(i) : 0;
+        halves |= type.bits == 16 ? BIT(i) : 0;
+    }
+    if (opcode->encoding == GCN_VOP3P || opcode->operation == GCN_PERMUTE_ROW)
+        halves = 7;
+    else if (opcode->numbers[GCN_GFX10_3] < FIRST_16_BIT_VOP3)
+        halves = 0;
+    return ((instr->abs | instr->neg | instr->neg_high) & ~floats) || (instr->op_sel & ~halves);
+}
+
 static bool finish_vector(const decoder *d, bool may_have_literal)
 {
     gcn_instr *instr = d->instr;
@@ -174,7 +213,8 @@ static bool finish_vector(const decoder *d, bool may_have_literal)
         instr->result = GCN_EXEC;
     if (instr->opcode->operation == GCN_READ_LANE)
         instr->result -= GCN_V0;
-    return finish_arithmetic(d, may_have_literal) && instr->result_part <= GCN_WHOLE_WORD &&
+    return finish_arithmetic(d, may_have_literal) && !has_meaningless_modifier(instr) &&
+           instr->result_part <= GCN_WHOLE_WORD && instr->result_rest <= 2 &&
            MAX(instr->source_parts[0], instr->source_parts[1]) <= GCN_WHOLE_WORD;
 }
 
@@ -199,6 +239,8 @@ static bool decode_short_vector(const decoder *d)
         instr->sources[2] = instr->sources[1];
         instr->sources[1] = GCN_LITERAL;
     }
+    if (source_count(instr) == 0 && instr->sources[0] != 0)
+        return false;
     if (instr->sources[0] == SOURCE_SDWA)
         decode_sdwa(d);
     else if (instr->sources[0] == SOURCE_DPP)
@@ -289,7 +331,7 @@ static bool decode_scalar_memory(const decoder *d)
     } else if (bit(d, 17)) {
         instr->immediate = (int32_t)gcn_field(d->words[1], 19, 0);
     } else {
-        instr->sources[GCN_EXTRA] = field(d, 39, 32);
+        instr->sources[GCN_EXTRA] = field(d, 38, 32);
     }
     return true;
 }
@@ -331,7 +373,7 @@ static bool decode_flat(const decoder *d)
     instr->sources[GCN_ADDRESS] = vgpr(d, 32);
     place_data(instr, vgpr(d, 40), vgpr(d, 56), bit(d, 16));
     if (!d->is_rdna)
-        return !bit(d, 55);
+        return !bit(d, 55) && field(d, 15, 0) == 0;
 
     instr->immediate = (int32_t)gcn_signed(d->words[0], 12);
     if (field(d, 54, 48) != GCN_NULL)
@@ -355,7 +397,7 @@ static bool decode_buffer(const decoder *d, gcn_encoding encoding, unsigned numb
     instr->sources[GCN_RESOURCE] = (uint16_t)(4 * field(d, 52, 48));
     instr->sources[GCN_EXTRA] = field(d, 63, 56);
     place_data(instr, vgpr(d, 40), vgpr(d, 40), bit(d, 14));
-    return true;
+    return instr->sources[GCN_EXTRA] != GCN_LITERAL;
 }
 
 static bool decode_untyped_buffer(const decoder *d)

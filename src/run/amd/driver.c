@@ -4,20 +4,37 @@
 #include "run/amd/launch.h"
 
 enum {
-    MAX_FACTOR_BYTES = 4 * 7,
-    MAX_LDS_BYTES = 64 * 1024,
+    MAX_FACTORS = 6,
+
+    /* They differ, so that code cannot take one for another. */
+    SCRATCH_OFFSET = 1 << 20,
+    ESGS_OFFSET = 2 << 20,
+    GSVS_OFFSET = 3 << 20,
+    FACTOR_OFFSET = 4 << 20,
+    OFFCHIP_OFFSET = 5 << 20,
 };
 
 static byte_range new_garbage(context *ctx, uint32_t size)
 {
-    return (byte_range){memset(arena_alloc(&ctx->memory, size + 1), GARBAGE_BYTE, size), size};
+    return (byte_range){memset(arena_alloc(&ctx->memory, size + 1), GCN_GARBAGE, size), size};
 }
 
-static uint32_t group_lanes(const amd_binary *binary)
+static void create_rings(gcn_machine *self, const amd_binary *binary)
 {
-    return binary->hardware == AMD_CS
-               ? binary->block_size[0] * binary->block_size[1] * binary->block_size[2]
-               : 1;
+    context *ctx = self->ctx;
+    uint32_t patches = binary->tess.patches_per_group;
+    if (binary->hardware == AMD_ES)
+        self->esgs_ring =
+            (gcn_ring){new_garbage(ctx, GCN_LANES * binary->vs.esgs_itemsize), ESGS_OFFSET};
+    if (binary->hardware == AMD_GS)
+        self->gsvs_ring =
+            (gcn_ring){new_garbage(ctx, GCN_LANES * binary->gs.max_gsvs_emit_size), GSVS_OFFSET};
+    if (binary->hardware == AMD_HS) {
+        self->factor_ring =
+            (gcn_ring){new_garbage(ctx, 4 * (1 + patches * MAX_FACTORS)), FACTOR_OFFSET};
+        self->offchip_ring = (gcn_ring){
+            new_garbage(ctx, patches * binary->tess.offchip_patch_bytes), OFFCHIP_OFFSET};
+    }
 }
 
 static void load_binary(gcn_machine *self, const amd_binary *binary)
@@ -25,43 +42,62 @@ static void load_binary(gcn_machine *self, const amd_binary *binary)
     context *ctx = self->ctx;
     const amd_config *config = &binary->config;
     gcn_launch *launch = &self->launches[binary->hardware];
-    uint32_t waves = (group_lanes(binary) + binary->wave_size - 1) / binary->wave_size;
-    *launch = (gcn_launch){
-        .binary = binary,
-        .code = {arena_printf(&ctx->memory, "the %s", amd_stage_name(binary->hardware)),
-                 binary->code, binary->code_bytes, binary->wave_size, config->sgprs, config->vgprs,
-                 config->float_mode, NULL},
-        .is_merged = self->device.generation != GCN_GFX8 &&
-                     (binary->hardware == AMD_HS || binary->hardware == AMD_GS),
-        .wave_count = waves,
-        .scratch = new_garbage(ctx, RING_OFFSET + waves * config->scratch_bytes),
-        .lds = new_garbage(ctx, config->lds_bytes),
+    launch->binary = binary;
+    launch->code = (gcn_program){
+        .name = arena_printf(&ctx->memory, "the %s", amd_stage_name(binary->hardware)),
+        .code = binary->code,
+        .code_bytes = binary->code_bytes,
+        .wave_size = binary->wave_size,
+        .sgprs = config->sgprs,
+        .vgprs = config->vgprs,
+        .float_mode = config->float_mode,
     };
-    if (binary->num_user_sgprs > (launch->is_merged ? 32 : 16) || config->lds_bytes > MAX_LDS_BYTES)
-        BREACH(self, launch, "asks for %u user SGPRs and %u bytes of LDS", binary->num_user_sgprs,
-               config->lds_bytes);
+    launch->is_merged = self->device.generation != GCN_GFX8 &&
+                        (binary->hardware == AMD_HS || binary->hardware == AMD_GS);
+    gcn_check_facts(self, launch);
 
-    if (binary->hardware == AMD_ES)
-        self->esgs_ring = new_garbage(ctx, RING_OFFSET + GCN_LANES * binary->vs.esgs_itemsize);
-    if (binary->hardware == AMD_GS)
-        self->gsvs_ring = new_garbage(ctx, RING_OFFSET + round_up(binary->gs.invocations, 16) *
-                                                             binary->gs.max_gsvs_emit_size);
-    if (binary->hardware == AMD_HS) {
-        self->factor_ring = new_garbage(ctx, RING_OFFSET + MAX_FACTOR_BYTES);
-        self->offchip_ring = new_garbage(ctx, RING_OFFSET + binary->tess.offchip_patch_bytes);
-    }
+    launch->wave_count = (gcn_group_lanes(binary) + binary->wave_size - 1) / binary->wave_size;
+    launch->scratch =
+        (gcn_ring){new_garbage(ctx, launch->wave_count * config->scratch_bytes), SCRATCH_OFFSET};
+    launch->lds = new_garbage(ctx, config->lds_bytes);
+    create_rings(self, binary);
 }
 
-/* No launch depends on this: it only keeps the runner from shading one quad for many. */
-static bool tells_lanes_apart(const ir_shader *shader)
+/* What follows looks at the IR, but sets up no launch. It only chooses which lanes to run. */
+static bool has_instr(const ir_shader *shader, bool (*is_wanted)(const ir_instr *instr))
 {
     if (!shader)
         return false;
     IR_FOR_EACH(instr, shader->entry) {
-        if (instr->op == OP_load_system ||
-            (instr->op >= OP_clock && instr->op <= OP_exclusive_scan))
+        if (is_wanted(instr))
             return true;
-        if (instr->op == OP_load && instr->sources[0].def->ref.mode == IR_MODE_SYSTEM)
+    }
+    return false;
+}
+
+static bool sees_other_lanes(const ir_instr *instr)
+{
+    return instr->op >= OP_clock && instr->op <= OP_exclusive_scan;
+}
+
+static bool tells_lanes_apart(const ir_instr *instr)
+{
+    return sees_other_lanes(instr) || instr->op == OP_load_system ||
+           (instr->op == OP_load && instr->sources[0].def->ref.mode == IR_MODE_SYSTEM);
+}
+
+static bool could_see_decoys(const amd_program *compiled)
+{
+    const uint32_t before_fragments = BIT(IR_STAGE_FRAGMENT) - 1;
+    const uint32_t writable = BIT(AMD_STORAGE_IMAGE) | BIT(AMD_STORAGE_TEXEL_BUFFER) |
+                              BIT(AMD_STORAGE_BUFFER) | BIT(AMD_STORAGE_BUFFER_DYNAMIC);
+    for (uint32_t i = 0; i < compiled->options.layout.bindings.count; i++) {
+        const amd_binding *binding = &compiled->options.layout.bindings.items[i];
+        if ((writable & BIT(binding->type)) && (binding->stages & before_fragments))
+            return true;
+    }
+    for (ir_stage stage = 0; stage < IR_STAGE_FRAGMENT; stage++) {
+        if (has_instr(compiled->linked->stages[stage], sees_other_lanes))
             return true;
     }
     return false;
@@ -85,7 +121,8 @@ static machine *load(context *ctx, const program *linked, const target_output *o
     self->key = &options->key;
     self->device =
         (gcn_device){.ctx = ctx, .generation = generation == AMD_GFX8 ? GCN_GFX8 : GCN_GFX10_3};
-    self->tells_fragments_apart = tells_lanes_apart(linked->stages[IR_STAGE_FRAGMENT]);
+    self->tells_fragments_apart = has_instr(linked->stages[IR_STAGE_FRAGMENT], tells_lanes_apart);
+    self->adds_decoys = !could_see_decoys(compiled);
     for (uint32_t i = 0; i < compiled->binaries.count; i++)
         load_binary(self, &compiled->binaries.items[i]);
     if (compiled->options.as_es && !self->launches[AMD_GS].binary)
@@ -104,10 +141,10 @@ static void run_group(gcn_machine *self, gcn_launch *launch, const uint32_t grou
     const amd_binary *binary = launch->binary;
     for (uint32_t number = 0; number < launch->wave_count; number++) {
         uint32_t first = number * binary->wave_size;
-        uint32_t count = MIN(binary->wave_size, group_lanes(binary) - first);
+        uint32_t count = MIN(binary->wave_size, gcn_group_lanes(binary) - first);
         gcn_wave *wave = gcn_begin_wave(self, launch, number, low_bits(count));
-        uint32_t info = launch->wave_count | number
-                                                 << (self->device.generation == GCN_GFX8 ? 6 : 20);
+        unsigned number_shift = self->device.generation == GCN_GFX8 ? 6 : 20;
+        uint32_t info = launch->wave_count | number << number_shift;
         gcn_set_system_sgprs(wave, launch, (uint32_t[]){group[0], group[1], group[2], info}, 4);
         for (uint32_t lane = 0; lane < count; lane++) {
             for (uint32_t axis = 0, rest = first + lane; axis < MIN(binary->num_input_vgprs, 3);

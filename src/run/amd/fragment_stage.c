@@ -65,12 +65,12 @@ static void link_attributes(const gcn_machine *self, const raster_primitive *pri
     attributes->primitive_mask = PRIMITIVE_MASK;
     attributes->count = 0;
     if (fs->prim_id_input) {
-        /* A VS gets the id in a VGPR, for which the hardware shades each primitive's vertices anew.
-         */
+        /* For a vertex shader to get the id, the hardware shades each primitive's vertices anew.
+         * Here they are shaded once, with an id that is then moved to the primitive's. */
         link_attribute(attributes, primitive, vs->prim_id_output, fs->flat_shaded_mask);
         if (vs->prim_id_output != AMD_NO_PARAMETER &&
             (self->launches[AMD_VS].binary->stages & BIT(IR_STAGE_VERTEX)))
-            attributes->words[0][0][PLANE_P0] += primitive->id;
+            attributes->words[0][0][PLANE_P0] += primitive->id - PRIMITIVE_ID_BASE;
     }
     if (fs->layer_input)
         link_attribute(attributes, primitive, vs->layer_output, fs->flat_shaded_mask);
@@ -269,6 +269,8 @@ void gcn_shade_quads(machine *opaque, const raster_primitive *primitive, const r
         gcn_set_system_sgprs(wave, launch, (uint32_t[]){PRIMITIVE_MASK}, 1);
         feed_inputs(self, primitive, &quads[first / QUAD_PIXELS], lanes);
         gcn_run(wave, 1);
+        if (wave->has_stored && !launch->binary->fs.writes_memory)
+            BREACH(self, launch, "stores to memory, and does not report %s", "writes_memory");
 
         uint64_t alive = check_exports(self, covered);
         for (uint32_t lane = 0; lane < lanes; lane++) {

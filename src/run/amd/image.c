@@ -34,6 +34,7 @@ typedef struct image_access {
     unsigned taken;       /* of the address registers */
     unsigned halves;      /* taken since the last whole register */
     unsigned widened_count;
+    float shift[2]; /* added to the first two coordinates */
     uint32_t widened[GCN_MAX_ADDRESSES][GCN_LANES];
     uint64_t known;
     texel results[GCN_LANES];
@@ -258,6 +259,8 @@ static void read_position(const image_access *a, const sample_operands *in, unsi
         float value = float_at(in->coordinates[i], lane);
         position[i] = i == a->axes ? floorf(value) : value;
     }
+    position[0] += a->shift[0];
+    position[1] += a->shift[1];
     if (a->fields.type == GCN_IMAGE_CUBE) {
         const float inside = 0.5F - 0x1p-24F; /* so that an edge stays on its face */
         unsigned face = face_at(in, lane);
@@ -310,11 +313,25 @@ static texel sample_lane(const image_access *a, const sample_operands *in, unsig
     return value;
 }
 
+/* GFX8 filters integer images only to the nearest texel. A gather from one therefore starts at that
+ * texel, and not half a texel before it. */
+static void shift_integer_gather(image_access *a)
+{
+    if (gcn_is_rdna(a->wave) || !texel_is_integer(a->view.format))
+        return;
+    for (unsigned i = 0; i < 2; i++) {
+        uint32_t size = MAX(a->fields.size[i] >> a->fields.first_level, 1);
+        a->shift[i] = a->view.dimension == IR_DIM_RECT ? 0.5F : 0.5F / (float)size;
+    }
+}
+
 /* An implicit level of detail comes from the registers of the quad, enabled or not. It does not
  * matter to an image of one level with one filter. */
 static void sample(image_access *a)
 {
     open_sampler(a);
+    if (a->instr->opcode->operation == GCN_GATHER)
+        shift_integer_gather(a);
     sample_operands in = take_operands(a);
     uint64_t whole = UINT64_MAX;
     for (unsigned i = 0; i < a->axes; i++)
@@ -356,6 +373,7 @@ static void change_texel(image_access *a, unsigned lane, texel *stored)
     }
     if (instr->opcode->flags & GCN_ATOMIC)
         value.u[0] = (uint32_t)gcn_apply_atomic(a->wave, stored->u[0], value.u[0], value.u[1]);
+    a->wave->has_stored = true;
     a->results[lane] = *stored;
     *stored = texel_round(a->view.format, value);
 }

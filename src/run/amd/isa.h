@@ -123,6 +123,7 @@ enum {
 enum {
     GCN_WHOLE_WORD = 6, /* as a part of a register; 0 to 3 are its bytes, 4 and 5 its halves */
     GCN_MAX_ADDRESSES = 13,
+    GCN_NO_WAIT = UINT8_MAX,
 };
 
 /* Where a memory instruction keeps its operands, among the sources. */
@@ -174,6 +175,10 @@ typedef struct gcn_instr {
     bool has_narrow_data;
     uint8_t address_count; /* 0 if they are in consecutive registers */
     uint8_t addresses[GCN_MAX_ADDRESSES];
+
+    uint8_t most_memory; /* what s_waitcnt leaves under way; GCN_NO_WAIT if it is any number */
+    uint8_t most_exports;
+    uint8_t most_shared;
 
     bool is_compressed;
     bool is_done;

@@ -5,6 +5,7 @@
 enum {
     DESCRIPTOR_BYTES = 16,
     RING_ENTRIES = 7,
+    RING_BYTES = 1 << 26,
     MERGED_SYSTEM_SGPRS = 6,
     MERGED_SCRATCH_SGPR = 5,
 };
@@ -52,11 +53,21 @@ static void set_pointer(uint32_t words[2], uint64_t address)
     words[1] = (uint32_t)(address >> 32);
 }
 
+/* The descriptor reaches past the share, so that a store there faults and is not dropped. */
+static gcn_buffer ring_buffer(gcn_machine *self, gcn_ring ring)
+{
+    gcn_buffer fields = gcn_plain_buffer(self, ring.share);
+    fields.address -= ring.offset;
+    fields.records = RING_BYTES;
+    return fields;
+}
+
 static void bind_rings(gcn_machine *self, gcn_launch *launch)
 {
-    gcn_buffer scratch = {.address = gcn_map_bytes(self, launch->scratch), .is_swizzled = true};
-    gcn_buffer esgs = gcn_plain_buffer(self, self->esgs_ring);
-    gcn_buffer gsvs = gcn_plain_buffer(self, self->gsvs_ring);
+    gcn_buffer scratch = {.address = ring_buffer(self, launch->scratch).address,
+                          .is_swizzled = true};
+    gcn_buffer esgs = ring_buffer(self, self->esgs_ring);
+    gcn_buffer gsvs = ring_buffer(self, self->gsvs_ring);
     gcn_buffer incomplete = swizzled(gsvs, 16);
     incomplete.records = 0;
     const gcn_buffer entries[RING_ENTRIES] = {
@@ -65,8 +76,8 @@ static void bind_rings(gcn_machine *self, gcn_launch *launch)
         esgs,
         gsvs,
         incomplete,
-        gcn_plain_buffer(self, self->factor_ring),
-        gcn_plain_buffer(self, self->offchip_ring),
+        ring_buffer(self, self->factor_ring),
+        ring_buffer(self, self->offchip_ring),
     };
     byte_range table = gcn_call_memory(self, RING_ENTRIES * DESCRIPTOR_BYTES);
     for (uint32_t i = 0; i < RING_ENTRIES; i++)
@@ -159,7 +170,7 @@ gcn_wave *gcn_begin_wave(gcn_machine *self, gcn_launch *launch, uint32_t number,
     }
     if (binary->config.scratch_bytes > 0)
         gcn_set_sgpr(wave, launch->is_merged ? MERGED_SCRATCH_SGPR : binary->num_input_sgprs,
-                     RING_OFFSET + number * binary->config.scratch_bytes);
+                     launch->scratch.offset + number * binary->config.scratch_bytes);
     return wave;
 }
 
@@ -172,8 +183,19 @@ void gcn_set_system_sgprs(gcn_wave *wave, const gcn_launch *launch, const uint32
     if (binary->num_input_sgprs != total)
         BREACH(wave->device, launch, "reports %u input SGPRs, and gets %u", binary->num_input_sgprs,
                total);
-    for (unsigned i = 0; i < count; i++)
-        gcn_set_sgpr(wave, first + i, values[i]);
+    for (unsigned i = 0; i < count; i++) {
+        if (values[i] != NOT_LOADED)
+            gcn_set_sgpr(wave, first + i, values[i]);
+    }
+}
+
+void gcn_set_input_vgprs(const gcn_machine *self, const gcn_launch *launch, unsigned first,
+                         unsigned lane, const uint32_t *values, unsigned count)
+{
+    for (unsigned i = 0; i < count && first + i < launch->binary->num_input_vgprs; i++) {
+        if (values[i] != NOT_LOADED)
+            gcn_set_vgpr(self->waves, first + i, lane, values[i]);
+    }
 }
 
 void gcn_expect_exports(const gcn_machine *self, const gcn_launch *launch, uint64_t targets,

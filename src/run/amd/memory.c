@@ -220,6 +220,7 @@ static void prepare_data(transfer *t, unsigned count, bool is_double)
 {
     const gcn_instr *instr = t->instr;
     bool is_scratch = t->buffer.adds_lane && t->buffer.records == UINT32_MAX;
+    t->wave->has_stored |= t->lanes && !is_scratch && instr->opcode->encoding != GCN_DS;
     for (unsigned i = 0; i < count << is_double; i++) {
         unsigned operand = instr->sources[GCN_DATA] + i;
         if (i >= count && instr->opcode->encoding == GCN_DS)

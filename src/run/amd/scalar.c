@@ -5,20 +5,6 @@ enum {
     REGISTER_MODE = 1
 };
 
-/* Tries each source with its unknown bits all clear and all set, which is exact for logic. */
-static uint64_t unknown_logic_bits(const gcn_alu *alu, const gcn_scalar sources[3], uint64_t result)
-{
-    uint64_t unknown = 0;
-    for (unsigned choice = 0; choice < 8; choice++) {
-        gcn_lane lane = {0};
-        for (unsigned i = 0; i < 3; i++)
-            lane.sources[i] = (sources[i].bits & ~sources[i].unknown) |
-                              (choice & BIT(i) ? sources[i].unknown : 0);
-        unknown |= gcn_evaluate(alu, &lane) ^ result;
-    }
-    return unknown;
-}
-
 static gcn_scalar is_nonzero(gcn_scalar value)
 {
     return (gcn_scalar){value.bits != 0, value.unknown && !(value.bits & ~value.unknown)};
@@ -42,9 +28,8 @@ static void compute(gcn_wave *wave, const gcn_instr *instr)
 
     gcn_scalar result = {gcn_evaluate(&alu, &lane), 0};
     if (is_unknown)
-        result.unknown = instr->opcode->operation < GCN_ADD
-                             ? unknown_logic_bits(&alu, sources, result.bits)
-                             : UINT64_MAX;
+        result.unknown = gcn_unknown_result(
+            &alu, lane, (uint64_t[]){sources[0].unknown, sources[1].unknown, sources[2].unknown});
     if (flags & GCN_CARRIES)
         gcn_write_scalar(wave, GCN_SCC, 1, (gcn_scalar){lane.flag, is_unknown});
     if (flags & GCN_TESTS)
@@ -81,24 +66,16 @@ static void jump(gcn_wave *wave, const gcn_instr *instr)
 
 static void leave_at_most(gcn_wave *wave, gcn_counter counter, uint32_t count)
 {
-    if (wave->issued[counter] - wave->finished[counter] > count)
+    if (count != GCN_NO_WAIT && wave->issued[counter] - wave->finished[counter] > count)
         wave->finished[counter] = wave->issued[counter] - count;
 }
 
-/* A field of all ones waits for nothing. */
-static void wait_for_counters(gcn_wave *wave, uint32_t counts)
+static void wait_for_counters(gcn_wave *wave, const gcn_instr *instr)
 {
-    bool is_rdna = gcn_is_rdna(wave);
-    uint32_t most = is_rdna ? 63 : 15;
-    uint32_t memory = (gcn_field(counts, 3, 0) | gcn_field(counts, 15, 14) << 4) & most;
-    uint32_t shared = gcn_field(counts, 13, 8) & most;
-    if (memory < most)
-        leave_at_most(wave, GCN_VECTOR_MEMORY, memory);
-    if (gcn_field(counts, 6, 4) < 7)
-        leave_at_most(wave, GCN_EXPORTS, gcn_field(counts, 6, 4));
-    if (shared < most)
-        leave_at_most(wave, GCN_LDS, shared);
-    if (shared == 0)
+    leave_at_most(wave, GCN_VECTOR_MEMORY, instr->most_memory);
+    leave_at_most(wave, GCN_EXPORTS, instr->most_exports);
+    leave_at_most(wave, GCN_LDS, instr->most_shared);
+    if (instr->most_shared == 0)
         leave_at_most(wave, GCN_SCALAR_MEMORY, 0);
 }
 
@@ -136,7 +113,7 @@ static void control(gcn_wave *wave, const gcn_instr *instr)
         jump(wave, instr);
         break;
     case GCN_WAIT:
-        wait_for_counters(wave, immediate);
+        wait_for_counters(wave, instr);
         break;
     case GCN_DENORM_MODE:
         set_mode(wave, 4, 4, immediate);

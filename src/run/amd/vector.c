@@ -11,7 +11,7 @@ enum {
 
 typedef struct operand {
     uint64_t values[GCN_LANES];
-    uint64_t known;
+    uint64_t known[2]; /* the lanes of each word */
 } operand;
 
 /* One pass over the lanes. A packed instruction makes two. */
@@ -24,6 +24,7 @@ typedef struct pass {
     operand sources[3];
     operand result;
     uint64_t flags;
+    uint64_t known_flags;
 } pass;
 
 static unsigned part_bits(unsigned part)
@@ -50,9 +51,10 @@ static void fetch_scalar(const pass *p, unsigned source, gcn_type type, operand 
         is_mask ? read_mask(p->wave, source) : gcn_read_scalar(p->wave, source, type);
     FOR_EACH_LANE(lane, p->lanes)
         out->values[lane] = value.bits >> (is_mask ? lane : 0);
-    out->known = value.unknown ? 0 : UINT64_MAX;
+    out->known[0] = (uint32_t)value.unknown ? 0 : UINT64_MAX;
+    out->known[1] = value.unknown >> 32 ? 0 : UINT64_MAX;
     if (is_mask)
-        out->known = ~value.unknown;
+        out->known[0] = out->known[1] = ~value.unknown;
 }
 
 static void fetch(pass *p, unsigned number, gcn_type type)
@@ -75,7 +77,8 @@ static void fetch(pass *p, unsigned number, gcn_type type)
     gcn_row high = type.bits == 64 ? gcn_read_row(p->wave, source + 1) : low;
     FOR_EACH_LANE(lane, p->lanes)
         out->values[lane] = low.words[lane] | (uint64_t)high.words[lane] << 32;
-    out->known = low.known & high.known;
+    out->known[0] = low.known;
+    out->known[1] = high.known;
 }
 
 static void take_part(pass *p, unsigned number, unsigned part, bool is_signed)
@@ -108,17 +111,17 @@ static void prepare_source(pass *p, unsigned number, unsigned op_sel, unsigned n
         values[lane] = (values[lane] & ~cleared) ^ flipped;
 }
 
-static uint64_t known_results(const pass *p)
+static void find_known_words(pass *p, gcn_lane lane)
 {
-    const operand *sources = p->sources;
-    uint64_t known = UINT64_MAX;
-    for (unsigned i = 0; i < p->alu.source_count; i++)
-        known &= sources[i].known;
-    if (p->alu.opcode->operation != GCN_SELECT)
-        return known;
-    FOR_EACH_LANE(lane, p->lanes & ~known & sources[2].known)
-        known |= sources[sources[2].values[lane] & 1].known & gcn_lane_bit(lane);
-    return known;
+    uint64_t own = gcn_lane_bit(lane.number);
+    uint64_t unknown[3] = {0};
+    for (unsigned i = 0; i < 2 * p->alu.source_count; i++) {
+        if (!(p->sources[i / 2].known[i % 2] & own))
+            unknown[i / 2] |= (uint64_t)UINT32_MAX << 32 * (i % 2);
+    }
+    uint64_t result = gcn_unknown_result(&p->alu, lane, unknown);
+    p->result.known[0] |= (uint32_t)result ? 0 : own;
+    p->result.known[1] |= result >> 32 ? 0 : own;
 }
 
 static void compute(pass *p, unsigned op_sel, unsigned neg)
@@ -130,11 +133,16 @@ static void compute(pass *p, unsigned op_sel, unsigned neg)
         vcc = read_mask(p->wave, GCN_VCC);
 
     p->flags = 0;
-    p->result.known = known_results(p) & ~vcc.unknown;
+    p->known_flags = ~vcc.unknown;
+    for (unsigned i = 0; i < p->alu.source_count; i++)
+        p->known_flags &= p->sources[i].known[0] & p->sources[i].known[1];
+    p->result.known[0] = p->result.known[1] = p->known_flags;
     FOR_EACH_LANE(lane, p->lanes) {
         gcn_lane values = {.number = lane, .flag = vcc.bits >> lane & 1};
         for (unsigned i = 0; i < p->alu.source_count; i++)
             values.sources[i] = p->sources[i].values[lane];
+        if (!(p->known_flags >> lane & 1))
+            find_known_words(p, values);
         p->result.values[lane] = gcn_evaluate(&p->alu, &values);
         p->flags |= (p->alu.result.bits == 1 ? p->result.values[lane] : values.flag) << lane;
     }
@@ -143,7 +151,7 @@ static void compute(pass *p, unsigned op_sel, unsigned neg)
 static void write_mask(const pass *p, unsigned destination)
 {
     gcn_write_scalar(p->wave, destination, p->wave->program->wave_size,
-                     (gcn_scalar){p->flags, p->lanes & ~p->result.known});
+                     (gcn_scalar){p->flags, p->lanes & ~p->known_flags});
 }
 
 static void write_words(const pass *p, unsigned destination)
@@ -152,7 +160,7 @@ static void write_words(const pass *p, unsigned destination)
         uint32_t words[GCN_LANES];
         FOR_EACH_LANE(lane, p->lanes)
             words[lane] = (uint32_t)(p->result.values[lane] >> 32 * i);
-        gcn_write_row(p->wave, destination + i, p->lanes, (gcn_row){words, p->result.known});
+        gcn_write_row(p->wave, destination + i, p->lanes, (gcn_row){words, p->result.known[i]});
     }
 }
 
@@ -174,7 +182,9 @@ static void compute_pair(pass *p)
     uint64_t low[GCN_LANES];
     FOR_EACH_LANE(lane, p->lanes)
         low[lane] = p->result.values[lane];
+    uint64_t known_low = p->result.known[0];
     compute(p, p->instr->op_sel_high, p->instr->neg_high);
+    p->result.known[0] &= known_low;
     FOR_EACH_LANE(lane, p->lanes)
         p->result.values[lane] = p->result.values[lane] << 16 | low[lane];
 }

@@ -5,8 +5,7 @@
 #include <math.h>
 
 enum {
-    MAX_STEPS = 1 << 22,
-    GARBAGE = 0xcb, /* in each byte of a register that was never written */
+    MAX_STEPS = 1 << 22
 };
 
 void gcn_start(gcn_wave *wave, gcn_device *device, gcn_program *code, uint64_t exec)
@@ -20,8 +19,8 @@ void gcn_start(gcn_wave *wave, gcn_device *device, gcn_program *code, uint64_t e
     if (code->vgprs > GCN_VGPRS)
         gcn_fault(wave, "asks for %u VGPRs", code->vgprs);
 
-    memset(wave->sgprs, GARBAGE, sizeof wave->sgprs);
-    memset(wave->vgprs, GARBAGE, code->vgprs * sizeof wave->vgprs[0]);
+    memset(wave->sgprs, GCN_GARBAGE, sizeof wave->sgprs);
+    memset(wave->vgprs, GCN_GARBAGE, code->vgprs * sizeof wave->vgprs[0]);
     gcn_write_scalar(wave, GCN_EXEC, 64, (gcn_scalar){exec, 0});
 }
 

@@ -12,6 +12,7 @@ enum {
     GCN_SGPRS = 128, /* with the special ones */
     GCN_VGPRS = 256,
     GCN_ATTRIBUTES = 32,
+    GCN_GARBAGE = 0xcb, /* in each byte that was never written */
 };
 
 /* Bytes, or an image, whose tiling the simulator does not model. */
@@ -120,6 +121,7 @@ typedef struct gcn_wave {
     uint32_t next_pc;
     const gcn_instr *instr;
     uint32_t steps;
+    bool has_stored; /* to memory other than scratch and the LDS */
     uint32_t mode;
     bool scc;
     bool is_scc_known;
