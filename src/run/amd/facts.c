@@ -6,6 +6,7 @@
 enum {
     MAX_LDS_BYTES = 64 * 1024,
     MAX_GROUP_LANES = 1024,
+    INPUT_ANCILLARY = 1 << 13,
     MAX_USER_SGPRS = 16, /* twice that in a merged program */
 
     /* OpenGL's numbers. */
@@ -81,6 +82,8 @@ static void check_fragment(const gcn_machine *self, const gcn_launch *launch)
     const amd_fragment_facts *facts = &launch->binary->fs;
     bool is_early = property_of(self, IR_STAGE_FRAGMENT, IR_PROPERTY_EARLY_FRAGMENT_TESTS) != 0;
     uint32_t z_format = facts->writes_stencil ? AMD_COLOR_32_GR : facts->writes_z;
+    bool has_sample_id = launch->binary->config.ps_input_ena & INPUT_ANCILLARY;
+    require(self, launch, facts->force_persample || !has_sample_id, "force_persample");
     require(self, launch, facts->early_fragment_test == is_early, "early_fragment_test");
     require(self, launch,
             facts->z_format == (facts->writes_sample_mask ? AMD_COLOR_32_ABGR : z_format),
@@ -98,6 +101,9 @@ void gcn_check_facts(const gcn_machine *self, const gcn_launch *launch)
             "num_user_sgprs");
     require(self, launch, binary->config.lds_bytes <= MAX_LDS_BYTES, "size of LDS");
     require(self, launch, !(binary->config.float_mode & GCN_MODE_ROUNDING), "float_mode");
+
+    bool has_es = binary->hardware == AMD_ES || (binary->hardware == AMD_GS && launch->is_merged);
+    require(self, launch, binary->vs.as_es == has_es, "as_es");
 
     if (binary->hardware == AMD_HS)
         check_tessellation(self, launch);
