@@ -5,6 +5,7 @@ option(SHALE_TESTS "Build the tests" OFF)
 option(SHALE_BENCH "Build the benchmark" OFF)
 option(SHALE_WERROR "Treat warnings as errors" OFF)
 option(SHALE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SHALE_FUZZ "Build the fuzzer, with clang and SHALE_SANITIZE" OFF)
 set(SHALE_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Reference data for tests")
 
 include(cmake/Flags.cmake)

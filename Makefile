@@ -2,9 +2,10 @@
 MAKEFLAGS += --no-print-directory
 JOBS ?= $(shell nproc)
 PARTS ?= all
+FUZZ_SECONDS ?= 900
 BUILD = cmake --build
 
-.PHONY: all demo test test-sanitized test-package package install conformance bench lint format clean
+.PHONY: all demo test test-sanitized test-portable fuzz test-package package install conformance bench lint format clean
 
 all:
 	@cmake -S . -B build -DCMAKE_BUILD_TYPE=Release --log-level=WARNING
@@ -28,6 +29,17 @@ test-sanitized:
 	@cmake -S . -B build-sanitized -DCMAKE_BUILD_TYPE=Checked -DSHALE_TESTS=ON -DSHALE_SANITIZE=ON
 	@$(BUILD) build-sanitized -j $(JOBS)
 	ctest --test-dir build-sanitized -j $(JOBS) --output-on-failure -LE slow
+
+test-portable:
+	@scripts/install-packages portable
+	tests/portability/same_bytes.sh
+
+fuzz: all
+	@scripts/install-packages build test fuzz
+	@cmake -S . -B build-fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Checked -DSHALE_TESTS=ON \
+		-DSHALE_SANITIZE=ON -DSHALE_FUZZ=ON --log-level=WARNING
+	@$(BUILD) build-fuzz -j $(JOBS) --target fuzzer
+	tests/fuzz/fuzz.sh build/shale build-fuzz/tests/fuzz/fuzzer build-fuzz/inputs $(FUZZ_SECONDS) $(READERS)
 
 conformance:
 	@scripts/install-packages build test

@@ -175,6 +175,32 @@ static void optimize_program(program *linked, const target *machine)
     }
 }
 
+/* Slots and units mean something only to the target that chose them. */
+static void refuse_lowered(const ir_shader *shader)
+{
+    for (uint32_t i = 0; shader && i < shader->functions.count; i++) {
+        IR_FOR_EACH(instr, shader->functions.items[i]) {
+            ir_payload payload = ir_ops[instr->op].payload;
+            bool is_by_unit =
+                payload == IR_PAYLOAD_TEXTURE && !ir_texture_source(instr, IR_ROLE_TEXTURE).def;
+            if (payload == IR_PAYLOAD_IO || is_by_unit || instr->op == OP_load_system)
+                fail_at(
+                    shader->ctx, instr->loc,
+                    "this '%s' is already lowered for a target; compile IR that names variables",
+                    ir_ops[instr->op].name);
+        }
+    }
+}
+
+static bool has_ir_text(const pipeline_job *job)
+{
+    for (uint32_t i = 0; i < job->inputs.count; i++) {
+        if (job->inputs.items[i].language == LANGUAGE_IR)
+            return true;
+    }
+    return false;
+}
+
 static bool stays_raw(const ir_shader *shader, const pipeline_job *job)
 {
     const target *machine = job->options.target;
@@ -196,6 +222,11 @@ target_output *pipeline_emit(program *linked, const pipeline_job *job)
     for (ir_stage stage = 0; (options->dumps & DUMP_PASSES) && stage < IR_STAGE_COUNT; stage++) {
         if (linked->stages[stage])
             linked->stages[stage]->trace = options->dump;
+    }
+
+    for (ir_stage stage = 0; !machine->takes_raw_ir && stage < IR_STAGE_COUNT; stage++) {
+        if (has_ir_text(job))
+            refuse_lowered(linked->stages[stage]);
     }
 
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {

@@ -50,7 +50,9 @@ static void lift_interpolation(lifter *l)
 
     const uint8_t *swizzle = input->swizzle;
     ir_value value = ir_result(ir_emit(&l->b, op, IR_F32, 4, sources, sources[1].def ? 2 : 1));
-    value = ir_swizzle(value, 4, IR_SWIZZLE(swizzle[0], swizzle[1], swizzle[2], swizzle[3]));
+    value = ir_swizzle(
+        value, 4,
+        IR_SWIZZLE(swizzle[0], (unsigned)swizzle[1], (unsigned)swizzle[2], (unsigned)swizzle[3]));
     if (input->is_absolute)
         value = ir_unary(&l->b, OP_fabs, value);
     lift_channels(l, input->negated ? ir_unary(&l->b, OP_fneg, value) : value);

@@ -34,7 +34,8 @@ static ir_type *named_struct(ir_reader *r, ir_binding *binding)
     return binding->type;
 }
 
-/* dimensions: ('[' count? ('stride' '=' count)? ']')*, the outermost first */
+/* dimensions: ('[' count? ('constant_id' '=' count)? ('stride' '=' count)? ']')*, outermost first
+ */
 static nested_type read_dimensions(ir_reader *r, nested_type element, uint32_t outer_depth)
 {
     source_loc loc = reader_loc(r);
@@ -44,12 +45,15 @@ static nested_type read_dimensions(ir_reader *r, nested_type element, uint32_t o
     check_depth(r, outer_depth + element.depth);
 
     uint32_t length = reader_peek_literal(r) == IR_I32 ? read_count(r, UINT32_MAX) : 0;
+    bool is_specialized = length > 0 && reader_accept(r, "constant_id");
+    uint32_t length_id = is_specialized ? read_field(r, (ir_field){0}, UINT32_MAX - 1) + 1 : 0;
     uint32_t stride = reader_accept(r, "stride") ? read_field(r, (ir_field){0}, UINT32_MAX) : 0;
     reader_expect(r, "]");
 
     element = read_dimensions(r, element, outer_depth + 1);
     ir_type *array = ir_array_type(&r->ctx->memory, element.type, length);
     array->stride_bytes = stride;
+    array->length_id = length_id;
     check_size(r, array, loc);
     return (nested_type){array, element.depth + 1, NULL};
 }

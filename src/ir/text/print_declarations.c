@@ -201,6 +201,8 @@ void print_type(printer *p, const ir_type *type)
         print_text(p, "[");
         if (type->length > 0)
             buffer_printf(p->out, "%u", type->length);
+        if (type->length_id != 0)
+            buffer_printf(p->out, " constant_id=%u", type->length_id - 1);
         if (type->stride_bytes > 0)
             buffer_printf(p->out, "%sstride=%u", type->length > 0 ? " " : "", type->stride_bytes);
         print_text(p, "]");

@@ -1,5 +1,7 @@
 #include "pass/expand/retype.h"
 
+#include "ir/validate.h"
+
 static bool changes(const retyping *how, unsigned kind)
 {
     return (how->kinds & BIT(kind)) != 0;
@@ -66,10 +68,21 @@ static bool retype(ir_builder *b, ir_instr *instr, void *data)
     }
     if (ir_has(instr, IR_OP_LANEWISE) && ir_rewrite_to(b, instr, how->translate(b, instr)))
         return true;
-    if (!changes(how, instr->kind))
-        return changed;
-    instr->kind = IR_F32;
-    return true;
+    if (changes(how, instr->kind)) {
+        instr->kind = IR_F32;
+        changed = true;
+    }
+
+    /* Texture queries, atomics, votes and calls have no form in floats. */
+    ir_payload payload = ir_ops[instr->op].payload;
+    bool takes_any_kind = payload == IR_PAYLOAD_IO || payload == IR_PAYLOAD_CONSTRUCT;
+    if (changed && !takes_any_kind && ir_find_fault(b->shader, instr)) {
+        error_at(b->shader->ctx, instr->loc,
+                 "'%s' needs integers or bools, and this target has only floats",
+                 ir_ops[instr->op].name);
+        context_refuse(b->shader->ctx);
+    }
+    return changed;
 }
 
 bool retype_as_floats(ir_shader *shader, retyping how)

@@ -200,16 +200,13 @@ static glsl_operand lower_builtin_argument(glsl_lowering *l, const glsl_expr *ar
     }
 }
 
-glsl_operand glsl_lower_builtin_call(glsl_lowering *l, const glsl_expr *call)
+/* Not inlined, to keep its locals out of the frames of nested calls. */
+__attribute__((noinline)) static glsl_operand finish_builtin_call(glsl_lowering *l,
+                                                                  const glsl_expr *call,
+                                                                  glsl_operand *arguments,
+                                                                  glsl_place *places)
 {
     const glsl_overload *overload = call->overload;
-    glsl_operand arguments[GLSL_MAX_BUILTIN_PARAMETERS + GLSL_MAX_IMPLIED_ARGUMENTS];
-    glsl_place places[GLSL_MAX_BUILTIN_PARAMETERS];
-    for (uint32_t i = 0; i < overload->parameter_count; i++)
-        arguments[i] =
-            lower_builtin_argument(l, call->operands[i], overload->passing[i], &places[i]);
-    for (uint32_t i = overload->parameter_count; i < call->count; i++)
-        arguments[i] = glsl_lower_operand(l, call->operands[i]);
 
     /* A whole vector is interpolated, and then its lanes are chosen. */
     glsl_overload widened;
@@ -229,4 +226,20 @@ glsl_operand glsl_lower_builtin_call(glsl_lowering *l, const glsl_expr *call)
     if (interpolates)
         result.parts[0] = glsl_place_lanes(l, &places[0], result.parts[0]);
     return result;
+}
+
+glsl_operand glsl_lower_builtin_call(glsl_lowering *l, const glsl_expr *call)
+{
+    const glsl_overload *overload = call->overload;
+
+    /* Not on the stack, which must hold one such frame for each level of nesting. */
+    arena *scratch = &l->ctx->scratch;
+    glsl_operand *arguments = arena_alloc(scratch, call->count * sizeof *arguments);
+    glsl_place *places = arena_alloc(scratch, overload->parameter_count * sizeof *places);
+    for (uint32_t i = 0; i < overload->parameter_count; i++)
+        arguments[i] =
+            lower_builtin_argument(l, call->operands[i], overload->passing[i], &places[i]);
+    for (uint32_t i = overload->parameter_count; i < call->count; i++)
+        arguments[i] = glsl_lower_operand(l, call->operands[i]);
+    return finish_builtin_call(l, call, arguments, places);
 }

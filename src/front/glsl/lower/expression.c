@@ -233,7 +233,8 @@ static glsl_operand lower_assignment(glsl_lowering *l, const glsl_expr *expr)
 
 static glsl_operand lower_construction(glsl_lowering *l, const glsl_expr *expr)
 {
-    glsl_operand operands[GLSL_MAX_NUMERIC_OPERANDS];
+    /* Not on the stack, which must hold one such frame for each level of nesting. */
+    glsl_operand *operands = arena_alloc(&l->ctx->scratch, expr->count * sizeof *operands);
     for (uint32_t i = 0; i < expr->count; i++)
         operands[i] = glsl_lower_operand(l, expr->operands[i]);
     return glsl_apply(builder_for(l, expr), expr, operands);

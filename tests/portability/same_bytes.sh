@@ -1,0 +1,45 @@
+#!/bin/bash
+# The same bytes come from gcc, from clang on 8 threads under ThreadSanitizer, in a locale with a
+# decimal comma, and on 32-bit ARM. Run it from the project's root, after `make test`.
+set -euo pipefail
+native=build-checked/tests/portability/digest
+work=build-portability
+mkdir -p $work/locales $work/random
+
+# build NAME COMPILER FLAGS
+build() {
+    cmake -S . -B "$work/$1" -DCMAKE_BUILD_TYPE=None -DSHALE_TESTS=ON -DSHALE_WERROR=ON \
+        -DCMAKE_C_COMPILER="$2" -DCMAKE_C_FLAGS="$3" --log-level=WARNING > /dev/null
+    cmake --build "$work/$1" -j "$(nproc)" --target digest > "$work/$1.log" 2>&1 ||
+        { grep -v '^\[' "$work/$1.log"; exit 1; }
+}
+
+# compare TITLE COMMAND...
+compare() {
+    local title=$1
+    shift
+    "$@" "${inputs[@]}" | diff $work/expected -
+    echo "the same: $title"
+}
+
+for seed in $(seq 20); do
+    build-checked/tests/random/random_programs --first "$seed" --print > "$work/random/$seed.shader_test"
+done
+inputs=(examples/*.shader_test tests/scripts/*.shader_test tests/scripts/*/*.shader_test
+    tests/spirv/shaders/* tests/portability/*.frag "$work"/random/*)
+LC_ALL=C $native 1 "${inputs[@]}" > $work/expected
+echo "$(grep -c ' ok ' $work/expected) outputs and $(grep -c ' refused ' $work/expected) refusals"
+
+# Turkish also has its own rules for the case of the letter i.
+localedef -i tr_TR -f UTF-8 $work/locales/tr_TR.UTF-8
+compare "a Turkish locale" env LOCPATH=$work/locales LC_ALL=tr_TR.UTF-8 $native 1
+
+build optimized gcc "-O2 -DNDEBUG -flto=auto"
+compare "gcc, optimised" env LC_ALL=C $work/optimized/tests/portability/digest 1
+tests/portability/stack.sh $work/optimized/tests/portability/digest
+
+build clang clang "-O1 -g -fsanitize=thread"
+compare "clang, 8 threads" env LC_ALL=C setarch -R $work/clang/tests/portability/digest 8
+
+build arm arm-linux-gnueabihf-gcc "-O1 -DNDEBUG -static"
+compare "32-bit ARM" env LC_ALL=C qemu-arm $work/arm/tests/portability/digest 1
