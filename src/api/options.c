@@ -143,11 +143,12 @@ static void set_limit(shale_job *job, const char *value)
     context *ctx = &job->ctx;
     context_limits *limits = &ctx->limits;
     uint32_t *const fields[] = {&limits->source_bytes, &limits->nesting,      &limits->macro_tokens,
-                                &limits->type_scalars, &limits->instructions, &limits->messages};
+                                &limits->type_scalars, &limits->instructions, &limits->messages,
+                                &limits->spirv_ids,    &limits->steps,        &limits->drawing};
     text_part rest = whole_word(value);
-    unsigned index =
-        choose_word(ctx, "limit", take_part(&rest, '='),
-                    "source nesting macro-tokens type-size instructions messages memory");
+    unsigned index = choose_word(ctx, "limit", take_part(&rest, '='),
+                                 "source nesting macro-tokens type-size instructions messages "
+                                 "spirv-ids steps drawing memory");
     if (index == COUNT_OF(fields))
         limits->memory_bytes = (size_t)word_number(ctx, "limit", rest, SIZE_MAX);
     else

@@ -95,7 +95,7 @@ static void add_source(context *ctx, void *data)
     if (input.size == 0)
         fail_in_file(ctx, input.path, "the file is empty");
     if (input.size > ctx->limits.source_bytes)
-        fail_in_file(ctx, input.path, "the file is larger than the limit of %u bytes of source",
+        fail_in_file(ctx, input.path, "the file is larger than the limit 'source' of %u bytes",
                      ctx->limits.source_bytes);
 
     if (is_test) {

@@ -10,6 +10,9 @@ static const context_limits default_limits = {
     .type_scalars = 1U << 24,
     .instructions = 1U << 20,
     .messages = 50,
+    .spirv_ids = 0x3fffff, /* the specification's universal limit */
+    .steps = 1U << 22,
+    .drawing = 1U << 28,
 };
 
 static void *allocate_from_heap(void *user, size_t size)

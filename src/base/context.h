@@ -18,6 +18,9 @@ typedef struct context_limits {
     uint32_t type_scalars; /* in one array or structure */
     uint32_t instructions; /* in one function, after inlining and lowering */
     uint32_t messages;     /* errors, and apart from them warnings */
+    uint32_t spirv_ids;    /* the bound of a module */
+    uint32_t steps;        /* that a machine takes for one vertex, quad, wave or work group */
+    uint32_t drawing; /* vertices, primitives, quads and work groups in one script or capture */
 } context_limits;
 
 typedef struct context_allocator {

@@ -7,7 +7,7 @@ static source_file *add_source(context *ctx, const char *path, const void *bytes
     const source_file *last = ctx->sources.count > 0 ? VEC_LAST(&ctx->sources) : NULL;
     source_loc start = last ? last->start + last->size + 1 : 1;
     if (size > ctx->limits.source_bytes || start - 1 > ctx->limits.source_bytes - size)
-        fail_at(ctx, NO_LOC, "%s: the sources are larger than the limit of %u bytes", path,
+        fail_at(ctx, NO_LOC, "%s: the sources are larger than the limit 'source' of %u bytes", path,
                 ctx->limits.source_bytes);
 
     char *copy = arena_alloc(&ctx->memory, size + SOURCE_PADDING);

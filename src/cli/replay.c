@@ -1,7 +1,9 @@
 #include "run/mali/replay.h"
 
+#include "api/job.h"
 #include "cli/commands.h"
 #include "cli/files.h"
+#include "cli/jobs.h"
 #include "cli/verdicts.h"
 
 typedef struct playback {
@@ -19,6 +21,9 @@ static bool replay_record(context *ctx, const task *current)
         .allows_unproven = has_setting(current->line, "mali-unproven"),
         .is_wide = current->line->simulates_fp32 != NULL,
     };
+    shale_job *job = must_have(new_job(current->line, NULL, NULL));
+    ctx->limits = job->ctx.limits;
+    shale_destroy(job);
     replay_result result = mali_replay(ctx, record->text, record->size, options);
 
     char place[256];

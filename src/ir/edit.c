@@ -4,7 +4,7 @@
 void ir_refuse_growth(const ir_function *function)
 {
     context *ctx = function->shader->ctx;
-    fail_at(ctx, function->loc, "function '%s' grows past the limit of %u instructions",
+    fail_at(ctx, function->loc, "function '%s' grows past the limit 'instructions' of %u",
             function->name, ctx->limits.instructions);
 }
 

@@ -312,7 +312,8 @@ static uint32_t measure_calls(validator *v, const ir_function *function, uint32_
     if (state->is_being_called)
         reject(v, function->loc, function->name, "is recursive");
     if (callers + state->call_depth > v->ctx->limits.nesting + 1)
-        fail_at(v->ctx, function->loc, "calls nest past the limit of %u", v->ctx->limits.nesting);
+        fail_at(v->ctx, function->loc, "calls nest past the limit 'nesting' of %u levels",
+                v->ctx->limits.nesting);
     if (state->call_depth > 0)
         return state->call_depth;
 

@@ -249,7 +249,7 @@ static const source_file *find_include(glsl_preprocessor *pp)
         fail_at(pp->ctx, first.loc, "cannot include '%s': this compilation has no access to files",
                 name);
     if (pp->includers.count == pp->ctx->limits.nesting)
-        fail_at(pp->ctx, first.loc, "#include is nested deeper than the limit of %u levels",
+        fail_at(pp->ctx, first.loc, "#include is nested past the limit 'nesting' of %u levels",
                 pp->ctx->limits.nesting);
 
     const source_file *file = pp->options.include(pp->options.include_data, pp->ctx, name,

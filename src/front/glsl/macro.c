@@ -8,7 +8,7 @@
 void pp_nest(glsl_preprocessor *pp, source_loc loc)
 {
     if (++pp->depth > pp->ctx->limits.nesting)
-        fail_at(pp->ctx, loc, "this is nested deeper than the limit of %u levels",
+        fail_at(pp->ctx, loc, "this is nested past the limit 'nesting' of %u levels",
                 pp->ctx->limits.nesting);
 }
 
@@ -16,7 +16,7 @@ static void spend(glsl_preprocessor *pp, uint32_t count, source_loc loc)
 {
     uint32_t limit = pp->ctx->limits.macro_tokens;
     if (count > limit - pp->expanded_count)
-        fail_at(pp->ctx, loc, "macros expand to more than the limit of %u tokens", limit);
+        fail_at(pp->ctx, loc, "macros expand to more than the limit 'macro-tokens' of %u", limit);
     pp->expanded_count += count;
 }
 

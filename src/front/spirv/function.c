@@ -114,7 +114,7 @@ void spirv_read_block(spirv_reader *r, const spirv_block *block)
         offset = spirv_seek(r, offset);
         read_instruction(r);
         if (r->b.function->id_count > r->ctx->limits.instructions)
-            spirv_fail(r, "a function is longer than the limit of %u instructions",
+            spirv_fail(r, "a function is longer than the limit 'instructions' of %u",
                        r->ctx->limits.instructions);
     }
 

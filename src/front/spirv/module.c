@@ -3,7 +3,6 @@
 #include "ir/validate.h"
 
 enum {
-    MAX_ID_BOUND = 0x3fffff, /* the specification's universal limit */
     WORD_BYTES = sizeof(uint32_t),
 };
 
@@ -24,9 +23,10 @@ static spirv_module open_module(context *ctx, source_file *file)
     if (words[1] < 0x10000 || words[1] > 0x10600)
         fail_at(ctx, file->start + WORD_BYTES, "SPIR-V %u.%u is not supported; 1.0 to 1.6 are",
                 words[1] >> 16, words[1] >> 8 & 0xff);
-    if (words[3] > MAX_ID_BOUND)
-        fail_at(ctx, file->start + 3 * WORD_BYTES, "the bound of %u ids is past the limit of %u",
-                words[3], MAX_ID_BOUND);
+    if (words[3] > ctx->limits.spirv_ids)
+        fail_at(ctx, file->start + 3 * WORD_BYTES,
+                "the bound of %u ids is past the limit 'spirv-ids' of %u", words[3],
+                ctx->limits.spirv_ids);
     return (spirv_module){file, words, count, words[3], .first_function = count};
 }
 

@@ -39,7 +39,8 @@ static walker nested(const walker *w, spirv_node **list, spirv_scope *innermost)
 {
     /* A loop or a case takes up to three levels here. */
     if (w->depth / 3 >= w->r->ctx->limits.nesting)
-        spirv_fail(w->r, "control flow nests past the limit of %u", w->r->ctx->limits.nesting);
+        spirv_fail(w->r, "control flow nests past the limit 'nesting' of %u levels",
+                   w->r->ctx->limits.nesting);
     return (walker){w->r, list, innermost, w->depth + 1};
 }
 

@@ -58,7 +58,7 @@ static const ir_type *read_part(spirv_reader *r, uint32_t position, spirv_type *
     const ir_type *part = spirv_data_type(r, position);
     whole->depth = MAX(whole->depth, spirv_id_at(r, position)->type->depth + 1);
     if (whole->depth > r->ctx->limits.nesting)
-        spirv_fail(r, "types nest past the limit of %u", r->ctx->limits.nesting);
+        spirv_fail(r, "types nest past the limit 'nesting' of %u levels", r->ctx->limits.nesting);
     return part;
 }
 
@@ -195,7 +195,8 @@ bool spirv_read_type(spirv_reader *r)
     }
 
     if (type->ir && type->ir->scalars > r->ctx->limits.type_scalars)
-        spirv_fail(r, "a type is larger than the limit of %u scalars", r->ctx->limits.type_scalars);
+        spirv_fail(r, "a type is larger than the limit 'type-size' of %u scalars",
+                   r->ctx->limits.type_scalars);
     id->kind = ID_TYPE;
     id->type = type;
     return true;

@@ -10,7 +10,7 @@ const ir_type *spirv_result_type(spirv_reader *r)
 ir_value *spirv_new_parts(spirv_reader *r, const ir_type *type)
 {
     if (type->vectors > r->ctx->limits.instructions)
-        spirv_fail(r, "a value of %u vectors is past the limit of %u instructions", type->vectors,
+        spirv_fail(r, "a value of %u vectors is past the limit 'instructions' of %u", type->vectors,
                    r->ctx->limits.instructions);
     return ARENA_ARRAY(r->memory, ir_value, type->vectors);
 }

@@ -42,7 +42,7 @@ static void open_frame(flow *f, frame opened)
 {
     context *ctx = f->l->ctx;
     if (f->frames.count >= ctx->limits.nesting)
-        fail_at(ctx, f->l->b.loc, "control flow is nested deeper than the limit of %u",
+        fail_at(ctx, f->l->b.loc, "control flow is nested past the limit 'nesting' of %u levels",
                 ctx->limits.nesting);
     opened.opener = f->l->instr;
     VEC_PUSH(&ctx->scratch, &f->frames, opened);
@@ -194,7 +194,7 @@ static void check_calls(const flow *f, subroutine *caller, uint32_t depth)
         if (callee->is_active)
             fail_at(ctx, instr->loc, "this CAL is recursive");
         if (depth >= ctx->limits.nesting)
-            fail_at(ctx, instr->loc, "calls are nested deeper than the limit of %u",
+            fail_at(ctx, instr->loc, "calls are nested past the limit 'nesting' of %u levels",
                     ctx->limits.nesting);
         if (!callee->is_checked)
             check_calls(f, callee, depth + 1);

@@ -10,14 +10,15 @@ typedef struct nested_type {
 static void check_depth(ir_reader *r, uint32_t depth)
 {
     if (depth > r->ctx->limits.nesting)
-        fail_at(r->ctx, reader_loc(r), "types nest past the limit of %u", r->ctx->limits.nesting);
+        fail_at(r->ctx, reader_loc(r), "types nest past the limit 'nesting' of %u levels",
+                r->ctx->limits.nesting);
 }
 
 static void check_size(ir_reader *r, const ir_type *type, source_loc loc)
 {
     uint32_t limit = r->ctx->limits.type_scalars;
     if (type->scalars > limit)
-        fail_at(r->ctx, loc, "this type is past the limit of %u scalars", limit);
+        fail_at(r->ctx, loc, "this type is past the limit 'type-size' of %u scalars", limit);
 }
 
 static void require_defined(ir_reader *r, nested_type nested, source_loc loc)

@@ -253,7 +253,8 @@ static uint32_t innermost_loop(const body *f)
 static void read_opening(body *f, ir_op op)
 {
     if (f->open.count >= f->ctx->limits.nesting)
-        fail_at(f->ctx, f->b.loc, "control flow nests past the limit of %u", f->open.count);
+        fail_at(f->ctx, f->b.loc, "control flow nests past the limit 'nesting' of %u levels",
+                f->open.count);
 
     open_construct opened = {.innermost_loop = op == OP_loop ? f->open.count : innermost_loop(f)};
     if (op == OP_loop) {

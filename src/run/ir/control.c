@@ -61,10 +61,11 @@ static void follow_edge(const interpreter *self, const ir_instr *edge)
 
 static void count_step(interpreter *self, const ir_instr *instr)
 {
-    if (++self->steps > INTERPRETER_MAX_STEPS) {
+    if (++self->steps > self->ctx->limits.steps) {
         fail_at(self->ctx, NO_LOC,
-                "the %s shader had not ended after %u instructions, the last '%s'",
-                ir_stage_name(self->shader->stage), INTERPRETER_MAX_STEPS, ir_ops[instr->op].name);
+                "the %s shader had not ended within the limit 'steps' of %u; the last was '%s'",
+                ir_stage_name(self->shader->stage), self->ctx->limits.steps,
+                ir_ops[instr->op].name);
     }
 }
 

@@ -13,7 +13,6 @@
 enum {
     INTERPRETER_MAX_INVOCATIONS = 1024,
     INTERPRETER_SUBGROUP_SIZE = 32,
-    INTERPRETER_MAX_STEPS = 1 << 22, /* instructions, for one group */
 };
 
 typedef struct interpreter interpreter;

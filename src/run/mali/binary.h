@@ -6,7 +6,6 @@
 #include "target/mali/mali.h"
 
 enum {
-    MALI_STEP_LIMIT = 1 << 22, /* instructions for one vertex or one quad */
     MALI_MAX_STACK_SLOTS = 1 << 15,
 };
 

@@ -342,8 +342,8 @@ void gp_run(const gp_code *code, mali_rows memory, mali_rows attributes,
 
     for (uint32_t next = 0; next < code->count; gp.time++) {
         gp.instr = &code->instrs[next];
-        if (gp.time == MALI_STEP_LIMIT)
-            fault(&gp, "the vertex has not finished within the step limit");
+        if (gp.time == code->ctx->limits.steps)
+            fault(&gp, "the vertex has not finished within the limit 'steps'");
         next = execute(&gp) ? gp.instr->target : next + 1;
     }
 }

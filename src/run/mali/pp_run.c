@@ -136,8 +136,8 @@ void pp_run(const pp_code *code, const pp_inputs *inputs, const raster_quad *qua
 
     for (uint32_t time = 0; running & quad->coverage; time++) {
         uint32_t number = choose_pixels(&state, running);
-        if (time == MALI_STEP_LIMIT)
-            pp_fault(code, number, "the quad has not finished within the step limit");
+        if (time == code->ctx->limits.steps)
+            pp_fault(code, number, "the quad has not finished within the limit 'steps'");
         execute(&state);
 
         const pp_instr *instr = &state.step->instr;

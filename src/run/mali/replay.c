@@ -2,6 +2,7 @@
  * to 8 bits, so that what is undefined can stay a NaN and fail its probe. */
 #include "run/mali/replay.h"
 
+#include "run/drawing_limit.h"
 #include "run/mali/record.h"
 
 typedef struct replay {
@@ -15,10 +16,12 @@ typedef struct replay {
     uint8_t *wanted; /* a byte for each pixel */
     pixel_rect wanted_bounds;
     bool depth_is_defined;
+    uint64_t drawn; /* for count_drawing() */
 } replay;
 
 typedef struct painter {
-    const replay *owner;
+    context *ctx;
+    replay *owner;
     const record_draw *draw;
     const mali_chip *chip;
     bool shades_alike;
@@ -47,6 +50,7 @@ static bool begin_primitive(void *data, const raster_primitive *primitive)
 static void paint_quad(void *data, const raster_primitive *primitive, const raster_quad *quad)
 {
     painter *p = data;
+    count_drawing(p->ctx, &p->owner->drawn, 1);
     fragment_result results[QUAD_PIXELS];
     if (!p->has_shared) {
         mali_shade_quad(p->chip, primitive, quad, results);
@@ -65,11 +69,12 @@ static void paint_quad(void *data, const raster_primitive *primitive, const rast
     }
 }
 
-static void run_draw(context *ctx, const replay *state, const record_draw *draw)
+static void run_draw(context *ctx, replay *state, const record_draw *draw)
 {
     if (draw->depth.is_enabled && draw->depth.function != COMPARE_ALWAYS &&
         !state->depth_is_defined)
         fail_at(ctx, NO_LOC, "a draw tests a depth buffer that was never cleared");
+    count_drawing(ctx, &state->drawn, (uint64_t)draw->vertex_count + draw->index_count);
 
     arena_mark mark = arena_save(&ctx->scratch);
     mali_chip *chip = state->chips[draw->program];
@@ -78,7 +83,7 @@ static void run_draw(context *ctx, const replay *state, const record_draw *draw)
     for (uint32_t i = 0; i < draw->vertex_count; i++)
         mali_shade_vertex(chip, draw->vertices[i], &vertices[i]);
 
-    painter p = {.owner = state, .draw = draw, .chip = chip};
+    painter p = {.ctx = ctx, .owner = state, .draw = draw, .chip = chip};
     raster_state raster = {
         .bounds = rect_intersection(draw->scissor, state->wanted_bounds),
         .wanted = state->wanted,

@@ -1,5 +1,6 @@
 /* The commands that draw and dispatch. */
 #include "base/number.h"
+#include "run/drawing_limit.h"
 #include "run/script/session.h"
 
 typedef struct draw {
@@ -44,6 +45,7 @@ static void finish_draw(session *s, const scanner *line, const draw *d)
         fail_at(s->ctx, line->loc, "patches need tessellation, and tessellation needs patches");
     if ((uint64_t)MAX(d->count, 1) * d->instances > MAX_VERTICES)
         fail_at(s->ctx, line->loc, "a draw may have at most %u vertices", MAX_VERTICES);
+    count_drawing(s->ctx, &s->drawn, (uint64_t)MAX(d->count, 1) * MAX(d->instances, 1));
 
     find_observed_pixels(s);
     draw_call call = bind_resources(s, linked);
@@ -157,6 +159,7 @@ static void compute(session *s, scanner *line)
         groups[axis] = take_bounded(line, "number of work groups", 0, UINT16_MAX);
     if ((uint64_t)groups[0] * groups[1] * groups[2] > MAX_VERTICES)
         fail_at(s->ctx, line->loc, "a dispatch may have at most %u work groups", MAX_VERTICES);
+    count_drawing(s->ctx, &s->drawn, (uint64_t)groups[0] * groups[1] * groups[2]);
 
     const build *compiled = require_build(s);
     if (!compiled->linked->stages[IR_STAGE_COMPUTE])

@@ -89,6 +89,7 @@ typedef struct session {
     bool link_was_judged; /* by `link error` */
     bool is_separable;
     void *capture;
+    uint64_t drawn; /* for count_drawing() */
 
     name_table uniform_names;
     VEC(uint64_t *) uniforms; /* by the id of the name */

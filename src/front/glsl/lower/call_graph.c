@@ -93,7 +93,8 @@ static uint32_t visit(const glsl_stage *stage, glsl_call call, uint32_t depth)
         return 0;
     }
     if (depth + function->height > ctx->limits.nesting)
-        fail_at(ctx, call.loc, "calls are nested past the limit of %u levels", ctx->limits.nesting);
+        fail_at(ctx, call.loc, "calls are nested past the limit 'nesting' of %u levels",
+                ctx->limits.nesting);
 
     if (function->height == 0) {
         function->is_on_path = true;

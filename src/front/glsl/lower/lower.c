@@ -4,8 +4,8 @@ void glsl_check_size(const glsl_lowering *l)
 {
     uint32_t limit = l->ctx->limits.instructions;
     if (l->b.function->id_count > limit)
-        fail_at(l->ctx, l->b.loc, "%s() is past the limit of %u instructions", l->b.function->name,
-                limit);
+        fail_at(l->ctx, l->b.loc, "%s() is past the limit 'instructions' of %u",
+                l->b.function->name, limit);
 }
 
 static void lower_function(glsl_lowering *l, const glsl_function *function)

@@ -49,7 +49,7 @@ bool glsl_needs(glsl_parser *p, glsl_feature feature, source_loc loc, const char
 
 void glsl_too_deep(glsl_parser *p, const char *what)
 {
-    fail_at(p->ctx, p->token.loc, "%s are nested past the limit of %u levels", what,
+    fail_at(p->ctx, p->token.loc, "%s are nested past the limit 'nesting' of %u levels", what,
             p->ctx->limits.nesting);
 }
 

@@ -39,9 +39,11 @@ static void check_limits(glsl_parser *p, const ir_type *type, source_loc loc)
 {
     const context_limits *limits = &p->ctx->limits;
     if (summarize(p, type).depth > limits->nesting)
-        fail_at(p->ctx, loc, "types are nested past the limit of %u levels", limits->nesting);
+        fail_at(p->ctx, loc, "types are nested past the limit 'nesting' of %u levels",
+                limits->nesting);
     if (type->scalars > limits->type_scalars)
-        fail_at(p->ctx, loc, "this type is past the limit of %u components", limits->type_scalars);
+        fail_at(p->ctx, loc, "this type is past the limit 'type-size' of %u scalars",
+                limits->type_scalars);
 }
 
 bool glsl_has_unsized(const ir_type *type)
