@@ -183,7 +183,8 @@ static void refuse_lowered(const ir_shader *shader)
             ir_payload payload = ir_ops[instr->op].payload;
             bool is_by_unit =
                 payload == IR_PAYLOAD_TEXTURE && !ir_texture_source(instr, IR_ROLE_TEXTURE).def;
-            if (payload == IR_PAYLOAD_IO || is_by_unit || instr->op == OP_load_system)
+            if (payload == IR_PAYLOAD_IO || is_by_unit || instr->op == OP_load_system ||
+                instr->op == OP_deref_bytes)
                 fail_at(
                     shader->ctx, instr->loc,
                     "this '%s' is already lowered for a target; compile IR that names variables",

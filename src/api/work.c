@@ -2,6 +2,7 @@
 #include "api/job.h"
 #include "front/glsl/preprocess.h"
 #include "ir/text.h"
+#include "ir/validate.h"
 
 typedef struct disassembly {
     shale_job *job;
@@ -112,10 +113,49 @@ static void compile_apart(shale_job *job)
     }
 }
 
+static bool has_lowerable_initializer(const ir_variable_list *variables)
+{
+    for (uint32_t i = 0; i < variables->count; i++) {
+        const ir_variable *variable = variables->items[i];
+        if (variable->initializer &&
+            (variable->mode == IR_MODE_OUTPUT || variable->mode >= IR_MODE_GLOBAL))
+            return true;
+    }
+    return false;
+}
+
+static bool is_normalized(const ir_shader *shader)
+{
+    IR_FOR_EACH(instr, shader->entry) {
+        if (instr->op == OP_return || instr->op == OP_copy)
+            return false;
+    }
+    return shader->functions.count == 1 && !has_lowerable_initializer(&shader->variables) &&
+           !has_lowerable_initializer(&shader->entry->locals);
+}
+
+/* The pipeline runs passes in an order that suits them. A user may choose any, so each is checked
+ * before and after, in every build. */
+static void run_chosen_pass(ir_shader *shader, const pass_step *step)
+{
+    static const bool is_lowering[PASS_COUNT] = {
+#define PASS(name, kept) [PASS_##name] = true,
+#include "pass/expand/passes.def"
+#include "pass/interface/passes.def"
+#undef PASS
+    };
+    if (is_lowering[step->pass] && !is_normalized(shader))
+        fail_at(shader->ctx, shader->loc,
+                "%s takes no calls, returns, copies or initialisers; run normalize before it",
+                pass_name(step->pass));
+    if (run_pass_with(shader, step->pass, step->args))
+        ir_validate(shader, pass_name(step->pass));
+}
+
 static void run_step(ir_shader *shader, const pass_step *step, const target *style_giver)
 {
     if (step->kind == STEP_PASS) {
-        run_pass_with(shader, step->pass, step->args);
+        run_chosen_pass(shader, step);
         return;
     }
     normalize_shader(shader);

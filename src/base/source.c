@@ -2,11 +2,17 @@
 
 #include "base/context.h"
 
+/* What each further file counts for, so that many small includes meet the limit quickly too. */
+enum {
+    FILE_COST_BYTES = 1024
+};
+
 static source_file *add_source(context *ctx, const char *path, const void *bytes, size_t size)
 {
     const source_file *last = ctx->sources.count > 0 ? VEC_LAST(&ctx->sources) : NULL;
     source_loc start = last ? last->start + last->size + 1 : 1;
-    if (size > ctx->limits.source_bytes || start - 1 > ctx->limits.source_bytes - size)
+    uint64_t earlier = start - 1 + (uint64_t)ctx->sources.count * FILE_COST_BYTES;
+    if (size > ctx->limits.source_bytes || earlier > ctx->limits.source_bytes - size)
         fail_at(ctx, NO_LOC, "%s: the sources are larger than the limit 'source' of %u bytes", path,
                 ctx->limits.source_bytes);
 

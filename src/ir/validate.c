@@ -5,7 +5,6 @@
 
 #include "ir/analysis.h"
 #include "ir/text.h"
-#include "ir/usage.h"
 
 typedef struct open_construct {
     const ir_construct *construct;
@@ -65,19 +64,6 @@ static void require(validator *v, const ir_instr *instr, bool condition, const c
         reject_instr(v, instr, fault);
 }
 
-/* Lowerings compute with these built-ins, and rely on their type. */
-static bool has_builtin_type(const ir_shader *shader, const ir_variable *variable)
-{
-    ir_builtin builtin = variable->qualifiers.builtin;
-    bool is_vec4 = builtin == IR_BUILTIN_POSITION || builtin == IR_BUILTIN_CLIP_VERTEX ||
-                   builtin == IR_BUILTIN_FRAG_COORD ||
-                   (builtin >= IR_BUILTIN_COLOR && builtin <= IR_BUILTIN_BACK_SECONDARY_COLOR);
-    const ir_type *type = variable->type;
-    if (type->base == IR_ARRAY && ir_is_per_vertex(shader, variable))
-        type = type->element;
-    return !is_vec4 || type == ir_vector_type(IR_FLOAT, 4);
-}
-
 static void declare_variables(validator *v, const ir_variable_list *list, bool are_local)
 {
     for (uint32_t i = 0; i < list->count; i++) {
@@ -91,8 +77,6 @@ static void declare_variables(validator *v, const ir_variable_list *list, bool a
         else if (ref.variable != variable || ref.type != variable->type ||
                  ref.mode != variable->mode)
             fault = "is a variable that disagrees with its reference";
-        else if (!has_builtin_type(v->shader, variable))
-            fault = "is a built-in that must be a vec4";
         if (fault)
             reject(v, variable->loc, variable->name, fault);
         v->variables[variable->id] = variable;
@@ -269,6 +253,8 @@ static void check_instr(validator *v, const ir_instr *instr)
         require(v, instr, !fault, fault);
     }
     const char *fault = ir_find_fault(v->shader, instr);
+    if (!fault && !v->after_pass)
+        fault = ir_find_misuse(v->shader, instr);
     require(v, instr, !fault, fault);
 
     if (payload == IR_PAYLOAD_CONSTRUCT)
@@ -353,5 +339,7 @@ void ir_validate(ir_shader *shader, const char *after_pass)
         check_function(&v, shader->functions.items[i]);
     for (uint32_t i = 0; i < shader->functions.count; i++)
         measure_calls(&v, shader->functions.items[i], 0);
+    if (!after_pass)
+        ir_validate_declarations(shader);
     arena_restore(scratch, mark);
 }

@@ -12,4 +12,8 @@ void ir_validate(ir_shader *shader, const char *after_pass);
  * present. The message is in the scratch arena. */
 const char *ir_find_fault(const ir_shader *shader, const ir_instr *instr);
 
+/* Further rules for IR that shale did not make; ir_validate() applies them once the others hold. */
+void ir_validate_declarations(const ir_shader *shader);
+const char *ir_find_misuse(const ir_shader *shader, const ir_instr *instr);
+
 #endif

@@ -1,5 +1,4 @@
-/* The step limit stops one invocation. This one stops a script or capture that asks for too many.
- */
+/* The step limit stops one invocation; this stops a script or capture that asks for too many. */
 #ifndef SHALE_RUN_DRAWING_LIMIT_H
 #define SHALE_RUN_DRAWING_LIMIT_H
 

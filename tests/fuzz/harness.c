@@ -1,28 +1,39 @@
 #include "fuzz/harness.h"
 
+#include "api/job.h"
 #include "run/mali/replay.h"
 #include "run/run.h"
-#include "shale/shale.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool contains(const char *bytes, size_t size, const char *word)
+static size_t choose(fuzz_input *input, size_t count)
+{
+    size_t choice = input->choices % count;
+    input->choices /= count;
+    return choice;
+}
+
+static bool contains(fuzz_input input, const char *word)
 {
     size_t length = strlen(word);
-    for (size_t i = 0; i + length <= size; i++) {
-        if (bytes[i] == word[0] && memcmp(bytes + i, word, length) == 0)
+    for (size_t i = 0; i + length <= input.size; i++) {
+        if (input.bytes[i] == word[0] && memcmp(input.bytes + i, word, length) == 0)
             return true;
     }
     return false;
 }
 
+_Noreturn static void report_fault(const char *message)
+{
+    fprintf(stderr, "fault: %s\n", message);
+    abort();
+}
+
 static void check_message(const char *message)
 {
-    if (strstr(message, "internal error: ")) {
-        fprintf(stderr, "%s\n", message);
-        abort();
-    }
+    if (strstr(message, "internal error: "))
+        report_fault(message);
 }
 
 static void finish(shale_job *job, shale_status status)
@@ -32,99 +43,138 @@ static void finish(shale_job *job, shale_status status)
         check_message(shale_diagnostic_at(job, i)->message);
         has_error |= shale_diagnostic_at(job, i)->severity == SHALE_ERROR;
     }
-    if (has_error != (status != SHALE_OK)) {
-        fputs("a job fails if, and only if, it has an error\n", stderr);
-        abort();
-    }
+    if (has_error != (status != SHALE_OK))
+        report_fault("a job fails if, and only if, it has an error");
+    if (status == SHALE_BAD_USAGE)
+        report_fault(shale_diagnostic_at(job, 0)->message);
     shale_destroy(job);
 }
 
 /* The sanitisers make work near the default limits too slow to tell from a hang. */
 static shale_job *new_job(void)
 {
-    static const char *const limits[] = {"memory=67108864", "instructions=20000", "type-size=20000",
-                                         "macro-tokens=50000"};
+    static const char *const limits[] = {
+        "memory=16777216", "instructions=8000", "type-size=8000", "macro-tokens=20000",
+        "spirv-ids=20000", "steps=2000",        "drawing=400",    "messages=5",
+    };
     shale_job *job = shale_create(NULL);
-    for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        if (shale_set_option(job, "limit", limits[i]) != SHALE_OK)
-            abort();
-    }
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        shale_set_option(job, "limit", limits[i]);
     return job;
 }
 
-static void compile(const char *path, const char *bytes, size_t size)
+static void compile(const char *path, fuzz_input input)
 {
     static const char *const targets[] = {"mali-450", "spirv", "tgsi", "arb", "vec4"};
-    size_t choices = size / COUNT_OF(targets);
     shale_job *job = new_job();
-    shale_set_option(job, "target", targets[size % COUNT_OF(targets)]);
-    shale_set_option(job, "optimize", choices % 3 == 0 ? "0" : "1");
+    shale_set_option(job, "target", targets[choose(&input, COUNT_OF(targets))]);
+    shale_set_option(job, "optimize", choose(&input, 3) == 0 ? "0" : "1");
     shale_set_option(job, "reflection", NULL);
-    if (choices % 2 == 0)
+    if (choose(&input, 2) == 0)
         shale_set_option(job, "separate", NULL);
-    if (choices % 7 == 0) {
+    if (choose(&input, 4) == 0) {
         shale_set_option(job, "listing", NULL);
         shale_set_option(job, "debug-info", NULL);
-        shale_set_option(job, "dump", "all");
+        shale_set_option(job, "dump", "ir,lowered,nodes,schedule,allocation");
     }
-    shale_add_source(job, path, bytes, size);
+    shale_add_source(job, path, input.bytes, input.size);
     finish(job, shale_compile(job));
 }
 
-static const char *glsl_path(const char *bytes, size_t size)
+/* As `shale opt` does. */
+static void run_passes(fuzz_input input)
 {
-    if (contains(bytes, size, " shader]"))
-        return "input.shader_test";
-    if (contains(bytes, size, "local_size"))
-        return "input.comp";
-    return contains(bytes, size, "gl_Position") ? "input.vert" : "input.frag";
+    shale_job *job = new_job();
+    pass_id first = (pass_id)choose(&input, PASS_COUNT);
+    if (choose(&input, 2) == 1)
+        shale_set_option(job, "passes", "normalize");
+    shale_set_option(job, "passes", pass_name(first));
+    if (input.choices > 0)
+        shale_set_option(job, "passes", pass_name((pass_id)choose(&input, PASS_COUNT)));
+    shale_add_source(job, "input.ir", input.bytes, input.size);
+    finish(job, shale_compile(job));
 }
 
-static void run(const char *bytes, size_t size)
+static const char *glsl_path(fuzz_input input)
+{
+    if (contains(input, " shader]"))
+        return "input.shader_test";
+    if (contains(input, "local_size"))
+        return "input.comp";
+    if (contains(input, "max_vertices"))
+        return "input.geom";
+    if (contains(input, "gl_TessLevel"))
+        return "input.tesc";
+    if (contains(input, "gl_TessCoord"))
+        return "input.tese";
+    return contains(input, "gl_Position") ? "input.vert" : "input.frag";
+}
+
+static void leave_draw(void *data, context *ctx, const program *linked, draw_call *call)
+{
+    (void)data;
+    (void)ctx;
+    (void)linked;
+    (void)call;
+}
+
+static void run(fuzz_input input)
 {
     static const char *const targets[] = {"ir", "mali-450", "tgsi"};
-    if (contains(bytes, size, "spirv]"))
+    static const run_viewer small_window = {6, 6, .row_count = 6, .before_draw = leave_draw};
+    if (contains(input, "spirv]"))
         return; /* that would start spirv-as */
 
-    pipeline_job job = {0};
-    job.options.target = find_target(targets[size % COUNT_OF(targets)]);
-    job.options.optimizes = size % 2 == 0;
+    shale_job *job = new_job();
+    shale_set_option(job, "target", targets[choose(&input, COUNT_OF(targets))]);
+    shale_set_option(job, "optimize", choose(&input, 2) == 0 ? "0" : "1");
+    run_request request = {"input.shader_test", input.bytes, input.size, .job = &job->pipeline};
+
+    /* The script's own window is slow, but only there are probes judged. */
+    if (choose(&input, 4) > 0)
+        request.viewer = &small_window;
+    else
+        request.wants_capture = choose(&input, 2) == 0;
+
     context ctx;
     context_init(&ctx);
-    ctx.limits.memory_bytes = 64 << 20;
-    run_request request = {"input.shader_test", bytes, size, &job, false, size % 5 == 0};
+    ctx.limits = job->ctx.limits;
     check_message(run_script(&ctx, &request).reason);
     context_free(&ctx);
+    shale_destroy(job);
 }
 
-static void replay(const char *bytes, size_t size)
+static void replay(fuzz_input input)
 {
-    context ctx;
-    context_init(&ctx);
-    ctx.limits.memory_bytes = 64 << 20;
-    mali_replay(&ctx, bytes, size, (mali_options){.allows_unproven = size % 2 == 0});
-    context_free(&ctx);
+    shale_job *job = new_job();
+    mali_options options = {.allows_unproven = choose(&input, 2) == 0};
+    mali_replay(&job->ctx, input.bytes, input.size, options);
+    shale_destroy(job);
 }
 
-bool fuzz_reader(const char *reader, const char *bytes, size_t size)
+bool fuzz_reader(const char *reader, fuzz_input input)
 {
     if (strcmp(reader, "glsl") == 0) {
-        compile(glsl_path(bytes, size), bytes, size);
+        compile(glsl_path(input), input);
     } else if (strcmp(reader, "spirv") == 0) {
-        compile("input.spv", bytes, size - size % 4);
+        input.size -= input.size % 4;
+        compile("input.spv", input);
     } else if (strcmp(reader, "tgsi") == 0) {
-        compile("input.tgsi", bytes, size);
+        compile("input.tgsi", input);
     } else if (strcmp(reader, "arb") == 0) {
-        compile(contains(bytes, size, "!!ARBvp") ? "input.vp" : "input.fp", bytes, size);
+        compile(contains(input, "!!ARBvp") ? "input.vp" : "input.fp", input);
     } else if (strcmp(reader, "ir") == 0) {
-        compile("input.ir", bytes, size);
+        if (choose(&input, 2) == 0)
+            compile("input.ir", input);
+        else
+            run_passes(input);
     } else if (strcmp(reader, "binary") == 0) {
         shale_job *job = new_job();
-        finish(job, shale_disassemble(job, "input.bin", bytes, size));
+        finish(job, shale_disassemble(job, "input.bin", input.bytes, input.size));
     } else if (strcmp(reader, "script") == 0) {
-        run(bytes, size);
+        run(input);
     } else if (strcmp(reader, "capture") == 0) {
-        replay(bytes, size);
+        replay(input);
     } else {
         return false;
     }

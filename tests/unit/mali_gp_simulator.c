@@ -188,7 +188,7 @@ static void branches_end_forwarding(void **state)
     t.code[4] = gp_empty_instr;
     t.code[1].pass = GP_LOAD_X + 1;
     t.code[1].target = 1;
-    expect_fault(t, "step limit");
+    expect_fault(t, "limit 'steps'");
 }
 
 static void attributes_stop_at_the_prefetch_point(void **state)

@@ -131,7 +131,7 @@ static void instructions_must_be_tied_together(void **state)
     expect_fault(t, "off the end");
     t.code[1].fields = BIT(PP_BRANCH);
     t.code[1].branch.condition = PP_ALWAYS;
-    expect_fault(t, "step limit");
+    expect_fault(t, "limit 'steps'");
     t.code[1].branch.discards = true;
     expect_fault(t, "driver was not told");
 }

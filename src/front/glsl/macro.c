@@ -150,6 +150,9 @@ static void paste_at(glsl_preprocessor *pp, uint32_t position)
                  pp_describe(pp, *left), pp_describe(pp, *right));
         return;
     }
+
+    /* Pasting can double a token's length without adding to their number. */
+    spend(pp, (uint32_t)(strlen(pp_spelling(pp, *left)) / 4), left->loc);
     pp->work.count--;
     memmove(right, right + 1, (pp->work.count - position) * sizeof *right);
 }

@@ -3,6 +3,11 @@
 #include "front/vec4/lift.h"
 #include "ir/usage.h"
 
+/* Inputs and outputs may be declared again, and each time costs as much as the first. */
+enum {
+    MAX_DECLARED = 64 * VEC4_MAX_REGISTERS
+};
+
 static const ir_type *vec4_type(void)
 {
     return ir_vector_type(IR_FLOAT, 4);
@@ -68,8 +73,13 @@ void lift_declare_registers(lifter *l)
                             reaches_any_temporary(&instr->destinations[k / 2].reg);
     }
 
+    uint32_t named = 0;
     for (uint32_t i = 0; i < code->declarations.count; i++) {
         const vec4_declaration *declared = &code->declarations.items[i];
+        named += declared->last - declared->first + 1;
+        if (named > MAX_DECLARED)
+            fail_at(l->ctx, declared->loc, "the declarations name more than %d registers",
+                    MAX_DECLARED);
         declare(l, declared);
         if (declared->array_id == 0)
             continue;

@@ -35,13 +35,20 @@ uint32_t glsl_type_bases(glsl_parser *p, const ir_type *type)
     return summarize(p, type).bases;
 }
 
+/* A block that holds only an unsized array has no scalars, but an array of them has a size. */
+static uint64_t count_leaves(const ir_type *type)
+{
+    return type->base == IR_ARRAY ? type->length * count_leaves(type->element)
+                                  : MAX(type->scalars, 1);
+}
+
 static void check_limits(glsl_parser *p, const ir_type *type, source_loc loc)
 {
     const context_limits *limits = &p->ctx->limits;
     if (summarize(p, type).depth > limits->nesting)
         fail_at(p->ctx, loc, "types are nested past the limit 'nesting' of %u levels",
                 limits->nesting);
-    if (type->scalars > limits->type_scalars)
+    if (count_leaves(type) > limits->type_scalars)
         fail_at(p->ctx, loc, "this type is past the limit 'type-size' of %u scalars",
                 limits->type_scalars);
 }
