@@ -52,7 +52,7 @@ static bool has_right_kind(const ir_instr *instr, ir_role role, ir_kind kind)
     if (role == IR_ROLE_UNIT)
         return kind != IR_B1;
     bool is_whole = role == IR_ROLE_OFFSET || role == IR_ROLE_SAMPLE || !is_filtered(instr);
-    return is_whole ? ir_kind_is_integer(kind) : ir_kind_is_float(kind);
+    return is_whole ? ir_kind_is_integer(kind) : kind == IR_F32;
 }
 
 static const char *source_fault(const ir_instr *instr)
@@ -111,6 +111,8 @@ static bool has_right_result(const ir_instr *instr)
     case OP_image_store:
         return true;
     default:
+        if (instr->op == OP_sample && shape.is_shadow)
+            return instr->kind == IR_F32 && (instr->lanes == 1 || instr->lanes == 4);
         return instr->kind != IR_B1 && (instr->op != OP_image_atomic || instr->lanes == 1) &&
                ir_kind_is_float((ir_kind)instr->kind) ==
                    ir_kind_is_float(ir_base_kind((ir_base)shape.texel));
@@ -192,6 +194,8 @@ const char *ir_find_misuse(const ir_shader *shader, const ir_instr *instr)
         return call_fault(instr);
     case OP_cast:
         return instr->ref.mode == IR_MODE_BUFFER ? NULL : "must refer to a buffer";
+    case OP_array_length:
+        return instr->sources[0].def->ref.mode < IR_MODE_GLOBAL ? NULL : "cannot take a local";
     case OP_copy:
         return instr->sources[0].def->ref.type->vectors > 0 ? NULL : "has nothing of a known size";
     case OP_interpolate_centroid:

@@ -157,7 +157,8 @@ static bool is_chosen(const ir_instr *instr, uint64_t mask)
 {
     bool is_named = (instr->op == OP_load_input && (mask & INDEXED_INPUTS)) ||
                     (instr->op == OP_load_uniform && (mask & INDEXED_UNIFORMS));
-    return is_named && instr->source_count > 0;
+    return is_named && instr->source_count > 0 &&
+           ir_kind_is_integer(ir_kind_of(ir_io_index(instr)));
 }
 
 bool expand_slot_indexing(ir_shader *shader, pass_args args)

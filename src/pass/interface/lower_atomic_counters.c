@@ -51,7 +51,10 @@ static ir_value counter_index(ir_builder *b, const ir_instr *ref)
 
     ir_value outer = counter_index(b, ref->sources[0].def);
     ir_value step = ir_integer(b, IR_I32, ref->ref.type->vectors);
-    return ir_binary(b, OP_iadd, outer, ir_binary(b, OP_imul, ref->sources[1], step));
+    ir_value index = ref->sources[1];
+    if (ir_kind_of(index) != IR_I32)
+        index = ir_convert(b, OP_i2i, IR_I32, index);
+    return ir_binary(b, OP_iadd, outer, ir_binary(b, OP_imul, index, step));
 }
 
 static bool redirect(ir_builder *b, ir_instr *instr, void *data)

@@ -27,7 +27,8 @@ static void transform(ir_builder *b, const void *data)
 bool lower_viewport(ir_shader *shader, pass_args args)
 {
     (void)args;
-    if (!ir_find_builtin(shader, IR_MODE_OUTPUT, IR_BUILTIN_POSITION))
+    if (shader->stage == IR_STAGE_TESS_CONTROL ||
+        !ir_find_builtin(shader, IR_MODE_OUTPUT, IR_BUILTIN_POSITION))
         return false;
     finish_outputs(shader, transform, NULL);
     return true;

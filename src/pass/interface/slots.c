@@ -77,7 +77,7 @@ slot_address find_slot(ir_builder *b, slot_table table, const ir_instr *ref)
     ir_path path = ir_trace(ref);
     const vector_slot *vectors = table.variables[path.variable->id];
     slot_address address = {.slot_count = 1};
-    if (!vectors || !vectors[path.vector].lane_mask)
+    if (!vectors || path.vector >= path.variable->type->vectors || !vectors[path.vector].lane_mask)
         return address;
 
     address.first = vectors[path.vector];

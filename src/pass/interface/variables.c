@@ -2,12 +2,16 @@
 
 ir_variable *require_state(ir_shader *shader, const char *name, unsigned lanes, uint32_t length)
 {
+    const ir_type *type = ir_vector_type(IR_FLOAT, lanes);
     for (uint32_t i = 0; i < shader->variables.count; i++) {
         ir_variable *variable = shader->variables.items[i];
-        if (variable->mode == IR_MODE_UNIFORM && strcmp(variable->name, name) == 0)
-            return variable;
+        if (variable->mode != IR_MODE_UNIFORM || strcmp(variable->name, name) != 0)
+            continue;
+        const ir_type *found = variable->type;
+        if (length > 0 ? found->base != IR_ARRAY || found->element != type : found != type)
+            fail_at(shader->ctx, variable->loc, "'%s' is the name of state of another type", name);
+        return variable;
     }
-    const ir_type *type = ir_vector_type(IR_FLOAT, lanes);
     if (length > 0)
         type = ir_array_type(&shader->ctx->memory, type, length);
     return ir_add_variable(shader, IR_MODE_UNIFORM, type, name);
