@@ -6,6 +6,7 @@
  * states the allowance for fp16, which is measured on the IR alone. */
 #include "random/rig.h"
 #include "support/file.h"
+#include "support/program.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -39,35 +40,6 @@ typedef struct expectation {
     rig_results exact;
     rig_results rounded[2 * ROUNDINGS];
 } expectation;
-
-static void fill_with_nan(arena *memory, const ir_variable_list *variables, ir_mode mode)
-{
-    for (uint32_t i = 0; i < variables->count; i++) {
-        ir_variable *variable = variables->items[i];
-        if (variable->mode != mode || variable->initializer ||
-            ir_type_without_arrays(variable->type)->base != IR_FLOAT)
-            continue;
-        uint64_t *lanes = ARENA_ARRAY(memory, uint64_t, variable->type->scalars);
-        for (uint32_t lane = 0; lane < variable->type->scalars; lane++)
-            lanes[lane] = ir_encode_float(IR_F32, NAN);
-        variable->initializer = lanes;
-    }
-}
-
-/* Outputs and locals start as NaN, so that what is never written shows as undefined. */
-static void mark_unwritten(program *linked, const void *unused)
-{
-    (void)unused;
-    arena *memory = &linked->ctx->memory;
-    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
-        const ir_shader *shader = linked->stages[stage];
-        if (!shader)
-            continue;
-        fill_with_nan(memory, &shader->variables, IR_MODE_OUTPUT);
-        for (uint32_t i = 0; i < shader->functions.count; i++)
-            fill_with_nan(memory, &shader->functions.items[i]->locals, IR_MODE_LOCAL);
-    }
-}
 
 /* As the PP has it, with no subnormal numbers. */
 static ir_value round_to_half(ir_builder *b, ir_value value)

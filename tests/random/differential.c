@@ -2,11 +2,12 @@
  *
  *     random_programs [--first SEED] [--count N] [--modern] [--target T]... [--reduce] [--print]
  *
- * A target is a name, or a name and "-O0". --reduce prints each failure as a small script, and
+ * A target is a name as options_for_target() takes it, and then any "-O0".
+ * --reduce prints each failure as a small script, and
  * --print prints every script whole. Each run has a process of its own, so a crash or a hang is one
  * more failure to reduce. */
 #include "random/script.h"
-#include "run/run.h"
+#include "support/scripts.h"
 
 #include <getopt.h>
 #include <png.h>
@@ -217,20 +218,22 @@ _Noreturn static void fail_usage(void)
     exit(2);
 }
 
-static subject make_subject(const char *name)
+static subject make_subject(context *ctx, const char *name)
 {
     const char *suffix = strstr(name, "-O0");
-    char bare[32];
-    snprintf(bare, sizeof bare, "%.*s", (int)(suffix ? (size_t)(suffix - name) : strlen(name)),
-             name);
+    const char *bare =
+        arena_string(&ctx->memory, name, suffix ? (size_t)(suffix - name) : strlen(name));
     subject made = {.name = name};
-    made.job.options = (target_options){.target = find_target(bare), .optimizes = !suffix};
+    made.job.options = options_for_target(ctx, bare, !suffix);
     if (!made.job.options.target)
         fail_usage();
+
+    /* Whatever the target loads on first use, the child processes then inherit. */
+    run_here("[require]\nSIZE 1 1\n[fragment shader]\nvoid main() {}\n", &made);
     return made;
 }
 
-static settings parse_arguments(int argc, char **argv)
+static settings parse_arguments(context *ctx, int argc, char **argv)
 {
     static const struct option options[] = {
         {"first", required_argument, NULL, 'f'},
@@ -241,14 +244,14 @@ static settings parse_arguments(int argc, char **argv)
         {"print", no_argument, NULL, 'p'},
         {0},
     };
-    settings given = {.first_seed = 1, .count = 1, .reference = make_subject("ir-O0")};
+    settings given = {.first_seed = 1, .count = 1, .reference = make_subject(ctx, "ir-O0")};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == '?' || (option == 't' && given.subject_count == MAX_TARGETS))
             fail_usage();
         if (option == 'f' || option == 'c')
             *(option == 'f' ? &given.first_seed : &given.count) = strtoull(optarg, NULL, 10);
         if (option == 't')
-            given.subjects[given.subject_count++] = make_subject(optarg);
+            given.subjects[given.subject_count++] = make_subject(ctx, optarg);
         given.is_modern |= option == 'm';
         given.reduces |= option == 'r';
         given.prints |= option == 'p';
@@ -271,9 +274,9 @@ static bool summarize(const subject *on)
 
 int main(int argc, char **argv)
 {
-    settings given = parse_arguments(argc, argv);
     context ctx;
     context_init(&ctx);
+    settings given = parse_arguments(&ctx, argc, argv);
     bool passed = context_run(&ctx, run_seeds, &given);
     context_free(&ctx);
 

@@ -1,6 +1,9 @@
 #include "support/program.h"
 
+#include "support/scripts.h"
 #include "support/unit.h"
+
+#include <math.h>
 
 void add_shader(context *ctx, pipeline_job *job, ir_stage stage, const char *source)
 {
@@ -15,15 +18,21 @@ void add_shader(context *ctx, pipeline_job *job, ir_stage stage, const char *sou
 pipeline_job job_for(context *ctx, const char *target_name, const char *vertex,
                      const char *fragment)
 {
-    pipeline_job job = {.options = {.target = find_target(target_name),
-                                    .optimizes = true,
-                                    .wants_listing = true,
-                                    .wants_reflection = true}};
+    pipeline_job job = {.options = options_for_target(ctx, target_name, true)};
+    job.options.wants_listing = job.options.wants_reflection = true;
     if (vertex)
         add_shader(ctx, &job, IR_STAGE_VERTEX, vertex);
     if (fragment)
         add_shader(ctx, &job, IR_STAGE_FRAGMENT, fragment);
     return job;
+}
+
+void set_target_option(context *ctx, pipeline_job *job, const char *name, const char *value)
+{
+    const target_option *option = job->options.target->options;
+    while (strcmp(option->name, name) != 0)
+        option++;
+    option->apply(ctx, &job->options, value);
 }
 
 static void compile(context *ctx, void *job)
@@ -59,4 +68,32 @@ const program_symbol *symbol_named(const symbol_list *symbols, const char *name)
     }
     fail_msg("there is no symbol '%s'", name);
     return NULL;
+}
+
+static void fill_with_nan(arena *memory, const ir_variable_list *variables, ir_mode mode)
+{
+    for (uint32_t i = 0; i < variables->count; i++) {
+        ir_variable *variable = variables->items[i];
+        if (variable->mode != mode || variable->initializer ||
+            ir_type_without_arrays(variable->type)->base != IR_FLOAT)
+            continue;
+        uint64_t *lanes = ARENA_ARRAY(memory, uint64_t, variable->type->scalars);
+        for (uint32_t lane = 0; lane < variable->type->scalars; lane++)
+            lanes[lane] = ir_encode_float(IR_F32, NAN);
+        variable->initializer = lanes;
+    }
+}
+
+void mark_unwritten(program *linked, const void *unused)
+{
+    (void)unused;
+    arena *memory = &linked->ctx->memory;
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        const ir_shader *shader = linked->stages[stage];
+        if (!shader)
+            continue;
+        fill_with_nan(memory, &shader->variables, IR_MODE_OUTPUT);
+        for (uint32_t i = 0; i < shader->functions.count; i++)
+            fill_with_nan(memory, &shader->functions.items[i]->locals, IR_MODE_LOCAL);
+    }
 }

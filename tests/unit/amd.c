@@ -24,14 +24,6 @@ static pipeline_job amd_job(context *ctx, const char *chip, const char *vertex,
     return job;
 }
 
-static void set_option(context *ctx, pipeline_job *job, const char *name, const char *value)
-{
-    const target_option *option = amd_target.options;
-    while (strcmp(option->name, name) != 0)
-        option++;
-    option->apply(ctx, &job->options, value);
-}
-
 static const amd_program *compile(context *ctx, const pipeline_job *job)
 {
     return pipeline_emit(pipeline_link(ctx, job), job)->details;
@@ -45,18 +37,18 @@ static void reaches_sets_through_a_table_when_sgprs_run_out(context *ctx, void *
                                     "void main() { gl_Position = p; }",
                                NULL);
     job.glsl.is_vulkan = true;
-    set_option(ctx, &job, "push-constants", "4");
-    set_option(ctx, &job, "binding", "0.0=uniform_buffer_dynamic,2");
-    set_option(ctx, &job, "binding", "3.0=sampler");
-    set_option(ctx, &job, "binding", "3.2=combined_image_sampler");
-    set_option(ctx, &job, "binding", "3.1=uniform_buffer_dynamic");
-    set_option(ctx, &job, "binding", "2.0=sampler");
+    set_target_option(ctx, &job, "push-constants", "4");
+    set_target_option(ctx, &job, "binding", "0.0=uniform_buffer_dynamic,2");
+    set_target_option(ctx, &job, "binding", "3.0=sampler");
+    set_target_option(ctx, &job, "binding", "3.2=combined_image_sampler");
+    set_target_option(ctx, &job, "binding", "3.1=uniform_buffer_dynamic");
+    set_target_option(ctx, &job, "binding", "2.0=sampler");
     const amd_binary *binary = &compile(ctx, &job)->binaries.items[0];
     assert_int_equal(binary->num_user_sgprs, 15);
     assert_int_equal(binary->sets[3].sgpr, 6);
     assert_int_equal(binary->sets[1].sgpr, -1);
 
-    set_option(ctx, &job, "binding", "1.0=sampler,1,vert");
+    set_target_option(ctx, &job, "binding", "1.0=sampler,1,vert");
     const amd_program *compiled = compile(ctx, &job);
     binary = &compiled->binaries.items[0];
     assert_int_equal(binary->num_user_sgprs, 11);
@@ -99,7 +91,7 @@ static void numbers_attributes_and_colors_without_gaps(context *ctx, void *unuse
                 HEAD "layout(location = 1) in float s; layout(location = 5) flat in int n;"
                      "layout(location = 0) out vec4 first; layout(location = 2) out vec4 third;"
                      "void main() { first = vec4(s); third = vec4(gl_PointCoord, n, gl_Layer); }");
-    set_option(ctx, &job, "col-format", "0x194");
+    set_target_option(ctx, &job, "col-format", "0x194");
     const amd_fragment_facts *fs = &compile(ctx, &job)->binaries.items[0].fs;
     assert_int_equal(fs->num_interp, 4);
     assert_int_equal(fs->input_mask, 0x22);
@@ -143,16 +135,16 @@ static void refuses_clearly(context *ctx, void *unused)
 
     job = amd_job(ctx, "tahiti", NULL, BIG_ARRAY);
     assert_true(compile(ctx, &job)->binaries.items[0].config.scratch_bytes >= 300 * 16 * 64);
-    set_option(ctx, &job, "no-spill", NULL);
+    set_target_option(ctx, &job, "no-spill", NULL);
     assert_contains(messages_of(ctx, &job), "bytes of scratch memory for each wave");
 
     job = amd_job(ctx, "tahiti", NULL,
                   HEAD "layout(binding = 4) uniform sampler2D s; layout(location = 0) out vec4 c;"
                        "void main() { c = texture(s, vec2(0)); }");
-    set_option(ctx, &job, "binding", "0.3=combined_image_sampler");
+    set_target_option(ctx, &job, "binding", "0.3=combined_image_sampler");
     assert_contains(messages_of(ctx, &job),
                     "fragment:2:39: error: 's' is at set 0, binding 4, which the layout lacks");
-    set_option(ctx, &job, "binding", "0.4=storage_buffer");
+    set_target_option(ctx, &job, "binding", "0.4=storage_buffer");
     assert_contains(messages_of(ctx, &job),
                     "type combined_image_sampler, but the layout has storage_buffer");
 }

@@ -143,6 +143,10 @@ static texel access_image(access at, const texture *image)
 {
     int32_t coord[3] = {0};
     read_integers(at, IR_ROLE_COORD, coord, 3);
+    for (unsigned i = 0; at.instr->texture.shape.dimension == IR_DIM_SUBPASS && i < 2; i++) {
+        uint64_t bits = interpreter_system(at.self, IR_BUILTIN_FRAG_COORD, at.invocation)[i];
+        coord[i] = (int32_t)((uint32_t)coord[i] + (uint32_t)(int32_t)ir_decode_float(IR_F32, bits));
+    }
     texel *place = level_texel(&image->levels[0], coord[0], coord[1], coord[2]);
     texel old = place ? *place : (texel){0};
     if (!place || at.instr->op == OP_image_load ||
@@ -196,8 +200,7 @@ bool execute_texture(const interpreter *self, const ir_instr *instr)
         return false;
 
     ir_kind kind = (ir_kind)instr->kind;
-    FOR_EACH_ACTIVE(self, invocation)
-    {
+    FOR_EACH_ACTIVE(self, invocation) {
         texel value = evaluate((access){self, instr, invocation});
         for (unsigned lane = 0; kind != IR_NO_VALUE && lane < instr->lanes; lane++) {
             result_row(self, instr, lane)[invocation] =

@@ -77,7 +77,8 @@ static void survey(interpreter *self, const ir_instr *instr)
     traits->looks_at_neighbours |= ir_has(instr, IR_OP_QUAD);
     traits->has_effects |= has_outside_effect(instr);
     traits->tells_invocations_apart |=
-        instr->op == OP_load_system || (instr->op >= OP_clock && instr->op <= OP_exclusive_scan);
+        instr->op == OP_load_system || (instr->op >= OP_clock && instr->op <= OP_exclusive_scan) ||
+        (instr->op == OP_image_load && instr->texture.shape.dimension == IR_DIM_SUBPASS);
 
     for (uint32_t i = 0; i < instr->source_count; i++) {
         const ir_instr *def = instr->sources[i].def;

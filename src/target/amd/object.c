@@ -3,12 +3,15 @@
 
 enum {
     /* Of a 64-bit ELF file and its section headers. */
+    ELF_MACHINE = 0x12,
     ELF_SECTION_TABLE = 0x28,
     ELF_SECTION_COUNT = 0x3c,
     ELF_NAMES_SECTION = 0x3e,
     SECTION_HEADER_BYTES = 64,
     SECTION_OFFSET = 24,
     SECTION_SIZE = 32,
+
+    MACHINE_AMDGPU = 224,
 
     SPILLED_SGPRS = 4,
     SPILLED_VGPRS = 8,
@@ -34,6 +37,12 @@ static uint32_t number_at(const uint8_t *at, unsigned size)
     for (unsigned i = 0; i < size; i++)
         number |= (uint32_t)at[i] << 8 * i;
     return number;
+}
+
+bool amd_is_object(const uint8_t *bytes, size_t size)
+{
+    return size >= ELF_MACHINE + 2 && memcmp(bytes, "\177ELF", 4) == 0 &&
+           number_at(bytes + ELF_MACHINE, 2) == MACHINE_AMDGPU;
 }
 
 /* The object is our own back end's, so it is sound. */

@@ -312,15 +312,17 @@ static term write_other_integer(const operation *o)
     }
 }
 
-/* LLVM takes a division by zero for code that never runs. TGSI wants all ones from an unsigned one.
- */
+/* LLVM takes a division by zero for code that never runs, and TGSI wants all ones from an unsigned
+ * one. LLVM 19 also divides in 24 bits whenever both operands have many sign bits, which is wrong
+ * for large unsigned ones. `expect` emits nothing, and hides what is known of the dividend. */
 static term divide(const operation *o, const char *name)
 {
     writer *w = o->w;
     const char *type = o->type;
     term is_zero = ll_instruction(w, "icmp eq %s %s, 0", type, o->in[1]);
     term divisor = ll_instruction(w, "select i1 %s, %s 1, %s %s", is_zero, type, type, o->in[1]);
-    term result = freeze(w, type, ll_instruction(w, "%s %s %s, %s", name, type, o->in[0], divisor));
+    term dividend = call(w, "expect", o->kind, (term[]){o->in[0], "0"}, 2);
+    term result = freeze(w, type, ll_instruction(w, "%s %s %s, %s", name, type, dividend, divisor));
     return ll_instruction(w, "select i1 %s, %s %d, %s %s", is_zero, type,
                           o->op == OP_udiv || o->op == OP_urem ? -1 : 0, type, result);
 }
@@ -366,6 +368,20 @@ static term write_dot(writer *w, const ir_instr *instr)
     return sum;
 }
 
+/* A product that is fused into a sum loses its rounding there, and so would disagree with its other
+ * uses: x * y - floor(x * y) could be negative. Fusing it saves nothing, either. */
+void find_rounded_values(writer *w)
+{
+    const ir_function *function = w->stage->shader->entry;
+    w->is_seen_rounded = ARENA_ARRAY(w->memory, bool, function->id_count);
+    IR_FOR_EACH_REVERSE(instr, function) {
+        bool passes_on = instr->op == OP_fneg || instr->op == OP_vec;
+        bool rounds = passes_on ? w->is_seen_rounded[instr->id] : instr->op != OP_fadd;
+        for (uint32_t i = 0; rounds && i < instr->source_count; i++)
+            w->is_seen_rounded[instr->sources[i].def->id] = true;
+    }
+}
+
 static term write_lane(writer *w, const ir_instr *instr, unsigned lane)
 {
     if (instr->op == OP_vec)
@@ -383,7 +399,10 @@ static term write_lane(writer *w, const ir_instr *instr, unsigned lane)
     if (instr->op == OP_select)
         return ll_instruction(w, "select i1 %s, %s %s, %s %s", truth_of(w, instr->sources[0], lane),
                               type, in[1], type, in[2]);
-    return write_lanewise(w, (ir_op)instr->op, (ir_kind)instr->kind, instr->flags, kinds, in);
+    bool stays_apart = instr->op == OP_fmul && w->is_seen_rounded[instr->id] &&
+                       !w->plan->compiled->options.unsafe_math;
+    return write_lanewise(w, (ir_op)instr->op, (ir_kind)instr->kind,
+                          stays_apart ? IR_EXACT : instr->flags, kinds, in);
 }
 
 void write_arithmetic(writer *w, const ir_instr *instr)

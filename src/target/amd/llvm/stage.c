@@ -77,6 +77,7 @@ void write_stage(writer *w, const amd_stage_plan *stage)
     w->stage = stage;
     w->values = arena_alloc(w->memory, array_bytes(function->id_count, sizeof *w->values));
     plan_flow(w);
+    find_rounded_values(w);
     memset(w->outputs, 0, sizeof w->outputs);
     if (stage->shader->stage == IR_STAGE_VERTEX)
         fetch_attributes(w);

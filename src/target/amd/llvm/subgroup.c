@@ -3,6 +3,12 @@
 
 #include <math.h>
 
+/* Of a ds_swizzle pattern: a lane reads from its own number, masked and then flipped. */
+enum {
+    SWIZZLE_ALL_BITS = 31,
+    SWIZZLE_XOR_SHIFT = 10,
+};
+
 term lane_number(writer *w)
 {
     term low = ll_instruction(w, "call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)");
@@ -45,17 +51,22 @@ static term vote_all(writer *w, term condition)
                           ballot(w, ll_instruction(w, "xor i1 %s, true", condition)));
 }
 
-/* From the lane of that number, which is the same in all; with none, from the first. */
-static term read_lane(writer *w, ir_kind kind, term value, term lane)
+/* An intrinsic of a value's words, one by one. `more` is its other operands, each after a comma. */
+static term on_words(writer *w, const char *name, ir_kind kind, term value, const char *more)
 {
     term words[2];
     unsigned count = split_words(w, kind, false, value, words);
     for (unsigned i = 0; i < count; i++)
-        words[i] = lane
-                       ? ll_instruction(w, "call i32 @llvm.amdgcn.readlane(i32 %s, i32 %s)",
-                                        words[i], lane)
-                       : ll_instruction(w, "call i32 @llvm.amdgcn.readfirstlane(i32 %s)", words[i]);
+        words[i] = ll_instruction(w, "call i32 @llvm.amdgcn.%s(i32 %s%s)", name, words[i], more);
     return join_words(w, kind, words);
+}
+
+/* From the lane of that number, which is the same in all; with none, from the first. */
+static term read_lane(writer *w, ir_kind kind, term value, term lane)
+{
+    if (!lane)
+        return on_words(w, "readfirstlane", kind, value, "");
+    return on_words(w, "readlane", kind, value, ll_text(w, ", i32 %s", lane));
 }
 
 static term vote_equal(writer *w, ir_value value)
@@ -96,56 +107,100 @@ static term identity_of(writer *w, ir_op op, ir_kind kind)
     }
 }
 
-/* Whether this lane takes the value of lane `other`. */
-static term takes_lane(writer *w, const ir_instr *instr, term other)
+static term choose(writer *w, ir_kind kind, term condition, term yes, term no)
 {
-    if (instr->op == OP_shuffle)
-        return ll_instruction(w, "icmp eq i32 %s, %s", other, lane_of(w, instr->sources[1], 0));
-    if (instr->op != OP_reduce)
-        return ll_instruction(w, "icmp %s i32 %s, %s",
-                              instr->op == OP_inclusive_scan ? "ule" : "ult", other,
-                              lane_number(w));
-
-    /* The size of a cluster is a power of two, or 0 for the whole wave. */
-    term outside = ll_instruction(w, "sub i32 0, %s", lane_of(w, instr->sources[1], 0));
-    term differing = ll_instruction(w, "xor i32 %s, %s", other, lane_number(w));
-    return ll_instruction(w, "icmp eq i32 %s, 0",
-                          ll_instruction(w, "and i32 %s, %s", differing, outside));
+    return ll_instruction(w, "select i1 %s, %s %s, %s %s", condition, type_of(kind), yes,
+                          type_of(kind), no);
 }
 
-/* Visits the active lanes in order. It is slower than a tree of permutations, but it is the same on
- * every chip and for every type, and inactive lanes need no values. */
-static term gather_lanes(writer *w, const ir_instr *instr, unsigned lane)
+static term has_bit(writer *w, term word, unsigned bit)
+{
+    return ll_instruction(w, "icmp ne i32 %s, 0", ll_instruction(w, "and i32 %s, %u", word, bit));
+}
+
+static term fill_inactive_lanes(writer *w, ir_kind kind, term value, term filler)
+{
+    term words[2];
+    term fillers[2];
+    unsigned count = split_words(w, kind, false, value, words);
+    split_words(w, kind, false, filler, fillers);
+    for (unsigned i = 0; i < count; i++)
+        words[i] = ll_instruction(w, "call i32 @llvm.amdgcn.set.inactive(i32 %s, i32 %s)", words[i],
+                                  fillers[i]);
+    return join_words(w, kind, words);
+}
+
+/* From the other block of `size` lanes, in the block of twice as many. A swizzle spans 32 lanes, so
+ * for that size the value must be the same throughout each block. */
+static term from_partner(writer *w, ir_kind kind, term value, unsigned size, term is_upper)
+{
+    if (size < 32)
+        return on_words(w, "ds.swizzle", kind, value,
+                        ll_text(w, ", i32 %u", size << SWIZZLE_XOR_SHIFT | SWIZZLE_ALL_BITS));
+    term lower = read_lane(w, kind, value, "0");
+    return choose(w, kind, is_upper, lower, read_lane(w, kind, value, "32"));
+}
+
+/* A butterfly over the whole wave, whose inactive lanes hold the identity. After each step a lane
+ * has the total of its block, and that of the lanes up to it there. */
+static term combine_lanes(writer *w, const ir_instr *instr, unsigned lane)
 {
     ir_kind kind = (ir_kind)instr->kind;
-    ir_op op = instr->op == OP_shuffle ? OP_undef : (ir_op)instr->immediate;
-    const char *type = type_of(kind);
-    const char *before = w->block;
-    uint32_t id = ++w->name_count;
-    term active = ballot(w, "true");
-    ll_statement(w, "br label %%lanes%u", id);
+    ir_kind kinds[] = {kind, kind};
+    ir_op op = (ir_op)instr->immediate;
+    bool reduces = instr->op == OP_reduce;
+    term identity = identity_of(w, op, kind);
+    term total = fill_inactive_lanes(w, kind, lane_of(w, instr->sources[0], lane), identity);
+    term prefix = instr->op == OP_inclusive_scan ? total : identity;
 
-    begin_block(w, ll_text(w, "lanes%u", id));
-    term waiting =
-        ll_instruction(w, "phi i64 [%s, %%%s], [%%rest%u, %%lanes%u]", active, before, id, id);
-    term sum = ll_instruction(w, "phi %s [%s, %%%s], [%%sum%u, %%lanes%u]", type,
-                              identity_of(w, op, kind), before, id, id);
-    term other = ll_instruction(w, "trunc i64 %s to i32",
-                                ll_instruction(w, "call i64 @llvm.cttz(i64 %s, i1 true)", waiting));
-    term value = read_lane(w, kind, lane_of(w, instr->sources[0], lane), other);
-    if (instr->op != OP_shuffle)
-        value =
-            write_lanewise(w, op, kind, IR_EXACT, (ir_kind[]){kind, kind}, (term[]){sum, value});
-    ll_statement(w, "%%sum%u = select i1 %s, %s %s, %s %s", id, takes_lane(w, instr, other), type,
-                 value, type, sum);
-    ll_statement(w, "%%rest%u = and i64 %s, %s", id, waiting,
-                 ll_instruction(w, "sub i64 %s, 1", waiting));
-    ll_statement(w, "br i1 %s, label %%gathered%u, label %%lanes%u",
-                 ll_instruction(w, "icmp eq i64 %%rest%u, 0", id), id, id);
-    begin_block(w, ll_text(w, "gathered%u", id));
-    return ll_text(w, "%%sum%u", id);
+    /* The size of a cluster is a power of two, or 0 for the whole wave. */
+    term steps = reduces ? ll_add(w, lane_of(w, instr->sources[1], 0), "-1") : "-1";
+    term own = lane_number(w);
+    for (unsigned size = 1; size < w->binary->wave_size; size *= 2) {
+        term is_upper = has_bit(w, own, size);
+        term other = from_partner(w, kind, total, size, is_upper);
+        if (!reduces)
+            prefix = choose(w, kind, is_upper,
+                            write_lanewise(w, op, kind, IR_EXACT, kinds, (term[]){other, prefix}),
+                            prefix);
+        term sum = write_lanewise(w, op, kind, IR_EXACT, kinds, (term[]){total, other});
+        total = choose(w, kind, has_bit(w, steps, size), sum, total);
+    }
+    return on_words(w, "strict.wwm", kind, reduces ? total : prefix, "");
 }
 
+/* Serves the lanes for which `waits` holds, one source at a time. The others keep `start`. */
+static term shuffle_in_turn(writer *w, ir_kind kind, term value, term source, term waits,
+                            term start)
+{
+    const char *before = w->block;
+    uint32_t id = ++w->name_count;
+    term all_waiting = ballot(w, waits);
+    ll_statement(w, "br label %%shuffle%u", id);
+
+    begin_block(w, ll_text(w, "shuffle%u", id));
+    term waiting =
+        ll_instruction(w, "phi i64 [%s, %%%s], [%%rest%u, %%serve%u]", all_waiting, before, id, id);
+    term result = ll_instruction(w, "phi %s [%s, %%%s], [%%served%u, %%serve%u]", type_of(kind),
+                                 start, before, id, id);
+    ll_statement(w, "br i1 %s, label %%shuffled%u, label %%serve%u",
+                 ll_instruction(w, "icmp eq i64 %s, 0", waiting), id, id);
+
+    begin_block(w, ll_text(w, "serve%u", id));
+    term first = ll_instruction(w, "trunc i64 %s to i32",
+                                ll_instruction(w, "call i64 @llvm.cttz(i64 %s, i1 true)", waiting));
+    term wanted = read_lane(w, IR_I32, source, first);
+    term takes = ll_instruction(w, "icmp eq i32 %s, %s", source, wanted);
+    ll_statement(w, "%%served%u = select i1 %s, %s %s, %s %s", id, takes, type_of(kind),
+                 read_lane(w, kind, value, wanted), type_of(kind), result);
+    ll_statement(w, "%%rest%u = and i64 %s, %s", id, waiting,
+                 ll_instruction(w, "xor i64 %s, -1", ballot(w, takes)));
+    ll_statement(w, "br label %%shuffle%u", id);
+    begin_block(w, ll_text(w, "shuffled%u", id));
+    return result;
+}
+
+/* Before GFX8 there is no permutation, and from GFX10 it spans only 32 lanes. */
 static term shuffle(writer *w, const ir_instr *instr, unsigned lane)
 {
     ir_kind kind = (ir_kind)instr->kind;
@@ -153,16 +208,19 @@ static term shuffle(writer *w, const ir_instr *instr, unsigned lane)
     term source = lane_of(w, instr->sources[1], 0);
     if (ir_is_constant(instr->sources[1]))
         return read_lane(w, kind, value, source);
-    /* Before GFX8 there is no permutation, and from GFX10 it spans only 32 lanes. */
-    if (w->generation < AMD_GFX8 || (w->generation >= AMD_GFX10 && w->binary->wave_size == 64))
-        return gather_lanes(w, instr, lane);
+    if (w->generation < AMD_GFX8)
+        return shuffle_in_turn(w, kind, value, source, "true", value);
 
     term words[2];
     unsigned count = split_words(w, kind, false, value, words);
     for (unsigned i = 0; i < count; i++)
         words[i] = ll_instruction(w, "call i32 @llvm.amdgcn.ds.bpermute(i32 %s, i32 %s)",
                                   ll_scale(w, source, 4), words[i]);
-    return join_words(w, kind, words);
+    term permuted = join_words(w, kind, words);
+    if (w->generation < AMD_GFX10 || w->binary->wave_size == 32)
+        return permuted;
+    term crosses = has_bit(w, ll_instruction(w, "xor i32 %s, %s", source, lane_number(w)), 32);
+    return shuffle_in_turn(w, kind, value, source, crosses, permuted);
 }
 
 static term write_lane(writer *w, const ir_instr *instr, unsigned lane)
@@ -181,9 +239,12 @@ static term write_lane(writer *w, const ir_instr *instr, unsigned lane)
     case OP_read_first:
         return read_lane(w, (ir_kind)instr->kind, lane_of(w, instr->sources[0], lane), NULL);
     case OP_shuffle:
+        /* It may be an operation on a quad, in which helpers take part. */
+        if (w->binary->hardware == AMD_PS)
+            return on_words(w, "wqm", (ir_kind)instr->kind, shuffle(w, instr, lane), "");
         return shuffle(w, instr, lane);
     default:
-        return gather_lanes(w, instr, lane);
+        return combine_lanes(w, instr, lane);
     }
 }
 

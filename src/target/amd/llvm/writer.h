@@ -41,6 +41,7 @@ typedef struct writer {
     source_loc loc;
     term (*values)[IR_MAX_LANES]; /* by id */
     struct flow_point *flow;      /* by id */
+    bool *is_seen_rounded;        /* by id: something other than a sum uses the value */
     term attributes[AMD_MAX_LOCATIONS];
     term outputs[AMD_WORD_COUNT]; /* each an i32, or null */
     bool keeps_helpers;           /* a quad's operation follows a discard */
@@ -127,6 +128,7 @@ unsigned cache_bits(const writer *w, const ir_variable *variable, bool is_load);
 void write_stage(writer *w, const amd_stage_plan *stage);
 term write_lanewise(writer *w, ir_op op, ir_kind kind, unsigned flags, const ir_kind *kinds,
                     const term *sources);
+void find_rounded_values(writer *w);
 void write_arithmetic(writer *w, const ir_instr *instr);
 void declare_locals(writer *w);
 void write_variable_access(writer *w, const ir_instr *instr);

@@ -1,0 +1,54 @@
+#!/bin/bash
+# The AMD target as the command shows it.
+# shellcheck source=tests/cli/common.sh
+. tests/cli/common.sh
+
+expect 0 'v_interp_p1_f32' compile a.vert a.frag --target amd:tahiti -S
+expect 0 '' compile a.vert a.frag --target amd:gfx900 -o a.o --reflect a.json --col-format 0x4
+check grep -q '"spi_col_format": 4' a.frag.json
+expect 1 "use 'compile -S'" disasm a.frag.o
+expect 0 'fragment +amd:gfx1030' stats a.frag --target amd:polaris10 --target amd:gfx1030
+check grep -qE 'fragment +amd:polaris10' out
+
+# Blocks have the numbers of TGSI's instructions, and stand in their order.
+cat >flow.tgsi <<'END'
+FRAG
+DCL IN[0], GENERIC[0], PERSPECTIVE
+DCL OUT[0], COLOR
+DCL TEMP[0]
+  0: MOV TEMP[0], IN[0]
+  1: BGNLOOP
+  2:   IF TEMP[0].xxxx
+  3:     MOV TEMP[0].x, IN[0].yyyy
+  4:   ELSE
+  5:     MOV TEMP[0].x, IN[0].zzzz
+  6:   ENDIF
+  7:   ADD TEMP[0], TEMP[0], IN[0]
+  8:   IF TEMP[0].wwww
+  9:     BRK
+ 10:   ENDIF
+ 11: ENDLOOP
+ 12: MOV OUT[0], TEMP[0]
+ 13: END
+END
+expect 0 '' compile flow.tgsi --target amd:polaris10 --dump=llvm -o flow.o
+check test "$(grep -ahE '^[a-z0-9]+:$' out err | tr -d '\n')" = entry:loop1:if2:else4:endif6:if8:endif10:endloop11:
+
+cat >two.frag <<'END'
+#version 450
+layout(push_constant) uniform P { vec4 first; vec4 second; };
+layout(location = 0) out vec4 color;
+layout(location = 0, index = 1) out vec4 weight;
+void main() {
+    color = first;
+    weight = second;
+}
+END
+expect 0 'exp dual_src_blend1 .* done' compile two.frag --target amd:gfx1100 -S
+expect 1 'two.frag:7:.*up to byte 32, but the layout has 16' \
+    compile two.frag --target amd:polaris10 --push-constants 16 -o two.o
+expect 1 'only waves of 64 lanes' compile a.frag --target amd:polaris10 --wave32 -o a.o
+expect 2 'the chips are tahiti' compile a.frag --target amd:rage128 -o a.o
+expect 2 'digit up to 9' compile a.frag --target amd:tahiti --col-format 0xa -o a.o
+
+finish
