@@ -37,6 +37,7 @@ struct context {
     size_t acquired_bytes;
 
     VEC(source_file *) sources;
+    VEC(text_origin) origins;
     VEC(diagnostic) diagnostics;
     uint32_t error_count;
     uint32_t warning_count;

@@ -18,6 +18,19 @@ typedef struct diagnostic {
     const char *rendered; /* "file:line:column: error: message", the source line and a caret */
 } diagnostic;
 
+/* How the text from `first` to `last` came to be read. */
+typedef struct text_origin {
+    source_loc first;
+    source_loc last;
+    source_loc cause;  /* the #include, or the definition of the macro */
+    const char *macro; /* null for an #include */
+} text_origin;
+
+/* An error or a warning in that file, or at that use of a macro, gets notes that lead to its cause.
+ * The name is not copied. */
+void trace_include(context *ctx, const source_file *file, source_loc directive);
+void trace_macro(context *ctx, source_loc use, const char *name, source_loc definition);
+
 /* Work goes on after an error, so that one run reports several, up to the context's limit. */
 void error_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 void warning_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);

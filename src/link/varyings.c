@@ -1,5 +1,6 @@
 /* Pairs the outputs of one stage with the inputs of the next. They are paired as symbols, so that a
  * block can meet loose variables: by built-in meaning, else by location, else by name. */
+#include "base/guess.h"
 #include "base/names.h"
 #include "link/symbols.h"
 
@@ -131,6 +132,14 @@ static void check_builtin(varying_linker *l, const program_symbol *input)
     }
 }
 
+static const char *suggest_output(const varying_linker *l, const char *wrong)
+{
+    word_guess guess = {.wrong = wrong};
+    for (uint32_t i = 0; i < l->by_name.count; i++)
+        guess_consider(&guess, l->varyings->items[l->by_name.items[i]].name);
+    return guess_text(&l->ctx->memory, &guess);
+}
+
 static void check_unmatched(varying_linker *l, const program_symbol *input)
 {
     const ir_variable *variable = input->places[l->consumer->stage].variable;
@@ -142,8 +151,8 @@ static void check_unmatched(varying_linker *l, const program_symbol *input)
     const char *producer = ir_stage_name(l->producer->stage);
     if (input->location == NO_LOCATION)
         error_at(l->ctx, variable->loc,
-                 "the %s shader reads '%s', but the %s shader has no output of that name", consumer,
-                 input->name, producer);
+                 "the %s shader reads '%s', but the %s shader has no output of that name%s",
+                 consumer, input->name, producer, suggest_output(l, input->name));
     else
         error_at(l->ctx, variable->loc,
                  "the %s shader reads '%s' at location %u, but no output of the %s shader starts "

@@ -1,4 +1,5 @@
 /* The directives that are neither conditional nor about macros. */
+#include "base/guess.h"
 #include "front/glsl/preprocessor.h"
 
 void pp_expect_line_end(glsl_preprocessor *pp, const char *directive)
@@ -39,7 +40,7 @@ static void obey_version(glsl_preprocessor *pp)
 {
     pp_lexeme number = pp_lex(pp);
     uint64_t version = 0;
-    if (number.kind != LEXEME_NUMBER)
+    if (number.kind != LEXEME_NUMBER || strchr(pp_spelling(pp, number), '.'))
         fail_at(pp->ctx, number.loc, "expected a number such as 330 after #version, but found %s",
                 pp_describe(pp, number));
     if (!pp_convert_integer(pp, number, &version))
@@ -106,6 +107,18 @@ static void set_all_extensions(glsl_dialect *dialect, glsl_behavior behavior)
     }
 }
 
+static const char *suggest_extension(const glsl_preprocessor *pp, const char *wrong)
+{
+    word_guess guess = {.wrong = wrong};
+    for (unsigned i = GLSL_NO_EXTENSION + 1; i < GLSL_EXTENSION_COUNT; i++) {
+        if (glsl_offers_extension(pp->dialect, (glsl_extension)i))
+            guess_consider(
+                &guess, arena_printf(pp->memory, "GL_%s", glsl_extension_name((glsl_extension)i)));
+    }
+    /* Names of different extensions are often close, so only a slip of one letter counts. */
+    return guess.distance <= 1 ? guess_text(pp->memory, &guess) : "";
+}
+
 static void set_extension(glsl_preprocessor *pp, pp_lexeme name, glsl_behavior behavior,
                           bool is_required)
 {
@@ -119,7 +132,8 @@ static void set_extension(glsl_preprocessor *pp, pp_lexeme name, glsl_behavior b
         complain(pp->ctx, name.loc, "the extension %s is not available in %s for %s", spelling,
                  glsl_dialect_name(pp->dialect), pp->dialect->is_vulkan ? "Vulkan" : "OpenGL");
     } else if (strcmp(spelling, "all") != 0) {
-        complain(pp->ctx, name.loc, "the extension %s is not supported", spelling);
+        complain(pp->ctx, name.loc, "the extension %s is not supported%s", spelling,
+                 suggest_extension(pp, spelling));
     } else if (behavior == GLSL_ENABLED) {
         error_at(pp->ctx, name.loc, "'all' extensions can only be set to 'warn' or 'disable'");
     } else {
@@ -256,6 +270,7 @@ static const source_file *find_include(glsl_preprocessor *pp)
                                                   first.kind == TOKEN_LESS, pp->input.file);
     if (!file)
         fail_at(pp->ctx, first.loc, "cannot find the file '%s' to include", name);
+    trace_include(pp->ctx, file, first.loc);
     return file;
 }
 
@@ -273,6 +288,18 @@ static void obey_error(glsl_preprocessor *pp, source_loc loc)
 {
     const char *text = pp->input.at;
     error_at(pp->ctx, loc, "#error%.*s", (int)strcspn(text, "\r\n"), text);
+}
+
+static void refuse_directive(glsl_preprocessor *pp, pp_lexeme name)
+{
+    static const char names[][12] = {"define",    "undef",   "if",    "ifdef",  "ifndef",
+                                     "elif",      "else",    "endif", "error",  "pragma",
+                                     "extension", "version", "line",  "include"};
+    word_guess guess = {.wrong = pp_spelling(pp, name)};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        guess_consider(&guess, names[i]);
+    error_at(pp->ctx, name.loc, "%s is not the name of a directive%s", pp_describe(pp, name),
+             guess_text(pp->memory, &guess));
 }
 
 void pp_obey_directive(glsl_preprocessor *pp, source_loc loc)
@@ -304,7 +331,7 @@ void pp_obey_directive(glsl_preprocessor *pp, source_loc loc)
     } else if (pp_is_name(pp, name, "version")) {
         error_at(pp->ctx, loc, "#version must come first, before all but comments");
     } else {
-        error_at(pp->ctx, name.loc, "%s is not the name of a directive", pp_describe(pp, name));
+        refuse_directive(pp, name);
     }
 
     /* Only a TOKEN_END that a macro has looked ahead at can still be pending. */

@@ -97,6 +97,15 @@ static const suffix_row *convert_float(const pp_word *word, uint64_t *bits)
     return suffix;
 }
 
+static const char *advice_on_number(const char *spelling, const char *after_digits)
+{
+    if (spelling[0] == '0' && *after_digits == '\0')
+        return "; a leading 0 makes it octal";
+    if (strcmp(after_digits, "f") == 0 || strcmp(after_digits, "F") == 0)
+        return "; a float needs a point or an exponent";
+    return "";
+}
+
 void pp_convert_literal(const glsl_dialect *dialect, const pp_word *word, source_loc loc,
                         glsl_token *token)
 {
@@ -120,7 +129,8 @@ void pp_convert_literal(const glsl_dialect *dialect, const pp_word *word, source
     }
 
     if (!suffix) {
-        error_at(dialect->ctx, loc, "'%.80s' is not a valid number", word->spelling);
+        error_at(dialect->ctx, loc, "'%.80s' is not a valid number%s", word->spelling,
+                 advice_on_number(word->spelling, after_digits));
         return;
     }
     token->base = suffix->base;

@@ -57,7 +57,9 @@ static pp_lexeme *push(glsl_preprocessor *pp, const pp_lexeme *lexemes, uint32_t
 static pp_lexeme *push_expansion(glsl_preprocessor *pp, pp_lexeme name, const pp_lexeme *lexemes,
                                  uint32_t count)
 {
-    pp_word_of(pp, name)->is_expanding = true;
+    pp_word *word = pp_word_of(pp, name);
+    trace_macro(pp->ctx, name.loc, word->spelling, word->macro->loc);
+    word->is_expanding = true;
     name.kind = LEXEME_MACRO_END;
     return push(pp, lexemes, count, name);
 }

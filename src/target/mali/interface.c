@@ -5,6 +5,7 @@
 #include "target/mali/backend.h"
 #include "target/mali/steps.h"
 #include "target/placed.h"
+#include "target/shares.h"
 
 enum {
     INTERFACE_MODES = BIT(IR_MODE_INPUT) | BIT(IR_MODE_OUTPUT) | BIT(IR_MODE_UNIFORM),
@@ -36,17 +37,25 @@ static void hold_to_limit(const lowering *l, ir_stage stage, uint32_t used, limi
         return;
 
     const program_symbol *largest = NULL;
+    share_list shares = {0};
+    uint32_t rest = used;
     for (uint32_t i = 0; i < room.symbols->count; i++) {
         const program_symbol *symbol = &room.symbols->items[i];
         const symbol_place *place = &symbol->places[stage];
-        if (place->is_placed && symbol->type->holds_opaque == room.counts_samplers &&
-            place->variable->loc != NO_LOC &&
-            (!largest || place->vector_count >= largest->places[stage].vector_count))
+        if (!place->is_placed || symbol->type->holds_opaque != room.counts_samplers ||
+            place->variable->loc == NO_LOC)
+            continue;
+        if (!largest || place->vector_count >= largest->places[stage].vector_count)
             largest = symbol;
+        VEC_PUSH(&l->ctx->memory, &shares,
+                 (limit_share){place->variable->loc, place->vector_count});
+        rest -= MIN(rest, place->vector_count);
     }
+    VEC_PUSH(&l->ctx->memory, &shares, (limit_share){NO_LOC, rest});
     error_at(l->ctx, largest ? largest->places[stage].variable->loc : l->linked->stages[stage]->loc,
              "the %s shader needs %u %s; Mali-400 has %u", ir_stage_name(stage), used, room.what,
              room.most);
+    note_largest_shares(l->ctx, &shares, used);
     context_refuse(l->ctx);
 }
 

@@ -1,4 +1,5 @@
 /* Variables and their parts: elements, members, swizzles and lengths. */
+#include "base/guess.h"
 #include "front/glsl/parse/parser.h"
 
 glsl_expr *glsl_use_variable(glsl_parser *p, glsl_variable *variable, source_loc loc)
@@ -167,8 +168,9 @@ glsl_expr *glsl_index(glsl_parser *p, glsl_expr *whole, glsl_expr *index, source
                           type_name(p, type));
     }
     if (!is_integer_scalar(index->type)) {
-        return glsl_error(p, index->loc, "an index must be an integer, not '%s'",
-                          type_name(p, index->type));
+        return glsl_error(p, index->loc, "an index must be an integer, not '%s'%s",
+                          type_name(p, index->type),
+                          index->type == ir_scalar_type(IR_FLOAT) ? "; write int(...)" : "");
     }
     if (glsl_is_constant(index)) {
         if (!check_constant_index(p, whole, index))
@@ -198,11 +200,11 @@ static glsl_expr *select_member(glsl_parser *p, glsl_expr *whole, uint32_t name,
             return new_member(p, whole, i, loc);
     }
 
-    glsl_suggestion suggestion = {.wrong = wanted};
+    word_guess guess = {.wrong = wanted};
     for (uint32_t i = 0; i < type->length; i++)
-        glsl_consider(&suggestion, type->members[i].name);
+        guess_consider(&guess, type->members[i].name);
     return glsl_error(p, loc, "'%s' has no member '%s'%s", type->name, wanted,
-                      glsl_suggestion_text(p, &suggestion));
+                      guess_text(p->memory, &guess));
 }
 
 static glsl_expr *select_lanes(glsl_parser *p, glsl_expr *whole, const char *letters,

@@ -235,8 +235,12 @@ static bool check_argument(glsl_parser *p, glsl_expr *argument, const glsl_varia
         }
     }
     p->function->is_exact |= (parameter->qualifiers.flags & IR_PRECISE) != 0;
-    return !(parameter->copies & GLSL_COPY_OUT) ||
-           glsl_check_writable(p, argument, parameter->copies & GLSL_COPY_IN);
+    bool is_read = parameter->copies & GLSL_COPY_IN;
+    if (!(parameter->copies & GLSL_COPY_OUT) || glsl_check_writable(p, argument, is_read))
+        return true;
+    glsl_note(p, parameter->loc, "the parameter is '%s', so the call writes to its argument",
+              is_read ? "inout" : "out");
+    return false;
 }
 
 /* A call of a user's function. `extra` operands follow the arguments. */

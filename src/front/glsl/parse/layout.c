@@ -1,4 +1,5 @@
 /* Reads layout(...). What each word means, and which dialects have it, is one table. */
+#include "base/guess.h"
 #include "front/glsl/parse/parser.h"
 
 typedef struct layout_word {
@@ -137,10 +138,10 @@ static const layout_word *find_word(glsl_parser *p, const char *written, source_
             return &words[i];
     }
 
-    glsl_suggestion suggestion = {.wrong = written};
+    word_guess guess = {.wrong = written};
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        glsl_consider(&suggestion, words[i].word);
-    glsl_error(p, loc, "unknown layout '%s'%s", written, glsl_suggestion_text(p, &suggestion));
+        guess_consider(&guess, words[i].word);
+    glsl_error(p, loc, "unknown layout '%s'%s", written, guess_text(p->memory, &guess));
     return NULL;
 }
 

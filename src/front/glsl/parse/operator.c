@@ -117,6 +117,8 @@ static const ir_type *integer_type(glsl_parser *p, operation *o)
 {
     const ir_type *left = o->operands[0]->type;
     const ir_type *right = o->operands[1]->type;
+    if (left->base == IR_BOOL && o->op >= TOKEN_AMPERSAND)
+        return refuse(o, "it needs integers; for bools use &&, || and ^^");
     if (!glsl_is_integer(left->base) || !glsl_is_integer(right->base))
         return refuse(o, o->op == TOKEN_PERCENT ? "it needs integers; use mod() for floats"
                                                 : "it needs integers");

@@ -76,6 +76,10 @@ void glsl_syntax_error(glsl_parser *p, const char *what)
     error_at(p->ctx, p->token.loc, "expected %s, but found %s", what, describe_token(p));
     if (is_at(p, TOKEN_IDENTIFIER))
         glsl_explain_name(p->pp, p->token.name, p->token.loc);
+    if (is_at(p, TOKEN_ELSE))
+        note_at(p->ctx, NO_LOC,
+                "no 'if' ends here: look for a ';' after its condition, or for "
+                "braces that are missing");
     if (is_at(p, TOKEN_END))
         context_abandon(p->ctx);
     p->is_recovering = true;

@@ -265,19 +265,7 @@ void glsl_report_unknown(glsl_parser *p, const char *what, uint32_t name, source
 
 /* ---- suggest.c ---- */
 
-/* Finds the candidate that is spelled most like a wrong name. */
-typedef struct glsl_suggestion {
-    const char *wrong;
-    const char *best; /* null if none is near */
-    uint32_t distance;
-} glsl_suggestion;
-
-void glsl_consider(glsl_suggestion *suggestion, const char *candidate);
-
-/* "; did you mean 'best'?", or nothing. */
-const char *glsl_suggestion_text(glsl_parser *p, const glsl_suggestion *suggestion);
-
-/* The same, for the likeliest of all the names in scope. */
+/* "; did you mean 'x'?" for the likeliest of all the names in scope, or nothing. */
 const char *glsl_suggest_name(glsl_parser *p, const char *wrong);
 
 /* ---- expression.c, operator.c, access.c, constructor.c, call.c ---- */

@@ -67,7 +67,8 @@ static void begin_unit(glsl_parser *p)
     if (dialect->is_vulkan) {
         if (!has_feature(p, FEATURE_VULKAN)) {
             fail_at(p->ctx, p->unit->loc,
-                    "Vulkan needs GLSL 1.40, GLSL ES 3.10 or later; this shader is in %s",
+                    "Vulkan needs '#version 140', '#version 310 es' or later, before all but "
+                    "comments; this shader is in %s",
                     glsl_dialect_name(dialect));
         }
         glsl_set_extension(dialect, GLSL_KHR_vulkan_glsl, GLSL_ENABLED);

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "target/mali/gp/lower.h"
 #include "target/mali/gp/schedule.h"
+#include "target/shares.h"
 
 typedef enum outcome {
     FITS,
@@ -122,6 +123,18 @@ static source_loc place_of_cycle(const compilation *c, int32_t time)
     return c->graph.nodes.items[best].loc;
 }
 
+static void note_costly_lines(const compilation *c)
+{
+    context *ctx = c->shader->ctx;
+    share_list shares = {0};
+    for (gp_id id = 1; id < c->graph.nodes.count; id++) {
+        const gp_node *node = &c->graph.nodes.items[id];
+        if (node->use_count > 0 && node->op != NODE_CONSTANT && node->op != NODE_UNIFORM)
+            VEC_PUSH(&ctx->memory, &shares, (limit_share){node->loc, 1});
+    }
+    note_largest_shares(ctx, &shares, c->least_length > 0 ? c->least_length : c->schedule.length);
+}
+
 static _Noreturn void refuse(const compilation *c, outcome result)
 {
     context *ctx = c->shader->ctx;
@@ -146,6 +159,8 @@ static _Noreturn void refuse(const compilation *c, outcome result)
                  rows_needed(c), c->uniform_rows, c->code->constant_rows, c->graph.temporary_rows,
                  GP_MEMORY_ROWS);
     }
+    if (result == TOO_LONG)
+        note_costly_lines(c);
     if (result == TOO_LONG && c->lowering.has_costly_index)
         note_at(ctx, c->lowering.costly_index,
                 "this index takes code for each element, which --mali-unproven avoids");
