@@ -39,9 +39,11 @@ target_link_libraries(shale_run PUBLIC shale_compiler PkgConfig::JANSSON PkgConf
 shale_sources(cli_sources cli)
 add_executable(shale ${cli_sources})
 target_link_libraries(shale PRIVATE shale_run Threads::Threads)
+include(cmake/ReportPage.cmake)
 
 shale_sources(glslc_sources glslc)
-add_executable(shale-glslc ${glslc_sources} src/cli/files.c src/cli/jobs.c)
+add_executable(shale-glslc ${glslc_sources} src/cli/depfile.c src/cli/files.c src/cli/folders.c
+                           src/cli/jobs.c src/cli/messages.c)
 target_link_libraries(shale-glslc PRIVATE shale_compiler)
 
 # A checked build is for the tests, and is never installed.

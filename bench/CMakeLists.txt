@@ -1,7 +1,7 @@
 pkg_check_modules(OPENGL REQUIRED IMPORTED_TARGET egl opengl vulkan)
 
 file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
-set(borrowed_sources files jobs json pipeline_state pipelines tasks units)
+set(borrowed_sources files folders jobs json messages pipeline_state pipelines tasks units)
 list(TRANSFORM borrowed_sources REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/cli/\\1.c")
 add_executable(shale_bench ${bench_sources} ${borrowed_sources})
 target_link_libraries(shale_bench PRIVATE shale_compiler PkgConfig::OPENGL PkgConfig::JANSSON

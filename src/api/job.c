@@ -33,26 +33,28 @@ void shale_destroy(shale_job *job)
     job->ctx.allocator.release(job->ctx.allocator.user, job, sizeof *job);
 }
 
-static void publish(context *ctx, void *data)
+shale_diagnostic public_diagnostic(const diagnostic *entry)
 {
     static const shale_severity severities[] = {
         [SEVERITY_ERROR] = SHALE_ERROR,
         [SEVERITY_WARNING] = SHALE_WARNING,
         [SEVERITY_NOTE] = SHALE_NOTE,
     };
+    return (shale_diagnostic){
+        .severity = severities[entry->level],
+        .path = entry->place.path,
+        .line = entry->place.line,
+        .column = entry->place.column,
+        .message = entry->message,
+        .rendered = entry->rendered,
+    };
+}
+
+static void publish(context *ctx, void *data)
+{
     shale_job *job = data;
-    while (job->diagnostics.count < ctx->diagnostics.count) {
-        const diagnostic *entry = &ctx->diagnostics.items[job->diagnostics.count];
-        shale_diagnostic published = {
-            .severity = severities[entry->level],
-            .path = entry->place.path,
-            .line = entry->place.line,
-            .column = entry->place.column,
-            .message = entry->message,
-            .rendered = entry->rendered,
-        };
-        VEC_PUSH(&ctx->memory, &job->diagnostics, published);
-    }
+    for (uint32_t i = job->diagnostics.count; i < ctx->diagnostics.count; i++)
+        VEC_PUSH(&ctx->memory, &job->diagnostics, public_diagnostic(&ctx->diagnostics.items[i]));
     if (job->dump.bytes.count > 0)
         buffer_string(&job->dump);
 }

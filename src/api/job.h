@@ -44,4 +44,6 @@ struct shale_job {
 shale_status job_run(shale_job *job, shale_status failure, void (*work)(context *ctx, void *data),
                      void *data);
 
+shale_diagnostic public_diagnostic(const diagnostic *entry);
+
 #endif

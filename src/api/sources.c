@@ -47,6 +47,11 @@ static bool identify(pipeline_input *input)
     return false;
 }
 
+bool is_source_path(const char *path)
+{
+    return has_extension(path, "shader_test") || identify(&(pipeline_input){.path = path});
+}
+
 _Noreturn static void refuse_extension(context *ctx, const char *path)
 {
     static const char *const unsupported_stages[] = {"mesh",  "task",  "rgen",  "rint",

@@ -30,7 +30,7 @@ static bool check_unit(context *ctx, const task *current)
 
 exit_status command_check(const command_line *line)
 {
-    unit_list units = list_units(line);
+    unit_list units = list_units(line, true);
     size_t failure_count = run_tasks(line, units.count, check_unit, units.items);
     return failure_count == 0 ? STATUS_SUCCESS : STATUS_BAD_INPUT;
 }

@@ -9,10 +9,19 @@ typedef struct compilation {
     const command_line *line;
     shale_job *job;
     const char *pipeline_name; /* null unless it is one of several */
-    string_list files_read;
+    const recipe *steps;
+    const string_list *includes;
+    FILE *out;
 } compilation;
 
 typedef void presenter(context *ctx, void *compiled);
+
+/* Plain files make one program together, and each pipeline makes its own. */
+typedef struct programs {
+    unit_list units;
+    uint32_t count;
+    presenter *present;
+} programs;
 
 /* Several outputs go to "out.vert.spv", "out.frag.spv" and so on. */
 static const char *path_of_output(context *ctx, const compilation *done, const char *path,
@@ -40,35 +49,46 @@ static const char *path_of_output(context *ctx, const compilation *done, const c
     return buffer_string(&out);
 }
 
+static void deliver(context *ctx, const compilation *done, const char *path, const void *bytes,
+                    size_t size)
+{
+    if (strcmp(path, "-") != 0)
+        write_file(ctx, path, bytes, size);
+    else if (size > 0)
+        fwrite(bytes, 1, size, done->out);
+}
+
 static int append_json(const char *bytes, size_t size, void *out)
 {
     buffer_append(out, bytes, size);
     return 0;
 }
 
-static void write_reflection(context *ctx, const char *path, const shale_fact *reflection)
+static void write_reflection(context *ctx, const compilation *done, const char *path,
+                             const shale_fact *reflection)
 {
     buffer text = {.memory = &ctx->memory};
     json_t *value = json_from_fact(reflection);
     json_dump_callback(value, append_json, &text, JSON_INDENT(2));
     json_decref(value);
     buffer_putc(&text, '\n');
-    write_file(ctx, path, text.bytes.items, text.bytes.count);
+    deliver(ctx, done, path, text.bytes.items, text.bytes.count);
 }
 
 static void write_depfile(context *ctx, const compilation *done, string_list outputs)
 {
     buffer rule = {.memory = &ctx->memory};
     for (uint32_t i = 0; i < outputs.count; i++) {
+        buffer_puts(&rule, i > 0 ? " " : "");
         depfile_put_path(ctx, &rule, outputs.items[i]);
-        buffer_putc(&rule, i + 1 < outputs.count ? ' ' : ':');
     }
-    for (uint32_t i = 0; i < done->files_read.count; i++) {
-        buffer_putc(&rule, ' ');
-        depfile_put_path(ctx, &rule, done->files_read.items[i]);
+    string_list sources = {0};
+    for (uint32_t i = 0; i < done->steps->steps.count; i++) {
+        const setting *step = &done->steps->steps.items[i].option;
+        if (!step->name)
+            VEC_PUSH(&ctx->memory, &sources, step->value);
     }
-    buffer_putc(&rule, '\n');
-    write_file(ctx, done->line->depfile_path, rule.bytes.items, rule.bytes.count);
+    depfile_write(ctx, done->line->depfile_path, &rule, &sources, done->includes);
 }
 
 static bool writes_listing(const command_line *line)
@@ -92,27 +112,28 @@ static void write_outputs(context *ctx, void *compiled)
     for (uint32_t i = 0; line->reflection_path && i < paths.count; i++) {
         const shale_fact *reflection = shale_output_at(done->job, i)->reflection;
         if (reflection)
-            write_reflection(ctx, path_of_output(ctx, done, line->reflection_path, i), reflection);
+            write_reflection(ctx, done, path_of_output(ctx, done, line->reflection_path, i),
+                             reflection);
     }
     for (uint32_t i = 0; i < paths.count; i++) {
         const shale_output *output = shale_output_at(done->job, i);
         if (writes_listing(line))
-            write_file(ctx, paths.items[i], output->listing, strlen(output->listing));
+            deliver(ctx, done, paths.items[i], output->listing, strlen(output->listing));
         else if (line->output_path)
-            write_file(ctx, paths.items[i], output->bytes, output->size);
+            deliver(ctx, done, paths.items[i], output->bytes, output->size);
     }
 }
 
-static void print_statistics(const shale_fact *stage)
+static void print_statistics(const shale_fact *stage, FILE *out)
 {
-    printf("%s:", shale_fact_string(shale_fact_get(stage, "stage")));
+    fprintf(out, "%s:", shale_fact_string(shale_fact_get(stage, "stage")));
     for (size_t i = 1; shale_fact_at(stage, i); i++) {
         const shale_fact *figure = shale_fact_at(stage, i);
-        printf("%s %lld ", i > 1 ? "," : "", (long long)shale_fact_integer(figure));
+        fprintf(out, "%s %lld ", i > 1 ? "," : "", (long long)shale_fact_integer(figure));
         for (const char *at = shale_fact_key(figure); *at != '\0'; at++)
-            putchar(*at == '_' ? ' ' : *at);
+            fputc(*at == '_' ? ' ' : *at, out);
     }
-    putchar('\n');
+    fputc('\n', out);
 }
 
 static void show_outputs(context *ctx, void *compiled)
@@ -121,18 +142,17 @@ static void show_outputs(context *ctx, void *compiled)
     const compilation *done = compiled;
     for (size_t i = 0; shale_output_at(done->job, i); i++) {
         const shale_output *output = shale_output_at(done->job, i);
-        puts(output->listing);
+        fprintf(done->out, "%s\n", output->listing);
         for (size_t s = 0; shale_fact_at(output->statistics, s); s++)
-            print_statistics(shale_fact_at(output->statistics, s));
+            print_statistics(shale_fact_at(output->statistics, s), done->out);
     }
 }
 
-static bool compile_units(const command_line *line, const unit *units, uint32_t count,
-                          bool is_one_of_several, presenter *present)
+static bool compile_program(context *ctx, const task *current)
 {
-    context ctx;
-    context_init(&ctx);
-    include_search search = {&ctx, &line->include_folders, {0}};
+    const command_line *line = current->line;
+    const programs *all = current->data;
+    include_search search = {ctx, &line->include_folders, {0}};
     shale_job *job = new_job(line, line->targets.items[0], &search);
     if (writes_listing(line))
         shale_set_option(job, "listing", NULL);
@@ -143,31 +163,26 @@ static bool compile_units(const command_line *line, const unit *units, uint32_t 
 
     recipe steps = {0};
     bool succeeded = true;
-    for (uint32_t i = 0; i < count; i++)
-        succeeded &= read_unit(&ctx, &units[i], &steps);
+    for (uint32_t i = 0; i < all->units.count / all->count; i++)
+        succeeded &= read_unit(ctx, &all->units.items[current->index + i], &steps);
     if (succeeded) {
         follow_recipe(job, &steps);
         succeeded = shale_compile(job) == SHALE_OK;
     }
-    fputs(shale_dump(job), stdout);
-    report_job(job, stderr);
+    fputs(shale_dump(job), current->out);
+    report_job(job, current->errors);
 
-    compilation done = {line, job, is_one_of_several ? steps.name : NULL, search.found};
-    for (uint32_t i = 0; i < steps.steps.count; i++) {
-        if (!steps.steps.items[i].option.name)
-            VEC_PUSH(line->memory, &done.files_read, steps.steps.items[i].option.value);
-    }
-    succeeded = succeeded && context_run(&ctx, present, &done);
-    print_diagnostics(&ctx, stderr);
+    compilation done = {line,   job,           all->count > 1 ? steps.name : NULL,
+                        &steps, &search.found, current->out};
+    succeeded = succeeded && context_run(ctx, all->present, &done);
+    print_diagnostics(ctx, current->errors);
     shale_destroy(job);
-    context_free(&ctx);
     return succeeded;
 }
 
-/* Plain files make one program together, and each pipeline makes its own. */
 static exit_status compile_files(const command_line *line, presenter *present)
 {
-    unit_list units = list_units(line);
+    unit_list units = list_units(line, false);
     uint32_t pipeline_count = 0;
     for (uint32_t i = 0; i < units.count; i++)
         pipeline_count += units.items[i].pipeline.text != NULL;
@@ -176,11 +191,9 @@ static exit_status compile_files(const command_line *line, presenter *present)
     if (pipeline_count > 0 && pipeline_count < units.count)
         usage_error(line, "pipelines cannot be linked with other files");
 
-    bool succeeded =
-        pipeline_count > 0 || compile_units(line, units.items, units.count, false, present);
-    for (uint32_t i = 0; i < pipeline_count; i++)
-        succeeded &= compile_units(line, &units.items[i], 1, pipeline_count > 1, present);
-    return succeeded ? STATUS_SUCCESS : STATUS_BAD_INPUT;
+    programs all = {units, MAX(pipeline_count, 1), present};
+    return run_tasks(line, all.count, compile_program, &all) == 0 ? STATUS_SUCCESS
+                                                                  : STATUS_BAD_INPUT;
 }
 
 exit_status command_compile(const command_line *line)

@@ -5,8 +5,6 @@
 #include "cli/command_line.h"
 #include "shale/shale.h"
 
-#include <stdio.h>
-
 /* Where a job looks for #include, and what it has found. It must last as long as the job works. */
 typedef struct include_search {
     context *ctx;
@@ -20,11 +18,5 @@ int search_for_include(void *user, const char *name, int is_system, const char *
 
 /* A job with the line's settings. The target and the search may be null. */
 shale_job *new_job(const command_line *line, const char *target_name, include_search *search);
-
-/* In colour, if the standard error is a terminal. */
-void print_diagnostic(const shale_diagnostic *entry, FILE *out);
-
-/* Prints a job's diagnostics. Returns the first error, or null. */
-const char *report_job(const shale_job *job, FILE *out);
 
 #endif

@@ -2,17 +2,17 @@
 
 /* clang-format off */
 const stats_column stats_columns[STATS_COLUMN_COUNT] = {
-    {"instructions", "instructions"},
-    {"unrolled_instructions", "unrolled"},
-    {"code_bytes", "bytes"},
-    {"registers", "registers"},
-    {"loops", "loops"},
-    {"spills", "spills"},
-    {"fills", "fills"},
-    {"sgprs", "sgprs"},
-    {"vgprs", "vgprs"},
-    {"scratch_bytes", "scratch"},
-    {"waves", "waves"},
+    {"instructions", "instructions", false},
+    {"unrolled_instructions", "unrolled", false},
+    {"code_bytes", "bytes", false},
+    {"registers", "registers", false},
+    {"loops", "loops", false},
+    {"spills", "spills", true},
+    {"fills", "fills", true},
+    {"sgprs", "sgprs", false},
+    {"vgprs", "vgprs", false},
+    {"scratch_bytes", "scratch", true},
+    {"waves", "waves", false},
 };
 /* clang-format on */
 

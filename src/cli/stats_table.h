@@ -8,6 +8,7 @@
 typedef struct stats_column {
     const char *key;
     const char *heading;
+    bool should_be_zero;
 } stats_column;
 
 enum {

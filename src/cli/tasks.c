@@ -121,16 +121,3 @@ exit_status run_alone(void (*work)(context *ctx, void *data), const void *data)
     context_free(&ctx);
     return succeeded ? STATUS_SUCCESS : STATUS_BAD_INPUT;
 }
-
-void print_diagnostics(const context *ctx, FILE *out)
-{
-    for (uint32_t i = 0; i < ctx->diagnostics.count; i++)
-        fputs(ctx->diagnostics.items[i].rendered, out);
-    if (ctx->ran_out_of_memory)
-        fputs("shale: error: out of memory\n", out);
-}
-
-const char *first_error(const context *ctx)
-{
-    return ctx->diagnostics.count > 0 ? ctx->diagnostics.items[0].rendered : "error: out of memory";
-}

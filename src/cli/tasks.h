@@ -3,8 +3,7 @@
 #define SHALE_CLI_TASKS_H
 
 #include "cli/command_line.h"
-
-#include <stdio.h>
+#include "cli/messages.h"
 
 typedef struct task {
     const command_line *line;
@@ -25,10 +24,5 @@ exit_status run_alone(void (*work)(context *ctx, void *data), const void *data);
 
 /* Returns what an allocation gave, or exits if that is null. */
 void *must_have(void *memory);
-
-void print_diagnostics(const context *ctx, FILE *out);
-
-/* Of a context that has failed. It may have several lines. */
-const char *first_error(const context *ctx);
 
 #endif

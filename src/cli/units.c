@@ -1,6 +1,7 @@
 #include "cli/units.h"
 
 #include "api/sources.h"
+#include "cli/folders.h"
 #include "cli/pipelines.h"
 
 typedef struct listing {
@@ -20,17 +21,36 @@ static void list_lines(context *ctx, void *data)
 }
 
 /* A list that cannot be read stays one unit, so that the error comes in its turn. */
-unit_list list_units(const command_line *line)
+static void add_file(arena *memory, unit_list *units, const char *path)
+{
+    listing list = {.path = path};
+    if (has_extension(path, "jsonl"))
+        context_run(memory->owner, list_lines, &list);
+    for (uint32_t i = 0; i < list.lines.count; i++)
+        VEC_PUSH(memory, units, (unit){.path = path, .pipeline = list.lines.items[i]});
+    if (list.lines.count == 0)
+        VEC_PUSH(memory, units, (unit){.path = path});
+}
+
+static void add_folder(arena *memory, unit_list *units, const char *path)
+{
+    string_list shaders = {0};
+    find_shaders(memory, path, &shaders);
+    for (uint32_t i = 0; i < shaders.count; i++)
+        VEC_PUSH(memory, units, (unit){.path = shaders.items[i]});
+    if (shaders.count == 0)
+        VEC_PUSH(memory, units, (unit){.path = path, .is_empty_folder = true});
+}
+
+unit_list list_units(const command_line *line, bool opens_folders)
 {
     unit_list units = {0};
     for (uint32_t i = 0; i < line->files.count; i++) {
-        listing list = {.path = line->files.items[i]};
-        if (has_extension(list.path, "jsonl"))
-            context_run(line->memory->owner, list_lines, &list);
-        for (uint32_t l = 0; l < list.lines.count; l++)
-            VEC_PUSH(line->memory, &units, (unit){list.path, list.lines.items[l]});
-        if (list.lines.count == 0)
-            VEC_PUSH(line->memory, &units, (unit){.path = list.path});
+        const char *path = line->files.items[i];
+        if (opens_folders && is_folder(path))
+            add_folder(line->memory, &units, path);
+        else
+            add_file(line->memory, &units, path);
     }
     return units;
 }
@@ -55,6 +75,8 @@ static void read_steps(context *ctx, void *data)
 {
     const reading *work = data;
     const unit *source = work->source;
+    if (source->is_empty_folder)
+        fail_in_file(ctx, source->path, "the folder holds no shaders");
     if (source->pipeline.text)
         read_pipeline(ctx, source, work->result);
     else if (has_extension(source->path, "jsonl"))

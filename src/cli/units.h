@@ -8,6 +8,7 @@
 typedef struct unit {
     const char *path;
     file_line pipeline; /* its text is null for a plain file */
+    bool is_empty_folder;
 } unit;
 
 typedef VEC(unit) unit_list;
@@ -24,7 +25,7 @@ typedef struct recipe {
     VEC(recipe_step) steps;
 } recipe;
 
-unit_list list_units(const command_line *line);
+unit_list list_units(const command_line *line, bool opens_folders);
 
 /* Returns false after an error in `ctx`. The recipe has a name even then. */
 bool read_unit(context *ctx, const unit *source, recipe *result);

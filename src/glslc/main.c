@@ -1,5 +1,6 @@
 #include "cli/files.h"
 #include "cli/jobs.h"
+#include "cli/messages.h"
 #include "glslc/glslc.h"
 
 #include <stdlib.h>

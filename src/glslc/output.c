@@ -1,6 +1,7 @@
 /* What is written, and under which names. */
-#include "base/names.h"
+#include "cli/depfile.h"
 #include "cli/files.h"
+#include "cli/folders.h"
 #include "glslc/glslc.h"
 
 enum {
@@ -10,8 +11,7 @@ enum {
 /* "dir/a.frag" gives "a.frag.spv", and "dir/a.glsl" gives "a.spv". */
 static const char *derived_name(const glslc_request *request, const char *input)
 {
-    const char *slash = strrchr(input, '/');
-    const char *name = slash ? slash + 1 : input;
+    const char *name = base_name(input);
     const char *dot = glslc_stage_of_path(name) ? NULL : strrchr(name, '.');
     int length = (int)(dot ? (size_t)(dot - name) : strlen(name));
     return arena_printf(request->line.memory, "%.*s.%s", length, name,
@@ -48,23 +48,6 @@ void glslc_write_module(context *ctx, const glslc_request *request, const char *
     write_file(ctx, path, text.bytes.items, text.bytes.count);
 }
 
-/* As make and ninja read a name. Neither has a way to write a line break. */
-static void put_escaped(context *ctx, buffer *rule, const char *path)
-{
-    if (strchr(path, '\n'))
-        fail_at(ctx, NO_LOC, "a path with a line break cannot stand in a rule for make");
-
-    size_t backslashes = 0;
-    for (; *path; path++) {
-        for (size_t i = 0; strchr(" \t#:", *path) && i <= backslashes; i++)
-            buffer_putc(rule, '\\');
-        if (*path == '$')
-            buffer_putc(rule, '$');
-        buffer_putc(rule, *path);
-        backslashes = *path == '\\' ? backslashes + 1 : 0;
-    }
-}
-
 void glslc_write_dependencies(context *ctx, const glslc_request *request, const char *input,
                               const string_list *includes)
 {
@@ -76,24 +59,11 @@ void glslc_write_dependencies(context *ctx, const glslc_request *request, const 
     if (request->dependency_target)
         buffer_puts(&rule, request->dependency_target);
     else
-        put_escaped(ctx, &rule, result);
-    buffer_puts(&rule, ": ");
-    put_escaped(ctx, &rule, input);
-
-    name_table seen = {0};
-    for (uint32_t i = 0; i < includes->count; i++) {
-        uint32_t known = seen.entries.count;
-        if (name_intern(&ctx->memory, &seen, includes->items[i], strlen(includes->items[i])) <
-            known)
-            continue;
-        buffer_putc(&rule, ' ');
-        put_escaped(ctx, &rule, includes->items[i]);
-    }
-    buffer_putc(&rule, '\n');
+        depfile_put_path(ctx, &rule, result);
 
     const char *path = request->dependency_path;
     if (!path)
         path = is_alone ? glslc_output_path(request, input)
                         : arena_printf(&ctx->memory, "%s.d", result);
-    write_file(ctx, path, rule.bytes.items, rule.bytes.count);
+    depfile_write(ctx, path, &rule, &(string_list){.items = &input, .count = 1}, includes);
 }

@@ -1,4 +1,6 @@
 shale_test(cli/contract quick ${CMAKE_CURRENT_SOURCE_DIR}/contract.sh)
+shale_test(cli/diagnostics quick ${CMAKE_CURRENT_SOURCE_DIR}/diagnostics.sh)
 shale_test(cli/files quick ${CMAKE_CURRENT_SOURCE_DIR}/files.sh)
 shale_test(cli/report quick ${CMAKE_CURRENT_SOURCE_DIR}/report.sh)
-shale_test(cli/report_in_browser full ${CMAKE_CURRENT_SOURCE_DIR}/report.sh browser)
+shale_test(cli/report-amd full ${CMAKE_CURRENT_SOURCE_DIR}/report_amd.sh)
+shale_test(cli/report-browser full ${CMAKE_CURRENT_SOURCE_DIR}/report_browser.sh)

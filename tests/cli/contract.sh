@@ -4,16 +4,37 @@
 
 expect 0 '^fragment: 1 instructions' a.vert a.frag
 expect 0 '^shale [0-9]+\.[0-9]+\.[0-9]+$' --version
-for command in compile check stats run replay disasm opt; do
+
+# Each command has an example in its help, and its own flags in the man page and the completion.
+. "$project/packaging/shale.bash"
+completes() {
+    read -ra COMP_WORDS <<<"$1"
+    COMP_LINE=$1 COMP_POINT=${#1} COMP_CWORD=$((${#COMP_WORDS[@]} - 1)) _shale "$SHALE"
+    test "${COMPREPLY[*]}" = "$2"
+}
+expect 0 '^  shale scene.vert' --help
+commands=$(sed -n '/^Commands/,/^$/s/^  \([a-z]*\) .*/\1/p' out)
+check test "$(echo $commands)" = 'compile check stats report run preview replay disasm opt'
+for command in $commands; do
     expect 0 "^  .*shale $command " $command --help
+    check grep -q "^.BI $command " "$project/packaging/shale.1"
+    for flag in $(grep -oE '^  -[-a-zA-Z0-9]+' out); do
+        check grep -qF -- "${flag//-/\\-}" "$project/packaging/shale.1"
+    done
 done
+check completes 'shale rep' 'report replay'
+check completes 'shale stats --bu' --budget
+check completes 'shale compile --du' --dump
+check completes 'shale run --target ma' 'mali-400 mali-450'
+check completes 'shale run --target amd:pol' 'polaris10 polaris11'
 
 expect 2 'no input files'
-expect 2 "'compiel' is neither a command nor a file" compiel a.vert
+expect 2 "'compiel' is neither a command nor a file; did you mean 'compile'" compiel a.vert
 expect 2 '--target is needed' compile a.vert
 expect 2 "unknown target 'mali-9'; there are mali-400" compile a.vert --target mali-9
 expect 2 "unknown option '--fast'" a.vert --fast
-expect 2 'did you mean --reflect' compile a.vert --target ir --refl a.json
+expect 2 "did you mean '--json'" check a.vert --jsno
+expect 2 "did you mean '--reflect'" compile a.vert --target ir --refl a.json
 expect 2 '-o needs a value' compile a.vert --target ir -o
 expect 2 'does not take --png' check a.vert --png x.png
 expect 2 '-j takes a number' check a.vert -j 0
@@ -52,8 +73,19 @@ expect 1 '^2 compiled, 1 failed' stats a.vert bad.frag a.frag --target mali-400
 sed -i 's/\* 0.5/* sin(uv.x) + sqrt(uv.y)/' a.frag
 expect 0 '^hurt +1 -> ' stats a.frag --target mali-400 --baseline old.jsonl
 expect 1 'the budget is at most 1$' stats a.frag --target mali-400 --budget instructions=1
+check grep -qx '1 over budget' out
 expect 0 '' stats a.frag --target mali-400 --budget instructions=9,spills=0
 expect 2 "unknown budget 'size'" stats a.frag --target mali-400 --budget size=1
+expect 2 'needs a number' stats a.frag --target mali-400 --budget spills
+expect 2 'for AMD targets only' stats a.frag --target mali-400 --budget waves=4
+
+mkdir -p shaders/inner
+cp a.vert shaders
+cp a.frag bad.frag shaders/inner
+touch shaders/notes.txt
+expect 1 '' check shaders --json
+check test "$(cut -d '"' -f 4 out | xargs)" = 'shaders/a.vert shaders/inner/a.frag shaders/inner/bad.frag'
+expect 1 '^2 compiled, 1 failed' stats shaders/ --target mali-400
 
 cat >green.shader_test <<'END'
 [require]

@@ -42,7 +42,7 @@ echo 'const float gain = 0.5;' >'my $lib#/gain.glsl'
     sed 's/0.5/gain/' a.frag) >including.frag
 expect 1 '^including.frag:2:.*gain.glsl' check including.frag
 expect 0 '' compile including.frag -I 'my $lib#' --target mali-400 -o variant.mbs --depfile a.d
-check test "$(cat a.d)" = 'variant.mbs: my\ $$lib\#/gain.glsl including.frag'
+check test "$(cat a.d)" = 'variant.mbs: including.frag my\ $$lib\#/gain.glsl'
 check cmp clean.mbs variant.mbs
 
 # A failure leaves the old output, and nothing else.

@@ -1,6 +1,6 @@
 #!/bin/bash
-# `shale report`. With "browser", the page is also tried in headless Chromium.
-source "$(dirname "$0")/common.sh"
+# `shale report`, as text. report_browser.sh tries the pages.
+. tests/cli/common.sh
 
 cat >'b <i>.frag' <<'END'
 // </td></script><script>document.title = "broken"</script> & <b>
@@ -13,36 +13,12 @@ void main()
 END
 expect 0 '' report a.vert 'b <i>.frag' --target mali-400 -o page.html
 
-if [ "${1:-}" = browser ]; then
-    command -v chromium >/dev/null || { echo "skipped: there is no chromium"; exit 77; }
-    cat page.html - >probe.html <<'END'
-<script>
-const stage = document.querySelectorAll('section')[1];
-const [source, code] = stage.querySelectorAll('.pane');
-const find = (pane, text) =>
-    [...pane.querySelectorAll('[data-line]')].find(item => item.textContent.includes(text));
-const chosen = pane => [...pane.querySelectorAll('.chosen')].map(item => item.textContent).join();
-const results = [document.title.includes('<i>'), source.textContent.includes('</script> & <b>')];
-find(source, 'sqrt').click();
-results.push(chosen(code).includes('sqrt'), !chosen(code).includes('exp2'));
-find(code, 'exp2').click();
-results.push(chosen(source).includes('gl_FragColor'), !chosen(source).includes('sqrt'));
-document.body.textContent = 'results ' + results.join(' ');
-</script>
-END
-    timeout 100 chromium --headless --no-sandbox --disable-gpu --disable-background-networking \
-        --user-data-dir="$work/profile" --dump-dom "file://$work/probe.html" >out 2>err
-    check grep -q 'results true true true true true true' out
-    finish
-    exit
-fi
-
 check test "$(grep -c '<script' page.html)" = 1
-check test "$(grep -cE 'src=|href=|url\(' page.html)" = 0
+check test "$(grep -cE 'src=|href="[^#]|url\(' page.html)" = 0
 check grep -qE 'data-line="1:4".*>5<.*sqrt\(uv.x\)' page.html
 check grep -qE 'data-line="1:4" title="line 5">.{0,60} = sqrt ' page.html
-check grep -q ' of 512 instructions' page.html
-check grep -q ' of 6 registers' page.html
+check grep -q 'instructions.* of 512$' page.html
+check grep -q 'registers.* of 6$' page.html
 
 # Line ends change nothing, and #line does not mislead the links.
 sed -i 's/$/\r/' 'b <i>.frag'
@@ -71,9 +47,24 @@ cp a.frag 'b <i>.frag' shaders/inner
 expect 1 'bad.frag:1:' report shaders --target mali-450 -o pages
 check grep -q 'class=bad.*nothing' pages/index.html
 check test "$(grep -c 'href=' pages/index.html)" = 3
-for link in $(grep -oP 'href="\K[^"]*' pages/index.html); do
+for link in $(grep -oP 'href="\K[^#]*' pages/index.html); do
     check grep -q 'fragment shader' "pages/$link"
 done
 expect 1 'holds no shaders' report empty --target mali-400 -o pages
-expect 2 'only input' report shaders a.frag --target mali-400 -o pages
+expect 1 'cannot make the folder' report shaders --target mali-400 -o a.frag
+
+# The costs of the lines add up to the instructions, in a shader that spills too.
+{
+    echo 'uniform sampler2D picture; varying vec2 uv; void main() { vec4 v0 = uv.xyxy;'
+    for i in {1..9}; do echo "vec4 v$i = texture2D(picture, v$((i - 1)).xy);"; done
+    echo 'gl_FragColor = v9;'
+    for i in {8..1}; do echo "gl_FragColor = gl_FragColor.yzwx * v$i + v$i.wzyx;"; done
+    echo '}'
+} >spill.frag
+expect 0 '' report spill.frag --target mali-400 -o spill.html
+figure() { grep -oP "<b>\K[0-9]+(?=</b> $1)" spill.html; }
+check test "$(figure spills)" -gt 0
+check test "$(grep -c '>spill<' spill.html) $(grep -c '>fill<' spill.html)" = "$(figure spills) $(figure fills)"
+total=$(grep -oP 'cost">\K[0-9.]+(?=.*class=text)' spill.html | awk '{ sum += $1 } END { printf "%.0f", sum }')
+check test "$total" = "$(figure instructions)"
 finish

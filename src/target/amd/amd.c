@@ -4,6 +4,7 @@
 #include "pass/expand/expand.h"
 #include "target/amd/control_shader.h"
 #include "target/amd/llvm/llvm.h"
+#include "target/amd/object.h"
 #include "target/amd/options.h"
 #include "target/amd/reflect.h"
 
@@ -174,13 +175,15 @@ static void emit(program *linked, const target_options *options, target_output *
         amd_compile_with_llvm(&plan, &launches.items[i], options);
         amd_read_object(&plan, &launches.items[i]);
     }
-    arena_restore(&ctx->scratch, mark);
 
     output->details = compiled;
     for (uint32_t i = 0; i < launches.count; i++) {
         output = i > 0 ? add_target_output(ctx, options, output) : output;
         publish(compiled, &launches.items[i], output);
+        if (output->reflection && options->keeps_debug_info)
+            amd_map_code(&plan, &launches.items[i], output->reflection);
     }
+    arena_restore(&ctx->scratch, mark);
 }
 
 /* LLVM's disassembler crashes on bytes that it does not expect, so no file is given to it. */

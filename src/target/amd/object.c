@@ -1,5 +1,5 @@
 /* Reads the ELF object of a binary: its code, its listing, and the registers that it asks for. */
-#include "target/amd/abi.h"
+#include "target/amd/object.h"
 
 enum {
     /* Of a 64-bit ELF file and its section headers. */
@@ -26,11 +26,6 @@ enum {
     LDS_BYTES_PER_ATTRIBUTE = 48,
 };
 
-typedef struct section {
-    const uint8_t *bytes;
-    uint32_t size;
-} section;
-
 static uint32_t number_at(const uint8_t *at, unsigned size)
 {
     uint32_t number = 0;
@@ -46,7 +41,7 @@ bool amd_is_object(const uint8_t *bytes, size_t size)
 }
 
 /* The object is our own back end's, so it is sound. */
-static section find_section(const buffer *object, const char *name)
+amd_section amd_find_section(const buffer *object, const char *name)
 {
     const uint8_t *file = (const uint8_t *)object->bytes.items;
     const uint8_t *table = file + number_at(file + ELF_SECTION_TABLE, 4);
@@ -56,10 +51,10 @@ static section find_section(const buffer *object, const char *name)
     for (uint32_t i = 0; i < number_at(file + ELF_SECTION_COUNT, 2); i++) {
         const uint8_t *header = table + i * SECTION_HEADER_BYTES;
         if (strcmp(names + number_at(header, 4), name) == 0)
-            return (section){file + number_at(header + SECTION_OFFSET, 4),
-                             number_at(header + SECTION_SIZE, 4)};
+            return (amd_section){file + number_at(header + SECTION_OFFSET, 4),
+                                 number_at(header + SECTION_SIZE, 4)};
     }
-    return (section){0};
+    return (amd_section){0};
 }
 
 static void read_register(const amd_plan *plan, amd_binary *binary, uint32_t number, uint32_t value)
@@ -89,7 +84,7 @@ static uint32_t fragment_input_vgprs(uint32_t inputs)
            2 * count_bits(inputs & pull_model);
 }
 
-static uint32_t lds_bytes_per_wave(const amd_plan *plan, const amd_binary *binary)
+uint32_t amd_lds_bytes_per_wave(const amd_plan *plan, const amd_binary *binary)
 {
     uint32_t granule = plan->generation == AMD_GFX6 ? 256 : 512;
     if (binary->hardware == AMD_PS)
@@ -103,7 +98,7 @@ void amd_read_object(const amd_plan *plan, const amd_launch *launch)
 {
     amd_binary *binary = launch->binary;
     amd_config *config = &binary->config;
-    section registers = find_section(&binary->object, ".AMDGPU.config");
+    amd_section registers = amd_find_section(&binary->object, ".AMDGPU.config");
     for (uint32_t at = 0; at + 8 <= registers.size; at += 8)
         read_register(plan, binary, number_at(registers.bytes + at, 4),
                       number_at(registers.bytes + at + 4, 4));
@@ -114,8 +109,8 @@ void amd_read_object(const amd_plan *plan, const amd_launch *launch)
                    "the %s shader needs %u bytes of scratch memory for each wave, and the driver "
                    "supplies none",
                    ir_stage_name(launch->main->shader->stage), config->scratch_bytes);
-    if (find_section(&binary->object, ".rel.text").size > 0 ||
-        find_section(&binary->object, ".rela.text").size > 0)
+    if (amd_find_section(&binary->object, ".rel.text").size > 0 ||
+        amd_find_section(&binary->object, ".rela.text").size > 0)
         AMD_REFUSE(plan->ctx, loc, "the code of this shader would need relocations");
 
     if (binary->hardware == AMD_PS)
@@ -125,13 +120,13 @@ void amd_read_object(const amd_plan *plan, const amd_launch *launch)
     config->float_mode = FLUSHES_32_BIT_DENORMALS;
     config->waves_per_simd =
         amd_waves_per_simd(plan->compiled->chip, binary->wave_size, config->sgprs, config->vgprs,
-                           lds_bytes_per_wave(plan, binary));
+                           amd_lds_bytes_per_wave(plan, binary));
 
-    section code = find_section(&binary->object, ".text");
+    amd_section code = amd_find_section(&binary->object, ".text");
     binary->code = code.bytes;
     binary->code_bytes = code.size;
     binary->instructions = amd_count_instructions(plan->generation, code.bytes, code.size);
-    section listing = find_section(&binary->object, ".AMDGPU.disasm");
+    amd_section listing = amd_find_section(&binary->object, ".AMDGPU.disasm");
     if (listing.size > 0)
         binary->listing =
             arena_string(&plan->ctx->memory, (const char *)listing.bytes, listing.size);

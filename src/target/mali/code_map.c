@@ -1,46 +1,18 @@
-/* The code, operation by operation, with the source of each, and how much of each limit it uses.
- * docs/report.md describes the keys. */
+/* The code map of a Mali program. */
+#include "target/code_map.h"
 #include "target/mali/gp/isa.h"
 #include "target/mali/pp/isa.h"
 #include "target/mali/steps.h"
 
 enum {
-    CODE_MAP_VERSION = 1,
     GP_PORT0_BACK_SHIFT = 28, /* the first operand code for port 0 of the instruction before */
 };
 
-static void add_sources(fact *list, const context *ctx)
+static void add_units(fact *stage, const char *const *names, size_t count)
 {
-    for (uint32_t i = 0; i < ctx->sources.count; i++) {
-        const source_file *file = ctx->sources.items[i];
-        fact *record = fact_add_record(list, NULL);
-        fact_add_string(record, "path", file->path);
-        fact_add_integer(record, "first_line", file->first_line);
-        fact_add_string(record, "text", file->is_binary ? "" : file->bytes);
-    }
-}
-
-static void add_operation(fact *list, context *ctx, const char *unit, const char *text,
-                          source_loc loc)
-{
-    fact *record = fact_add_record(list, NULL);
-    fact_add_string(record, "unit", unit);
-    fact_add_string(record, "text", text);
-    source_place place = source_locate(ctx, loc);
-    for (uint32_t i = 0; i < ctx->sources.count; i++) {
-        if (ctx->sources.items[i] == place.file && !place.file->is_binary) {
-            fact_add_integer(record, "source", i);
-            fact_add_integer(record, "offset", place.offset);
-        }
-    }
-}
-
-static void add_limit(fact *list, const char *name, uint32_t used, uint32_t available)
-{
-    fact *record = fact_add_record(list, NULL);
-    fact_add_string(record, "name", name);
-    fact_add_integer(record, "used", used);
-    fact_add_integer(record, "available", available);
+    fact *list = fact_add_list(stage, "units");
+    for (size_t i = 0; i < count; i++)
+        fact_add_string(list, NULL, names[i]);
 }
 
 /* Cuts the next item off a printed instruction, or returns null. */
@@ -103,8 +75,8 @@ static void add_gp_operation(fact *list, context *ctx, const char *text,
     for (gp_unit unit = 0; unit < GP_UNIT_NONE; unit++) {
         const char *name = gp_unit_name(unit);
         if (name && starts_with_word(text, name)) {
-            add_operation(list, ctx, name, text + strlen(name) + strlen(" = "),
-                          origins->locs[unit]);
+            code_map_add_operation(list, ctx, name, text + strlen(name) + strlen(" = "),
+                                   origins->locs[unit]);
             return;
         }
     }
@@ -113,7 +85,7 @@ static void add_gp_operation(fact *list, context *ctx, const char *text,
         unit = "branch";
     else if (starts_with_word(text, "port0") || strcmp(text, "nop") == 0)
         unit = "";
-    add_operation(list, ctx, unit, text, NO_LOC);
+    code_map_add_operation(list, ctx, unit, text, NO_LOC);
 }
 
 static void add_vertex(fact *stage, const mali_program *compiled)
@@ -121,16 +93,18 @@ static void add_vertex(fact *stage, const mali_program *compiled)
     context *ctx = compiled->linked->ctx;
     const mali_gp_code *code = compiled->gp;
     uint32_t count = code->word_count / GP_INSTR_WORDS;
-    fact_add_string(stage, "units", "add0 add1 mul0 mul1 pass complex store branch");
+    static const char *const units[] = {"add0", "add1",    "mul0",  "mul1",
+                                        "pass", "complex", "store", "branch"};
+    add_units(stage, units, COUNT_OF(units));
     fact_add_integer(stage, "register_lanes", 4 * GP_REGISTER_ROWS);
     fact *limits = fact_add_list(stage, "limits");
-    add_limit(limits, "instructions", count, MALI_MAX_GP_INSTRUCTIONS);
-    add_limit(limits, "registers", code->statistics.registers, GP_REGISTER_ROWS);
-    add_limit(limits, "rows of memory",
-              compiled->gp_uniform_rows + code->constant_rows + code->temporary_rows,
-              MALI_MAX_GP_ROWS);
-    add_limit(limits, "attributes", compiled->attribute_count, MALI_MAX_ATTRIBUTES);
-    add_limit(limits, "varyings", compiled->varying_count, MALI_MAX_VARYINGS);
+    code_map_add_limit(limits, "instructions", count, MALI_MAX_GP_INSTRUCTIONS);
+    code_map_add_limit(limits, "registers", code->statistics.registers, GP_REGISTER_ROWS);
+    code_map_add_limit(limits, "rows of memory",
+                       compiled->gp_uniform_rows + code->constant_rows + code->temporary_rows,
+                       MALI_MAX_GP_ROWS);
+    code_map_add_limit(limits, "attributes", compiled->attribute_count, MALI_MAX_ATTRIBUTES);
+    code_map_add_limit(limits, "varyings", compiled->varying_count, MALI_MAX_VARYINGS);
 
     gp_instr *instrs = ARENA_ARRAY(&ctx->memory, gp_instr, count);
     for (uint32_t at = 0; at < count; at++)
@@ -162,26 +136,27 @@ static void add_pp_instr(fact *record, context *ctx, const pp_instr *instr,
     for (unsigned fields = instr->fields; fields; fields &= fields - 1) {
         pp_field field = lowest_bit(fields);
         const char *item = take_item(&ctx->memory, &rest, '\n') + strlen(pp_field_name(field));
-        add_operation(operations, ctx, pp_field_name(field), item + strspn(item, " "),
-                      field < COUNT_OF(origins->locs) ? origins->locs[field] : NO_LOC);
+        code_map_add_operation(operations, ctx, pp_field_name(field), item + strspn(item, " "),
+                               field < COUNT_OF(origins->locs) ? origins->locs[field] : NO_LOC);
     }
     const char *flags = take_item(&ctx->memory, &rest, '\n');
     if (flags)
-        add_operation(operations, ctx, "", flags, NO_LOC);
+        code_map_add_operation(operations, ctx, "", flags, NO_LOC);
 }
 
 static void add_fragment(fact *stage, const mali_program *compiled)
 {
     context *ctx = compiled->linked->ctx;
     const mali_pp_code *code = compiled->pp;
-    fact_add_string(stage, "units",
-                    "varying sampler load vmul smul vadd sadd combine store branch");
+    static const char *const units[] = {"varying", "sampler", "load",    "vmul",  "smul",
+                                        "vadd",    "sadd",    "combine", "store", "branch"};
+    add_units(stage, units, COUNT_OF(units));
     fact_add_integer(stage, "register_lanes", 4 * PP_REGISTER_COUNT);
     fact *limits = fact_add_list(stage, "limits");
-    add_limit(limits, "registers", code->statistics.registers, PP_REGISTER_COUNT);
-    add_limit(limits, "rows of uniforms", compiled->pp_uniform_rows, MALI_MAX_PP_ROWS);
-    add_limit(limits, "samplers", compiled->sampler_count, MALI_MAX_SAMPLERS);
-    add_limit(limits, "varyings", compiled->varying_count, MALI_MAX_VARYINGS);
+    code_map_add_limit(limits, "registers", code->statistics.registers, PP_REGISTER_COUNT);
+    code_map_add_limit(limits, "rows of uniforms", compiled->pp_uniform_rows, MALI_MAX_PP_ROWS);
+    code_map_add_limit(limits, "samplers", compiled->sampler_count, MALI_MAX_SAMPLERS);
+    code_map_add_limit(limits, "varyings", compiled->varying_count, MALI_MAX_VARYINGS);
 
     pp_program decoded = pp_decode_program(&ctx->memory, code->words, code->word_count);
     fact *list = fact_add_list(stage, "instructions");
@@ -190,10 +165,9 @@ static void add_fragment(fact *stage, const mali_program *compiled)
                      &code->origins[at]);
 }
 
-void mali_map_code(const mali_program *compiled, fact *record)
+void mali_map_code(const mali_program *compiled, fact *reflection)
 {
-    fact_add_integer(record, "version", CODE_MAP_VERSION);
-    add_sources(fact_add_list(record, "sources"), compiled->linked->ctx);
+    fact *record = code_map_begin(compiled->linked->ctx, reflection);
     if (compiled->gp)
         add_vertex(fact_add_record(record, "vertex"), compiled);
     if (compiled->pp)

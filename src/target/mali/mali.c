@@ -83,7 +83,7 @@ static void emit(program *linked, const target_options *options, target_output *
     if (options->wants_reflection)
         mali_reflect(compiled, options->target, output->reflection);
     if (options->wants_reflection && options->keeps_debug_info)
-        mali_map_code(compiled, fact_add_record(output->reflection, "code_map"));
+        mali_map_code(compiled, output->reflection);
 }
 
 #define MALI_TARGET(chip)                                                                          \

@@ -20,7 +20,7 @@ enum {
     MALI_NO_REGISTER = -1,
 };
 
-/* What an instruction's code does not tell. */
+/* What an instruction's code does not tell, for the code map. */
 typedef struct mali_origins {
     source_loc locs[10]; /* by gp_unit, or by pp_field up to the branch */
     uint32_t live_lanes; /* of the PP's registers, after it */

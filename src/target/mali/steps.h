@@ -14,6 +14,6 @@ void mali_lower_interfaces(program *linked, const target_options *options, mali_
 void mali_reflect(const mali_program *compiled, const target *chip, fact *record);
 
 /* code_map.c. Both codes must have their origins. */
-void mali_map_code(const mali_program *compiled, fact *record);
+void mali_map_code(const mali_program *compiled, fact *reflection);
 
 #endif

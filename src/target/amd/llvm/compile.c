@@ -43,24 +43,19 @@ static const char *features_for(const amd_plan *plan, const amd_launch *launch, 
                         lists ? ",+DumpCode" : "");
 }
 
-void amd_compile_with_llvm(const amd_plan *plan, const amd_launch *launch,
-                           const target_options *options)
+/* Returns the seconds that LLVM took. */
+static double run_llvm(const amd_plan *plan, const amd_launch *launch, buffer *text, bool lists,
+                       buffer *object)
 {
     context *ctx = plan->ctx;
-    arena_mark mark = arena_save(&ctx->scratch);
-    buffer text = {.memory = &ctx->scratch};
-    write_llvm_function(plan, launch, &text);
-    if (options->dumps & DUMP_LLVM)
-        buffer_printf(options->dump, "; The LLVM IR of the %s\n%s\n",
-                      amd_stage_name(launch->binary->hardware), buffer_string(&text));
 
     /* With this triple, LLVM finds the scratch memory through s0 and s1. */
     llvm_request request = {
         .triple = plan->compiled->options.lacks_spill ? "amdgcn--" : "amdgcn-mesa-mesa3d",
         .processor = plan->compiled->chip->processor,
-        .features = features_for(plan, launch, options->wants_listing),
-        .text = buffer_string(&text),
-        .size = text.bytes.count,
+        .features = features_for(plan, launch, lists),
+        .text = buffer_string(text),
+        .size = text->bytes.count,
     };
     const llvm_module *module = load_module(ctx);
     llvm_result result = {0};
@@ -68,12 +63,36 @@ void amd_compile_with_llvm(const amd_plan *plan, const amd_launch *launch,
     if (!result.object)
         AMD_REFUSE(ctx, launch->main->shader->loc, "LLVM cannot compile this shader: %s",
                    result.message);
-    launch->binary->llvm_seconds = result.seconds;
 
     /* Should memory run out, LLVM's must still be freed. */
-    bool is_copied = context_run(ctx, copy_object, &(copying){&result, &launch->binary->object});
+    bool is_copied = context_run(ctx, copy_object, &(copying){&result, object});
     module->release(&result);
     if (!is_copied)
         context_abandon(ctx);
+    return result.seconds;
+}
+
+void amd_compile_with_llvm(const amd_plan *plan, const amd_launch *launch,
+                           const target_options *options)
+{
+    context *ctx = plan->ctx;
+    arena_mark mark = arena_save(&ctx->scratch);
+    buffer text = {.memory = &ctx->scratch};
+    write_llvm_function(plan, launch, false, &text);
+    if (options->dumps & DUMP_LLVM)
+        buffer_printf(options->dump, "; The LLVM IR of the %s\n%s\n",
+                      amd_stage_name(launch->binary->hardware), buffer_string(&text));
+
+    amd_binary *binary = launch->binary;
+    binary->llvm_seconds = run_llvm(plan, launch, &text, options->wants_listing, &binary->object);
     arena_restore(&ctx->scratch, mark);
+}
+
+buffer amd_compile_with_places(const amd_plan *plan, const amd_launch *launch)
+{
+    buffer text = {.memory = &plan->ctx->scratch};
+    buffer object = {.memory = &plan->ctx->scratch};
+    write_llvm_function(plan, launch, true, &text);
+    run_llvm(plan, launch, &text, true, &object);
+    return object;
 }

@@ -9,6 +9,16 @@
     "float %position1, float %position2, float %position3, i32 %front_face, i32 %ancillary, "      \
     "i32 %coverage, i32 %fixed_position, "
 
+#define DEBUG_METADATA                                                                             \
+    "!llvm.dbg.cu = !{!1}\n"                                                                       \
+    "!llvm.module.flags = !{!3, !4}\n"                                                             \
+    "!0 = distinct !DISubprogram(name: \"main\", file: !2, type: !DISubroutineType(types: !{}), "  \
+    "spFlags: DISPFlagDefinition, unit: !1)\n"                                                     \
+    "!1 = distinct !DICompileUnit(language: DW_LANG_C, file: !2, emissionKind: LineTablesOnly)\n"  \
+    "!2 = !DIFile(filename: \"places\", directory: \"\")\n"                                        \
+    "!3 = !{i32 2, !\"Debug Info Version\", i32 3}\n"                                              \
+    "!4 = !{i32 7, !\"Dwarf Version\", i32 4}\n"
+
 static void add_inputs(buffer *out, const uint8_t *inputs, const char *attribute)
 {
     static const char names[][16] = {"",
@@ -141,7 +151,8 @@ static void write_body(writer *w)
     ll_statement(w, "ret void");
 }
 
-void write_llvm_function(const amd_plan *plan, const amd_launch *launch, buffer *out)
+void write_llvm_function(const amd_plan *plan, const amd_launch *launch, bool tells_places,
+                         buffer *out)
 {
     static const char conventions[][3] = {"ls", "hs", "es", "gs", "vs", "ps", "cs"};
     writer w = {.ctx = plan->ctx,
@@ -149,7 +160,8 @@ void write_llvm_function(const amd_plan *plan, const amd_launch *launch, buffer 
                 .plan = plan,
                 .launch = launch,
                 .binary = launch->binary,
-                .generation = plan->generation};
+                .generation = plan->generation,
+                .tells_places = tells_places};
     VEC_PUSH(w.memory, &w.pieces, (buffer){.memory = w.memory});
     write_body(&w);
 
@@ -161,8 +173,8 @@ void write_llvm_function(const amd_plan *plan, const amd_launch *launch, buffer 
     add_arguments(&w, out);
     buffer_putc(out, ')');
     add_attributes(&w, out);
-    buffer_puts(out, " {\n");
+    buffer_puts(out, tells_places ? " !dbg !0 {\n" : " {\n");
     for (uint32_t i = 0; i < w.pieces.count; i++)
         buffer_append(out, w.pieces.items[i].bytes.items, w.pieces.items[i].bytes.count);
-    buffer_puts(out, "}\n");
+    buffer_puts(out, tells_places ? "}\n" DEBUG_METADATA : "}\n");
 }

@@ -9,4 +9,7 @@
 void amd_compile_with_llvm(const amd_plan *plan, const amd_launch *launch,
                            const target_options *options);
 
+/* The same code, with its listing, and with a line table whose lines are source_locs. */
+buffer amd_compile_with_places(const amd_plan *plan, const amd_launch *launch);
+
 #endif

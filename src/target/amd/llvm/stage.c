@@ -84,6 +84,8 @@ void write_stage(writer *w, const amd_stage_plan *stage)
 
     IR_FOR_EACH(instr, function) {
         w->loc = instr->loc != NO_LOC ? instr->loc : stage->shader->loc;
+        w->place = instr->loc;
         write_instr(w, instr);
     }
+    w->place = NO_LOC;
 }

@@ -20,6 +20,8 @@ static void finish_line(writer *w, const char *format, va_list arguments) PRINTF
 static void finish_line(writer *w, const char *format, va_list arguments)
 {
     buffer_vprintf(&VEC_LAST(&w->pieces), format, arguments);
+    if (w->tells_places)
+        buffer_printf(&VEC_LAST(&w->pieces), ", !dbg !DILocation(line: %u, scope: !0)", w->place);
     buffer_putc(&VEC_LAST(&w->pieces), '\n');
 }
 

@@ -27,6 +27,7 @@ typedef struct writer {
     const amd_launch *launch;
     const amd_binary *binary;
     amd_generation generation;
+    bool tells_places; /* as the line numbers of debug information */
 
     /* The text is in pieces, because a loop's phis are known only at its end. */
     VEC(buffer) pieces;
@@ -39,6 +40,7 @@ typedef struct writer {
     /* The rest is of the stage that is being written. */
     const amd_stage_plan *stage;
     source_loc loc;
+    source_loc place;             /* the same, but NO_LOC where no line is the cause */
     term (*values)[IR_MAX_LANES]; /* by id */
     struct flow_point *flow;      /* by id */
     bool *is_seen_rounded;        /* by id: something other than a sum uses the value */
@@ -47,7 +49,8 @@ typedef struct writer {
     bool keeps_helpers;           /* a quad's operation follows a discard */
 } writer;
 
-void write_llvm_function(const amd_plan *plan, const amd_launch *launch, buffer *out);
+void write_llvm_function(const amd_plan *plan, const amd_launch *launch, bool tells_places,
+                         buffer *out);
 
 /* ---- text.c ---- */
 

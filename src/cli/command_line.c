@@ -1,133 +1,20 @@
-/* Flags, and the help that is made from their tables. Declared in command_line.h.
- *
- * The command has a few flags of its own. Each option of the library is a long flag too. */
-#include "api/options.h"
+#include "cli/command_line.h"
 
+#include "base/guess.h"
 #include "cli/commands.h"
+#include "cli/flags.h"
 #include "cli/jobs.h"
 
 #include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-typedef struct flag {
-    const char *spelling;
-    const char *value; /* its placeholder; null if it takes none */
-    const char *help;
-    size_t offset;       /* of the member of command_line that takes its value, or 0 */
-    const char *setting; /* or the library's option that it sets */
-} flag;
-
-typedef VEC(flag) flag_list;
-
-#define MEMBER(name) offsetof(command_line, name), NULL
-
-static const flag own_flags[] = {
-    {"--target", "T", "what to compile for", 0, NULL},
-    {"-o", "OUT", "where to write; without it, the listing is printed", MEMBER(output_path)},
-    {"-S", NULL, "write the listing, not the binary", MEMBER(wants_listing)},
-    {"--reflect", "OUT.json", "write what a driver needs to know", MEMBER(reflection_path)},
-    {"--depfile", "OUT.d", "write the files that were read, for Make", MEMBER(depfile_path)},
-    {"--json", NULL, "write one JSON object for each file", MEMBER(writes_json)},
-    {"--baseline", "OLD.jsonl", "compare with an earlier run of --json", MEMBER(baseline_path)},
-    {"--budget", "KEY=N,...", "fail a stage with more of these, or fewer waves", MEMBER(budget)},
-    {"--png", "OUT.png", "write the picture", MEMBER(png_path)},
-    {"--capture", "OUT.jsonl", "write the Mali draws, for replay", MEMBER(capture_path)},
-    {"--size", "WxH", "the size of the picture", MEMBER(picture_size)},
-    {"--uniform", "NAME=X,...", "give a uniform its value", 0, NULL},
-    {"--texture", "[NAME=]PNG", "give a sampler, or the next one, its texture", 0, NULL},
-    {"--mali-fp32", NULL, "compute in fp32, to see what fp16 causes", MEMBER(simulates_fp32)},
-    {"-c", NULL, "compile each stage on its own, unlinked", 0, "separate"},
-    {"-g", NULL, "keep names and lines", 0, "debug-info"},
-    {"-D", "NAME[=VALUE]", "define a macro", 0, "define"},
-    {"-O", NULL, "optimise, as by default; -O0 does not", 0, "optimize"},
-    {"-I", "FOLDER", "look here for #include", 0, NULL},
-    {"-j", "N", "work on N files at once (default: all cores)", 0, NULL},
-    {"--help", NULL, "print this", 0, NULL},
-    {"--version", NULL, "print the version", 0, NULL},
-};
 
 static const char short_flags[] = ":o:ScgD:O::I:j:h";
 
 enum {
     FIRST_LONG_CODE = 256
 };
-
-static void add_library_flag(arena *memory, flag_list *flags, const char *name, const char *value,
-                             const char *help)
-{
-    /* These have flags of the command's own. */
-    if (strstr(" listing reflection ", arena_printf(memory, " %s ", name)))
-        return;
-    const char *spelling = arena_printf(memory, "--%s", name);
-    for (uint32_t i = 0; i < flags->count; i++) {
-        const flag *known = &flags->items[i];
-        if (strcmp(known->spelling, spelling) == 0 ||
-            (known->setting && strcmp(known->setting, name) == 0))
-            return;
-    }
-    VEC_PUSH(memory, flags, (flag){spelling, value, help, 0, name});
-}
-
-static flag_list list_flags(arena *memory)
-{
-    flag_list flags = {0};
-    for (size_t i = 0; i < COUNT_OF(own_flags); i++)
-        VEC_PUSH(memory, &flags, own_flags[i]);
-    for (const job_option *option = job_options; option->name; option++)
-        add_library_flag(memory, &flags, option->name, option->value, option->help);
-    for (size_t i = 0; target_at(i); i++) {
-        for (const target_option *option = target_at(i)->options; option && option->name; option++)
-            add_library_flag(memory, &flags, option->name, option->value, option->help);
-    }
-    return flags;
-}
-
-static bool lists_flag(const command_line *line, const char *spelling)
-{
-    return strstr(line->command->flags, arena_printf(line->memory, " %s ", spelling)) != NULL;
-}
-
-static int argument_rule(const flag *each)
-{
-    if (strcmp(each->spelling, "--dump") == 0)
-        return optional_argument;
-    return each->value ? required_argument : no_argument;
-}
-
-static void print_targets(void)
-{
-    fputs("\nTargets:", stdout);
-    for (size_t i = 0; target_at(i); i++)
-        printf(" %s%s", target_at(i)->name, target_at(i)->check_variant ? ":CHIP" : "");
-    putchar('\n');
-}
-
-static void print_help(const command_line *line, flag_list flags)
-{
-    const command *chosen = line->command;
-    printf("Usage: shale %s%s%s [OPTION]...\n%s\n\n", chosen->name, *chosen->name ? " " : "",
-           chosen->arguments, chosen->summary);
-    if (chosen == commands) {
-        puts("Commands (shale COMMAND --help says more):");
-        for (size_t i = 1; i < command_count; i++)
-            printf("  %-9s %s\n", commands[i].name, commands[i].summary);
-        putchar('\n');
-    }
-
-    bool lists_all = lists_flag(line, "*");
-    puts(lists_all ? "Options:" : "Options, besides those of the compiler (shale compile --help):");
-    for (const flag *each = flags.items; each < flags.items + flags.count; each++) {
-        bool is_general = strstr("--help --version", each->spelling) && each->spelling[1] == '-';
-        if (is_general || lists_flag(line, each->spelling) || (lists_all && each->setting))
-            printf("  %s%c%-*s %s\n", each->spelling,
-                   argument_rule(each) == optional_argument ? '=' : ' ',
-                   25 - (int)strlen(each->spelling), each->value ? each->value : "", each->help);
-    }
-    if (lists_flag(line, "--target"))
-        print_targets();
-    printf("\nExample:\n  %s\n", chosen->example);
-}
 
 void usage_error(const command_line *line, const char *format, ...)
 {
@@ -207,7 +94,31 @@ static void refuse_abbreviation(const command_line *line, const flag *given, cha
 {
     const char *written = optarg == argv[optind - 1] ? argv[optind - 2] : argv[optind - 1];
     if (strcspn(written, "=") != strlen(given->spelling))
-        usage_error(line, "unknown option '%s'; did you mean %s?", written, given->spelling);
+        usage_error(line, "unknown option '%s'; did you mean '%s'?", written, given->spelling);
+}
+
+_Noreturn static void refuse_flag(const command_line *line, flag_list flags, const char *written)
+{
+    word_guess guess = {.wrong = arena_string(line->memory, written, strcspn(written, "="))};
+    for (uint32_t i = 0; i < flags.count; i++)
+        guess_consider(&guess, flags.items[i].spelling);
+    usage_error(line, "unknown option '%s'%s", written, guess_text(line->memory, &guess));
+}
+
+_Noreturn static void refuse_command(const command_line *line, const char *written)
+{
+    word_guess guess = {.wrong = written};
+    for (size_t i = 1; i < command_count; i++)
+        guess_consider(&guess, commands[i].name);
+    usage_error(line, "'%s' is neither a command nor a file%s", written,
+                guess_text(line->memory, &guess));
+}
+
+static int argument_rule(const flag *each)
+{
+    if (has_optional_value(each))
+        return optional_argument;
+    return each->value ? required_argument : no_argument;
 }
 
 static void parse_flags(command_line *line, int argc, char **argv)
@@ -229,7 +140,7 @@ static void parse_flags(command_line *line, int argc, char **argv)
         if (code == '?' && optopt != 0)
             usage_error(line, "unknown option '-%c'", optopt);
         if (code == '?')
-            usage_error(line, "unknown option '%s'", argv[optind - 1]);
+            refuse_flag(line, flags, argv[optind - 1]);
         if (code >= FIRST_LONG_CODE)
             refuse_abbreviation(line, flag_of_code(flags, code), argv);
         apply_flag(line, flags, flag_of_code(flags, code), optarg);
@@ -263,12 +174,12 @@ command_line parse_command_line(arena *memory, int argc, char **argv)
         usage_error(&line, "no input files");
     const char *first = line.files.items[0];
     if (line.command == commands && !strpbrk(first, ".-") && access(first, F_OK) != 0)
-        usage_error(&line, "'%s' is neither a command nor a file", first);
+        refuse_command(&line, first);
 
     if (line.targets.count == 0 && line.command == commands)
         VEC_PUSH(memory, &line.targets, "mali-400");
     if (line.targets.count == 0 && lists_flag(&line, "--target"))
-        usage_error(&line, "--target is needed");
+        usage_error(&line, "--target is needed, such as mali-400, amd:gfx1030 or spirv");
     if (line.targets.count == 0)
         VEC_PUSH(memory, &line.targets, NULL);
     if (line.targets.count > 1 && line.command->run != command_stats)

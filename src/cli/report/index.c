@@ -1,0 +1,75 @@
+/* The index of many pages: the failures, then a row for each stage. */
+#include "cli/report/report.h"
+#include "cli/stats_table.h"
+
+typedef struct overview {
+    size_t column_count;
+    size_t failure_count;
+    long long most_instructions;
+} overview;
+
+static overview take_overview(json_t *const *records, size_t count)
+{
+    overview all = {.column_count = STATS_COMMON_COLUMN_COUNT};
+    for (size_t i = 0; i < count; i++) {
+        const json_t *stages = json_object_get(records[i], "stages");
+        all.failure_count += !stages;
+        for (size_t s = 0; s < json_array_size(stages); s++) {
+            const json_t *stage = json_array_get(stages, s);
+            all.column_count = MAX(all.column_count, stats_columns_of(stage));
+            all.most_instructions = MAX(all.most_instructions, stats_number(stage, 0));
+        }
+    }
+    return all;
+}
+
+static void put_failure(buffer *out, const overview *all, const json_t *record)
+{
+    buffer_printf(out, "\n<tr class=failed><td>%s<td class=bad colspan=%zu>%s",
+                  html_text(out, json_text_of(record, "file")), all->column_count + 1,
+                  html_text(out, json_text_of(record, "error")));
+}
+
+static void put_stage(buffer *out, const overview *all, const json_t *record, const json_t *stage)
+{
+    const char *name = json_text_of(stage, "stage");
+    long long instructions = stats_number(stage, 0);
+    buffer_printf(out, "\n<tr><td><a href=\"%s#%s\">%s</a><td>%s<td class=number>%lld %s",
+                  json_text_of(record, "page"), name, html_text(out, json_text_of(record, "file")),
+                  name, instructions,
+                  html_bar(out, (double)instructions, (double)all->most_instructions));
+    for (size_t column = 1; column < all->column_count; column++) {
+        long long number = stats_number(stage, column);
+        const char *tone = stats_columns[column].should_be_zero ? " bad" : "";
+        buffer_printf(out, "<td class=\"number%s\">%lld", number == 0 ? " dim" : tone, number);
+    }
+}
+
+void report_index(buffer *out, const char *title, const char *target_name, json_t *const *records,
+                  size_t count)
+{
+    overview all = take_overview(records, count);
+    html_begin_page(out, title);
+    buffer_printf(out,
+                  "<p class=dim>For %s, by shale %s: %zu compiled, %zu failed. Click a heading to "
+                  "sort.</p>\n<input type=search placeholder=Filter aria-label=Filter>\n"
+                  "<div class=card><table class=index><thead><tr><th><button>file</button>"
+                  "<th><button>stage</button>",
+                  html_text(out, target_name), shale_version(), count - all.failure_count,
+                  all.failure_count);
+    for (size_t column = 0; column < all.column_count; column++)
+        buffer_printf(out, "<th class=number><button>%s</button>", stats_columns[column].heading);
+
+    buffer_puts(out, "<tbody>");
+    for (size_t i = 0; i < count; i++) {
+        if (!json_object_get(records[i], "stages"))
+            put_failure(out, &all, records[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const json_t *stages = json_object_get(records[i], "stages");
+        for (size_t s = 0; s < json_array_size(stages); s++)
+            put_stage(out, &all, records[i], json_array_get(stages, s));
+    }
+    buffer_puts(out, "</table></div>\n");
+    html_end_page(out);
+}

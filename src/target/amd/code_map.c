@@ -1,0 +1,110 @@
+/* The code map of an AMD binary. Declared in object.h.
+ *
+ * LLVM compiles the binary once more, with each instruction's place as its line number. So the
+ * object that the user gets has no debug information, and is the same with and without the map. */
+#include "target/code_map.h"
+
+#include "base/words.h"
+#include "target/amd/llvm/llvm.h"
+#include "target/amd/object.h"
+
+static const char *const units[] = {"valu", "salu",   "vmem",   "smem",
+                                    "lds",  "export", "branch", "wait"};
+
+static const char *unit_of(const char *text)
+{
+    static const struct {
+        char prefix[12];
+        char unit[8];
+    } rules[] = {
+        {"v_", "valu"},         {"ds_", "lds"},          {"exp", "export"},
+        {"lds_", "lds"},        {"s_load", "smem"},      {"s_buffer", "smem"},
+        {"s_branch", "branch"}, {"s_cbranch", "branch"}, {"s_endpgm", "branch"},
+        {"s_waitcnt", "wait"},  {"s_nop", "wait"},       {"s_barrier", "wait"},
+        {"s_", "salu"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (strncmp(text, rules[i].prefix, strlen(rules[i].prefix)) == 0)
+            return rules[i].unit;
+    }
+    return "vmem";
+}
+
+/* A line of the listing is a label, or a tab, an instruction, ';' and its words in hexadecimal. */
+static void add_instructions(fact *list, context *ctx, const buffer *object)
+{
+    const uint32_t *places = amd_read_lines(&ctx->memory, object);
+    amd_section listing = amd_find_section(object, ".AMDGPU.disasm");
+    const char *label = NULL;
+    for (text_part rest = {(const char *)listing.bytes, listing.size}; rest.start;) {
+        text_part words = take_part(&rest, '\n');
+        text_part code = take_part(&words, ';');
+        while (code.length > 0 && strchr(" :", code.start[code.length - 1]))
+            code.length--;
+        const char *text = arena_string(&ctx->memory, code.start, code.length);
+        if (*text != '\t') {
+            label = text;
+            continue;
+        }
+
+        fact *record = fact_add_record(list, NULL);
+        if (label && list->children.count > 1)
+            fact_add_string(record, "label", label);
+        code_map_add_operation(fact_add_list(record, "operations"), ctx, unit_of(text + 1),
+                               text + 1, *places);
+        places += words.length / strlen(" 01234567");
+        label = NULL;
+    }
+}
+
+typedef enum resource {
+    VGPRS,
+    SGPRS,
+    LDS,
+} resource;
+
+/* The waves that fit if nothing else is needed. */
+static uint32_t waves_with(const amd_plan *plan, const amd_binary *binary, resource kind,
+                           uint32_t amount)
+{
+    return amd_waves_per_simd(plan->compiled->chip, binary->wave_size, kind == SGPRS ? amount : 0,
+                              kind == VGPRS ? amount : 0, kind == LDS ? amount : 0);
+}
+
+static void add_occupancy(fact *list, const amd_plan *plan, const amd_binary *binary)
+{
+    static const char *const names[] = {"VGPRs", "SGPRs", "bytes of LDS a wave"};
+    const uint32_t used[] = {binary->config.vgprs, binary->config.sgprs,
+                             amd_lds_bytes_per_wave(plan, binary)};
+    for (resource kind = VGPRS; kind <= LDS; kind++) {
+        /* From GFX10 every wave has all the SGPRs. */
+        if (kind == SGPRS && plan->generation >= AMD_GFX10)
+            continue;
+        uint32_t waves = waves_with(plan, binary, kind, used[kind]);
+        fact *record = fact_add_record(list, NULL);
+        fact_add_string(record, "name", names[kind]);
+        fact_add_integer(record, "used", used[kind]);
+        fact_add_integer(record, "waves", waves);
+
+        uint32_t less = used[kind];
+        while (less > 0 && waves_with(plan, binary, kind, less) == waves)
+            less--;
+        if (less > 0)
+            fact_add_integer(record, "more_waves_at", less);
+    }
+}
+
+void amd_map_code(const amd_plan *plan, const amd_launch *launch, fact *reflection)
+{
+    const amd_binary *binary = launch->binary;
+    fact *stage = fact_add_record(code_map_begin(plan->ctx, reflection),
+                                  ir_stage_name(launch->main->shader->stage));
+    fact *names = fact_add_list(stage, "units");
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        fact_add_string(names, NULL, units[i]);
+    fact_add_integer(stage, "most_waves", plan->compiled->chip->wave_limit);
+    add_occupancy(fact_add_list(stage, "occupancy"), plan, binary);
+
+    buffer object = amd_compile_with_places(plan, launch);
+    add_instructions(fact_add_list(stage, "instructions"), plan->ctx, &object);
+}

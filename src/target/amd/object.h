@@ -1,0 +1,22 @@
+/* The ELF object of a binary, beyond what amd_read_object() takes from it. */
+#ifndef SHALE_TARGET_AMD_OBJECT_H
+#define SHALE_TARGET_AMD_OBJECT_H
+
+#include "target/amd/abi.h"
+
+typedef struct amd_section {
+    const uint8_t *bytes;
+    uint32_t size; /* 0 if there is no such section */
+} amd_section;
+
+amd_section amd_find_section(const buffer *object, const char *name);
+
+uint32_t amd_lds_bytes_per_wave(const amd_plan *plan, const amd_binary *binary);
+
+/* line_table.c: for each word of the code, its line in the object's debug information, or 0. */
+const uint32_t *amd_read_lines(arena *memory, const buffer *object);
+
+/* code_map.c */
+void amd_map_code(const amd_plan *plan, const amd_launch *launch, fact *reflection);
+
+#endif
