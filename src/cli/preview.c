@@ -4,6 +4,7 @@
 #include "api/sources.h"
 #include "cli/commands.h"
 #include "cli/files.h"
+#include "cli/folders.h"
 #include "cli/jobs.h"
 #include "cli/tasks.h"
 #include "run/picture.h"
@@ -125,8 +126,7 @@ static bool draw_band(context *ctx, const task *current)
 /* "shaders/water.frag" gives "water.preview.png". */
 static const char *default_output(const command_line *line)
 {
-    const char *path = VEC_LAST(&line->files);
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = base_name(VEC_LAST(&line->files));
     return arena_printf(line->memory, "%.*s.preview.png", (int)(strrchr(name, '.') - name), name);
 }
 
@@ -152,6 +152,9 @@ static void make_preview(context *ctx, void *data)
                   "%s: %.1f%% of the pixels are off by more than %d/255, the worst by %u.\n",
                   summary.is_sound ? "Sound in fp16" : "Spoiled on Mali", 100 * summary.wrong_share,
                   PREVIEW_VISIBLE_ERROR, summary.largest_error);
+    if (summary.is_sound && summary.is_one_color)
+        buffer_puts(&report, "The picture is all one colour, so this says little: give real values "
+                             "with --uniform, or draws in a script.\n");
     buffer_printf(&report, "%s shows full precision, Mali, and their difference.\n", path);
     if (strcmp(path, "-") != 0)
         run->report = report;

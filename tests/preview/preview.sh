@@ -25,8 +25,16 @@ blames '^length.frag:7:.*overflow: the square' length.frag --size 32
 blames '^underflow.frag:8:.*underflow' underflow.frag --uniform density=1e-4 --uniform gain=100 --size 32
 blames '^cancellation.frag:6:.*cancellation' cancellation.frag --size 32
 
+# The larger term is blamed, and an overflow even if it spoils few pixels.
+blames "^plasma.frag:.*'time' is too large" plasma.frag --uniform time=3600 --size 32
+blames '^vignette.frag:7:.*overflow' vignette.frag --size 518x2
+check grep -q '^Spoiled on Mali: 1\.' out
+
+is_sound vignette.frag --size 500x2
+is_sound plasma.frag --size 32
 is_sound time.frag --size 32
-check grep -q 'Assuming --uniform time=1$' out
+check grep -q 'Assuming --uniform time=1; try the largest' out
+check test "$(grep -c 'one colour' out)" = 0
 is_sound scanlines.frag --size 64x4
 is_sound scroll.frag --size 32
 is_sound sound-lighting.frag --size 48 --texture albedo=stripes.png
@@ -34,6 +42,7 @@ is_sound sound-edges.frag --size 128
 is_sound a.vert a.frag --size 32
 echo 'void main() { gl_FragColor.rgb = gl_Color.rgb; }' >no-alpha.frag
 is_sound no-alpha.frag --size 8
+check grep -q 'all one colour' out
 is_sound "$project/examples/scene.shader_test" --size 120x80
 
 # The worse of two faults comes first, in a script as in a shader.

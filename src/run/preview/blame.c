@@ -9,14 +9,14 @@
 #define HASH_GAIN 100.0   /* what a hash multiplies its sine by, at least */
 #define CANCELLED_RATIO 16.0F /* a difference this much smaller than its terms has lost 4 bits */
 
-/* What lies before and after an instruction in the flow of data. */
+/* What lies before and after an instruction in the flow of data, at the pixels in hand. */
 typedef struct lineage {
     bool from_frag_coord;
     bool to_coordinate;
     bool to_cancellation;
     const ir_instr *to_hash;       /* the multiplication that magnifies the sine */
-    const ir_instr *large_uniform; /* a load that it comes from; found at each pixel */
-    bool is_large;                 /* of a load: it was seen to give a large value */
+    const ir_instr *large_uniform; /* the load that makes it large */
+    float magnitude;               /* the largest that it was seen to be */
 } lineage;
 
 typedef struct suspect_line {
@@ -76,12 +76,29 @@ static const ir_instr *receiver(const ir_instr *instr, uint32_t source)
     return ir_ops[instr->op].payload == IR_PAYLOAD_TEXTURE ? NULL : instr;
 }
 
+/* Whether a source is what makes an operation's result large: no other that varies is larger, and
+ * it does not divide. */
+static bool dominates(const detective *self, const ir_instr *instr, uint32_t source)
+{
+    if (ir_has(instr, IR_OP_EDGE))
+        return true;
+    if (instr->op == OP_fdiv || instr->op == OP_frcp)
+        return instr->op == OP_fdiv && source == 0;
+    float own = self->lineages[instr->sources[source].def->id].magnitude;
+    for (uint32_t i = 0; i < instr->source_count; i++) {
+        if (!ir_is_constant(instr->sources[i]) &&
+            self->lineages[instr->sources[i].def->id].magnitude > own)
+            return false;
+    }
+    return true;
+}
+
 static void trace_forwards(const detective *self, const ir_instr *instr)
 {
     const ir_variable *variable = loaded_variable(instr);
     lineage *own = &self->lineages[instr->id];
     own->from_frag_coord |= variable && variable->qualifiers.builtin == IR_BUILTIN_FRAG_COORD;
-    if (own->is_large && variable && variable->mode == IR_MODE_UNIFORM)
+    if (own->magnitude >= LARGE_VALUE && variable && variable->mode == IR_MODE_UNIFORM)
         own->large_uniform = instr;
 
     for (uint32_t i = 0; i < instr->source_count; i++) {
@@ -90,10 +107,7 @@ static void trace_forwards(const detective *self, const ir_instr *instr)
         if (!to || ir_has(instr->sources[i].def, IR_OP_FLOATS))
             continue;
         self->lineages[to->id].from_frag_coord |= from->from_frag_coord;
-
-        /* A size that divides leaves nothing large. */
-        bool divides = (instr->op == OP_fdiv && i == 1) || instr->op == OP_frcp;
-        if (from->large_uniform && !divides)
+        if (from->large_uniform && dominates(self, instr, i))
             self->lineages[to->id].large_uniform = from->large_uniform;
     }
 }
@@ -107,6 +121,9 @@ static void trace_backwards(const detective *self, const ir_instr *instr)
         lineage *from = &self->lineages[instr->sources[i].def->id];
         from->to_coordinate |= !to || self->lineages[to->id].to_coordinate;
         from->to_cancellation |= to && self->lineages[to->id].to_cancellation;
+        /* No operation sees a load that only goes into a vector or a phi. */
+        if (to && (to->op == OP_vec || to->op == OP_phi) && from->magnitude == 0)
+            from->magnitude = self->lineages[to->id].magnitude;
         if (to && self->lineages[to->id].to_hash)
             from->to_hash = self->lineages[to->id].to_hash;
     }
@@ -116,10 +133,10 @@ static void trace_backwards(const detective *self, const ir_instr *instr)
 static void trace(const detective *self)
 {
     for (unsigned round = 0; round < 2; round++) {
-        IR_FOR_EACH(instr, self->shader->entry)
-            trace_forwards(self, instr);
         IR_FOR_EACH_REVERSE(instr, self->shader->entry)
             trace_backwards(self, instr);
+        IR_FOR_EACH(instr, self->shader->entry)
+            trace_forwards(self, instr);
     }
 }
 
@@ -161,17 +178,17 @@ static bool wants_all(void *data, const ir_instr *instr)
     return true;
 }
 
-/* Changes nothing, but notes large loads and the operations that cancel. */
+/* Changes nothing, but notes how large values are, and which operations cancel. */
 static float watch(void *data, const ir_instr *instr, int source, float value)
 {
     detective *self = data;
-    if (source != FILTERED_RESULT) {
+    lineage *seen =
+        &self->lineages[source == FILTERED_RESULT ? instr->id : instr->sources[source].def->id];
+    seen->magnitude = fmaxf(seen->magnitude, fabsf(value));
+    if (source != FILTERED_RESULT)
         self->largest_term = source == 0 ? fabsf(value) : fmaxf(self->largest_term, fabsf(value));
-        self->lineages[instr->sources[source].def->id].is_large |= fabsf(value) >= LARGE_VALUE;
-    } else if (instr->op == OP_fadd || instr->op == OP_ffract || instr->op == OP_fmod) {
-        self->lineages[instr->id].to_cancellation |=
-            fabsf(value) * CANCELLED_RATIO < self->largest_term;
-    }
+    else if (instr->op == OP_fadd || instr->op == OP_ffract || instr->op == OP_fmod)
+        seen->to_cancellation |= fabsf(value) * CANCELLED_RATIO < self->largest_term;
     return value;
 }
 
@@ -250,7 +267,7 @@ static fault_kind classify(const ir_instr *instr, const lineage *own, damage see
     if (seen.underflowed > 0 && !own->to_coordinate && instr->op != OP_fadd)
         return FAULT_UNDERFLOW;
     /* A coordinate times the size of its texture is large too, but the size is not at fault. */
-    if (own->large_uniform && seen.coarsest >= LARGE_VALUE && !own->from_frag_coord &&
+    if (own->large_uniform && seen.coarsest >= LARGE_VALUE &&
         !name_suggests(loaded_variable(own->large_uniform)->name, SIZE_WORDS))
         return FAULT_LARGE_UNIFORM;
     if (own->from_frag_coord)
@@ -322,6 +339,7 @@ void detective_examine(detective *self, machine *host, const raster_primitive *p
     self->host = host;
     self->primitive = primitive;
     self->quad = quad;
+    memset(self->lineages, 0, self->shader->entry->id_count * sizeof *self->lineages);
     ir_shade_filtered(host, &(float_filter){wants_all, watch, self}, primitive, quad, self->exact);
     trace(self);
 

@@ -18,6 +18,9 @@ enum {
 /* Any rounding moves some edges by a pixel, so a few wrong ones are no fault. */
 #define SOUND_SHARE 0.02
 
+/* An overflow moves no edge, but leaves a blot, so much less of it is a fault. */
+#define BLOT_SHARE 0.001
+
 /* Besides the worst, a line is named if it alone spoils this much of what is wrong. */
 #define BLAMED_SHARE 0.15
 
@@ -247,6 +250,26 @@ static void report(context *ctx, finding_list *findings, double wrong_count, dou
             "that GLSL leaves undefined");
 }
 
+static bool has_blot(const finding_list *findings, double pixel_count)
+{
+    double spoiled = 0;
+    for (uint32_t i = 0; i < findings->count; i++) {
+        fault_kind kind = findings->items[i].kind;
+        if (kind == FAULT_OVERFLOW || kind == FAULT_LONG_VECTOR)
+            spoiled += findings->items[i].spoiled;
+    }
+    return spoiled >= BLOT_SHARE * pixel_count;
+}
+
+static bool is_one_color(const picture *drawn)
+{
+    for (size_t pixel = 1; pixel < (size_t)drawn->width * drawn->height; pixel++) {
+        if (memcmp(drawn->pixels[pixel], drawn->pixels[0], sizeof *drawn->pixels) != 0)
+            return false;
+    }
+    return true;
+}
+
 preview_summary preview_finish(context *ctx, const preview *self, buffer *png)
 {
     preview_summary summary = {0};
@@ -263,7 +286,8 @@ preview_summary preview_finish(context *ctx, const preview *self, buffer *png)
 
     double pixel_count = (double)self->exact.width * self->exact.height;
     summary.wrong_share = wrong_count / pixel_count;
-    summary.is_sound = summary.wrong_share < SOUND_SHARE;
+    summary.is_sound = summary.wrong_share < SOUND_SHARE && !has_blot(&findings, pixel_count);
+    summary.is_one_color = is_one_color(&self->exact);
     if (!summary.is_sound)
         report(ctx, &findings, wrong_count, pixel_count);
     write_panels(ctx, self, png);

@@ -45,6 +45,7 @@ typedef struct preview_summary {
     double wrong_share; /* of the pixels */
     unsigned largest_error;
     bool is_sound;
+    bool is_one_color; /* in full precision, so the inputs may not reach what matters */
 } preview_summary;
 
 /* Fails if a band did. Reports a warning and a remedy for each line to blame, the worst first, and

@@ -179,7 +179,9 @@ static void guess_uniforms(arena *memory, scene *self, const program *linked, bu
         buffer_printf(assumptions, "Assuming --uniform %s", symbol->name);
         for (uint32_t k = 0; k < type->scalars; k++)
             buffer_printf(assumptions, "%c%g", k == 0 ? '=' : ',', values[k]);
-        buffer_putc(assumptions, '\n');
+        buffer_puts(assumptions, name_suggests(symbol->name, "time frame")
+                                     ? "; try the largest that it will reach\n"
+                                     : "\n");
     }
     for (uint32_t i = 0; i < settings.uniforms.count; i++)
         VEC_PUSH(memory, &self->uniforms, settings.uniforms.items[i]);
