@@ -42,6 +42,7 @@ static glsl_options glsl_options_of(const pipeline_job *job)
         chosen && chosen->is_for_vulkan && !job->options.is_for_opengl && !is_script;
     if (!options.is_vulkan && !job->is_opengl)
         options.guess = is_for_vulkan ? GLSL_GUESS_VULKAN : GLSL_GUESS_OPENGL;
+    options.may_be_es = chosen && !chosen->is_for_vulkan && !is_script;
     return options;
 }
 

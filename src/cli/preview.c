@@ -84,11 +84,6 @@ static void read_input(context *ctx, preview_run *run, const char *path)
     if (!is_vertex && !has_extension(path, "frag"))
         fail_in_file(ctx, path, "a preview takes .frag and .vert files, or one .shader_test");
 
-    /* Without a #version, only ES has precisions. */
-    if (strstr(buffer_string(&file), "precision ")) {
-        request->job.glsl.default_version = 100;
-        request->job.glsl.default_is_es = true;
-    }
     VEC_PUSH(&ctx->memory, &request->job.inputs,
              (pipeline_input){path, file.bytes.items, file.bytes.count, 1, LANGUAGE_GLSL,
                               .stage = is_vertex ? IR_STAGE_VERTEX : IR_STAGE_FRAGMENT});

@@ -63,6 +63,14 @@ check grep -qx ' \{17\}^' err
 expect 0 '' check bad.frag -D 'colour=vec4(1)'
 expect 1 'precision' check a.frag --es
 
+# A program for OpenGL ES 2 compiles without a #version, and its errors are those of ES.
+sed '1s/.*/precision mediump float;/' a.frag >es.frag
+expect 0 '^fragment: 1 instructions' a.vert es.frag
+expect 1 "keyword 'precision' needs" check es.frag
+sed -i 's/0\.5/2/' es.frag
+expect 1 'write 2.0: .* GLSL ES 1.00' es.frag
+check test "$(grep -c error: err)" = 1
+
 # Output keeps the order of the files, whatever the threads do.
 files=$(for _ in $(seq 20); do echo a.vert bad.frag a.frag; done)
 expect 1 '"compile_us": [0-9]+, "stages": \[\{"stage": "vertex"' stats $files --target mali-400 --json -j 4

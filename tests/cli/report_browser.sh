@@ -56,7 +56,7 @@ END
 
 expect 1 '' report shaders --target mali-400 -o pages
 browse pages/index.html <<'END'
-const files = () => [...document.querySelector('tbody').rows].filter(row => !row.hidden).map(row => row.cells[0].textContent.slice(8)).join();
+const files = () => [...document.querySelector('tbody').rows].filter(row => !row.hidden).map(row => row.cells[0].textContent).join();
 const instructions = document.querySelectorAll('button')[2];
 claim(files() === 'wrong.frag,a.frag,a.vert,b <i>.frag');
 instructions.click();

@@ -1,16 +1,18 @@
 /* The index of many pages: the failures, then a row for each stage. */
+#include "cli/folders.h"
 #include "cli/report/report.h"
 #include "cli/stats_table.h"
 
 typedef struct overview {
+    const char *title;
     size_t column_count;
     size_t failure_count;
     long long most_instructions;
 } overview;
 
-static overview take_overview(json_t *const *records, size_t count)
+static overview take_overview(const char *title, json_t *const *records, size_t count)
 {
-    overview all = {.column_count = STATS_COMMON_COLUMN_COUNT};
+    overview all = {.title = title, .column_count = STATS_COMMON_COLUMN_COUNT};
     for (size_t i = 0; i < count; i++) {
         const json_t *stages = json_object_get(records[i], "stages");
         all.failure_count += !stages;
@@ -23,11 +25,21 @@ static overview take_overview(json_t *const *records, size_t count)
     return all;
 }
 
+/* A file or an error, as text, and without the folder that the title already names. */
+static const char *short_text(const buffer *out, const overview *all, const json_t *record,
+                              const char *key)
+{
+    const char *text = json_text_of(record, key);
+    const char *folder = join_path(out->memory, all->title, "");
+    return html_text(out,
+                     strncmp(text, folder, strlen(folder)) == 0 ? text + strlen(folder) : text);
+}
+
 static void put_failure(buffer *out, const overview *all, const json_t *record)
 {
     buffer_printf(out, "\n<tr class=failed><td>%s<td class=bad colspan=%zu>%s",
-                  html_text(out, json_text_of(record, "file")), all->column_count + 1,
-                  html_text(out, json_text_of(record, "error")));
+                  short_text(out, all, record, "file"), all->column_count + 1,
+                  short_text(out, all, record, "error"));
 }
 
 static void put_stage(buffer *out, const overview *all, const json_t *record, const json_t *stage)
@@ -35,8 +47,8 @@ static void put_stage(buffer *out, const overview *all, const json_t *record, co
     const char *name = json_text_of(stage, "stage");
     long long instructions = stats_number(stage, 0);
     buffer_printf(out, "\n<tr><td><a href=\"%s#%s\">%s</a><td>%s<td class=number>%lld %s",
-                  json_text_of(record, "page"), name, html_text(out, json_text_of(record, "file")),
-                  name, instructions,
+                  json_text_of(record, "page"), name, short_text(out, all, record, "file"), name,
+                  instructions,
                   html_bar(out, (double)instructions, (double)all->most_instructions));
     for (size_t column = 1; column < all->column_count; column++) {
         long long number = stats_number(stage, column);
@@ -48,7 +60,7 @@ static void put_stage(buffer *out, const overview *all, const json_t *record, co
 void report_index(buffer *out, const char *title, const char *target_name, json_t *const *records,
                   size_t count)
 {
-    overview all = take_overview(records, count);
+    overview all = take_overview(title, records, count);
     html_begin_page(out, title);
     buffer_printf(out,
                   "<p class=dim>For %s, by shale %s: %zu compiled, %zu failed. Click a heading to "

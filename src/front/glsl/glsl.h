@@ -18,6 +18,7 @@ typedef enum glsl_guess {
 typedef struct glsl_options {
     uint32_t default_version; /* of a shader with no #version; 0 is 110 */
     bool default_is_es;
+    bool may_be_es;      /* with no default, a program that fits ES 1.00 better than 1.10 is that */
     bool forces_version; /* the default holds whatever #version says */
     bool is_vulkan;
     glsl_guess guess;

@@ -170,13 +170,47 @@ static void parse_by_guess(context *ctx, glsl_source *sources, uint32_t count, g
     parse_sources(ctx, sources, count, &options);
 }
 
-void glsl_parse_program(context *ctx, glsl_source *sources, uint32_t count,
-                        const glsl_options *options)
+static void parse_by_either_api(context *ctx, glsl_source *sources, uint32_t count,
+                                const glsl_options *options)
 {
     if (options->guess == GLSL_NO_GUESS)
         parse_sources(ctx, sources, count, options);
     else
         parse_by_guess(ctx, sources, count, *options);
+}
+
+static bool lacks_version(const glsl_source *sources, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (!strstr(sources[i].file->bytes, "#version"))
+            return true;
+    }
+    return false;
+}
+
+/* Shaders for OpenGL ES 2 seldom state their version. */
+static void parse_again_as_es(context *ctx, glsl_source *sources, uint32_t count,
+                              const glsl_options *options, message_counts before)
+{
+    uint32_t desktop_errors = ctx->error_count;
+    glsl_options as_es = *options;
+    as_es.default_is_es = true;
+    take_back_messages(ctx, before);
+    parse_sources(ctx, sources, count, &as_es);
+    if (ctx->error_count >= desktop_errors) {
+        take_back_messages(ctx, before);
+        parse_by_either_api(ctx, sources, count, options);
+    }
+}
+
+void glsl_parse_program(context *ctx, glsl_source *sources, uint32_t count,
+                        const glsl_options *options)
+{
+    message_counts before = {ctx->diagnostics.count, ctx->error_count, ctx->warning_count};
+    parse_by_either_api(ctx, sources, count, options);
+    if (ctx->error_count > before.errors && options->may_be_es && options->default_version == 0 &&
+        lacks_version(sources, count))
+        parse_again_as_es(ctx, sources, count, options, before);
     if (ctx->error_count > ctx->limits.messages)
         context_abandon(ctx);
 }
