@@ -249,7 +249,8 @@ static void disassemble(context *ctx, void *data)
             return;
         }
     }
-    fail_at(ctx, binary->start, "this is not the code of any target");
+    fail_at(ctx, binary->start,
+            "this is not the binary of any target; those that write text need no listing");
 }
 
 shale_status shale_disassemble(shale_job *job, const char *path, const void *bytes, size_t size)

@@ -18,6 +18,12 @@ const char *join_path(arena *memory, const char *folder, const char *name)
     return arena_printf(memory, "%s%s%s", folder, *base_name(folder) == '\0' ? "" : "/", name);
 }
 
+const char *path_beside(arena *memory, const char *file, const char *path)
+{
+    int folder_length = path[0] == '/' ? 0 : (int)(base_name(file) - file);
+    return arena_printf(memory, "%.*s%s", folder_length, file, path);
+}
+
 bool is_folder(const char *path)
 {
     struct stat status;

@@ -8,6 +8,9 @@
 const char *base_name(const char *path);
 const char *join_path(arena *memory, const char *folder, const char *name);
 
+/* A path that is relative to the folder of a file, or else absolute. */
+const char *path_beside(arena *memory, const char *file, const char *path);
+
 bool is_folder(const char *path);
 
 /* Unless it is there. Abandons the work with the reason if it cannot. */

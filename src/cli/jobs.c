@@ -28,15 +28,10 @@ static void look_up(context *ctx, void *data)
 {
     const lookup *wanted = data;
     arena *memory = &ctx->memory;
-    if (wanted->name[0] == '/') {
-        try_path(wanted, arena_printf(memory, "%s", wanted->name));
-        return;
-    }
-
-    const char *from = wanted->including_path;
-    int folder_length = (int)(base_name(from) - from);
-    if (!wanted->is_system &&
-        try_path(wanted, arena_printf(memory, "%.*s%s", folder_length, from, wanted->name)))
+    bool is_absolute = wanted->name[0] == '/';
+    bool is_found = (is_absolute || !wanted->is_system) &&
+                    try_path(wanted, path_beside(memory, wanted->including_path, wanted->name));
+    if (is_found || is_absolute)
         return;
 
     const string_list *folders = wanted->search->folders;

@@ -1,5 +1,6 @@
 #include "cli/pipelines.h"
 
+#include "cli/folders.h"
 #include "cli/json.h"
 #include "cli/pipeline_state.h"
 
@@ -8,13 +9,6 @@ typedef struct pipeline_reading {
     json_t *record;
     recipe *result;
 } pipeline_reading;
-
-static const char *path_beside(context *ctx, const char *neighbour, const char *path)
-{
-    const char *slash = path[0] == '/' ? NULL : strrchr(neighbour, '/');
-    int folder_length = slash ? (int)(slash + 1 - neighbour) : 0;
-    return arena_printf(&ctx->memory, "%.*s%s", folder_length, neighbour, path);
-}
 
 static void read_stage(context *ctx, const pipeline_reading *work, const json_t *stage)
 {
@@ -33,7 +27,7 @@ static void read_stage(context *ctx, const pipeline_reading *work, const json_t 
                           json_integer_value(json_object_get(constant, "id")),
                           json_integer_value(json_object_get(constant, "bits")));
     }
-    recipe_add_file(ctx, work->result, path_beside(ctx, work->source->path, file));
+    recipe_add_file(ctx, work->result, path_beside(&ctx->memory, work->source->path, file));
 }
 
 static void read_record(context *ctx, void *data)
