@@ -1,7 +1,7 @@
 add_library(amd_trials STATIC trial.c world.c)
 target_link_libraries(amd_trials PUBLIC shale_test_support)
 
-set(borrowed_sources files jobs json pipeline_state pipelines tasks units)
+set(borrowed_sources files folders jobs json messages pipeline_state pipelines tasks units)
 list(TRANSFORM borrowed_sources REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/cli/\\1.c")
 add_executable(amd_pipelines pipelines.c ${borrowed_sources})
 target_link_libraries(amd_pipelines PRIVATE amd_trials)

@@ -49,7 +49,7 @@ static void check_all(context *ctx, void *data)
     line_list lines = read_lines(ctx, all->path);
     for (uint32_t i = 0; i < lines.count; i += all->one_in) {
         recipe steps = {0};
-        if (!read_unit(ctx, &(unit){all->path, lines.items[i]}, &steps))
+        if (!read_unit(ctx, &(unit){.path = all->path, .pipeline = lines.items[i]}, &steps))
             context_abandon(ctx);
         if (all->only && strcmp(steps.name, all->only) != 0)
             continue;
