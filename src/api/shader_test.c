@@ -22,28 +22,54 @@ static size_t header_length(const char *line, const char *line_end)
     return rest >= line_end || strchr("\r\n#", *rest) ? (size_t)(close - line - 1) : 0;
 }
 
+static inline bool ends_line(const char *at)
+{
+    return (at[0] == '\n') | ((at[0] == '\r') & (at[1] != '\n'));
+}
+
+/* In blocks of a fixed size, of which compilers make vector code. */
+static uint32_t count_lines(const char *at, const char *end)
+{
+    enum {
+        BLOCK_BYTES = 128
+    };
+    uint32_t count = 0;
+    for (; end - at >= BLOCK_BYTES; at += BLOCK_BYTES) {
+        uint8_t in_block = 0;
+        for (int i = 0; i < BLOCK_BYTES; i++)
+            in_block += ends_line(at + i);
+        count += in_block;
+    }
+    for (; at < end; at++)
+        count += ends_line(at);
+    return count;
+}
+
 shader_test shader_test_split(context *ctx, const char *path, const char *bytes, size_t size)
 {
     shader_test test = {.file = source_add_text(ctx, path, bytes, size, 1)};
     const char *start = test.file->bytes;
     const char *end = start + test.file->size;
 
-    uint32_t number = 1;
-    for (const char *line = start; line < end; number++) {
+    shader_test_section last = {.text = start, .first_line = 1};
+    for (const char *line = strchr(start, '['); line; line = strchr(line + 1, '[')) {
+        if (line > start && !ends_line(line - 1))
+            continue;
         const char *next = end_of_line(line, end);
         size_t length = header_length(line, next);
-        if (length > 0) {
-            shader_test_section section = {
-                .name = arena_string(&ctx->memory, line + 1, length),
-                .text = next,
-                .first_line = number + 1,
-                .loc = test.file->start + (source_loc)(next - start),
-            };
-            VEC_PUSH(&ctx->memory, &test.sections, section);
-        } else if (test.sections.count > 0) {
-            VEC_LAST(&test.sections).size += (size_t)(next - line);
-        }
-        line = next;
+        if (length == 0)
+            continue;
+
+        if (test.sections.count > 0)
+            VEC_LAST(&test.sections).size = (size_t)(line - last.text);
+        last = (shader_test_section){
+            .name = arena_string(&ctx->memory, line + 1, length),
+            .text = next,
+            .size = (size_t)(end - next),
+            .first_line = last.first_line + count_lines(last.text, line) + 1,
+            .loc = test.file->start + (source_loc)(next - start),
+        };
+        VEC_PUSH(&ctx->memory, &test.sections, last);
     }
     return test;
 }
@@ -64,6 +90,11 @@ static void apply_requirements(const shader_test_section *require, pipeline_job 
         char text[32] = {0};
         memcpy(text, line, MIN(sizeof text - 1, (size_t)(end_of_line(line, end) - line)));
 
+        if (strstr(text, "SSO ENABLED"))
+            job->is_separable = true;
+        if (!strstr(text, "GLSL"))
+            continue;
+
         char version[4];
         bool is_es = sscanf(text, " GLSL ES >= %1[0-9].%2[0-9]", version, version + 1) == 2;
         if (is_es || sscanf(text, " GLSL >= %1[0-9].%2[0-9]", version, version + 1) == 2) {
@@ -72,8 +103,6 @@ static void apply_requirements(const shader_test_section *require, pipeline_job 
                 (uint32_t)((version[0] - '0') * 100 + (version[1] - '0') * 10 + hundredths);
             job->glsl.default_is_es = is_es;
         }
-        if (strstr(text, "SSO ENABLED"))
-            job->is_separable = true;
     }
 }
 

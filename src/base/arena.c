@@ -103,6 +103,12 @@ arena_mark arena_save(const arena *memory)
 void arena_restore(arena *memory, arena_mark mark)
 {
     while (memory->chunks != mark.chunks) {
+        if (!memory->chunks->previous) {
+            /* An arena that is empty again keeps its first chunk at hand. */
+            arena_chunk *first = memory->chunks;
+            mark = (arena_mark){first->bytes, first->bytes + first->capacity, first};
+            break;
+        }
         arena_chunk *chunk = memory->chunks;
         memory->chunks = chunk->previous;
         chunk->previous = memory->spare;

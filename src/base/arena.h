@@ -40,7 +40,7 @@ typedef struct arena_mark {
 void arena_free(arena *memory);
 
 /* Starts a chunk with room for `size` bytes. Only arena_alloc() needs it. */
-void arena_grow(arena *memory, size_t size);
+COLD void arena_grow(arena *memory, size_t size);
 
 /* The bytes that are left in the newest chunk. */
 static inline size_t arena_room(const arena *memory)

@@ -32,9 +32,9 @@ void trace_include(context *ctx, const source_file *file, source_loc directive);
 void trace_macro(context *ctx, source_loc use, const char *name, source_loc definition);
 
 /* Work goes on after an error, so that one run reports several, up to the context's limit. */
-void error_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
-void warning_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
-void note_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+COLD void error_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+COLD void warning_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+COLD void note_at(context *ctx, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 void report_at(context *ctx, severity level, source_loc loc, const char *format, va_list arguments)
     PRINTF_LIKE(4, 0);
 

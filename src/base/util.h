@@ -15,6 +15,9 @@
 #define PRINTF_LIKE(format_index, first_argument)                                                  \
     __attribute__((format(printf, format_index, first_argument)))
 
+/* For a function that is seldom called: the paths that lead to it are kept out of the way. */
+#define COLD __attribute__((cold))
+
 /* A mask of the low `count` bits, for a count from 0 to 64. */
 static inline uint64_t low_bits(unsigned count)
 {

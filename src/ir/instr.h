@@ -236,12 +236,26 @@ static inline unsigned ir_def_lane(ir_value value, unsigned lane)
     return (unsigned)value.swizzle >> 2 * lane & 3;
 }
 
+/* Without a loop over the lanes, whose end a processor cannot foresee. */
 static inline ir_value ir_swizzle(ir_value value, unsigned lanes, unsigned swizzle)
 {
-    unsigned composed = 0;
-    for (unsigned i = 0; i < lanes; i++)
-        composed |= ir_def_lane(value, swizzle >> 2 * i & 3) << 2 * i;
-    return (ir_value){value.def, (uint8_t)lanes, (uint8_t)composed};
+    return ir_make_value(
+        value.def, lanes,
+        IR_SWIZZLE(ir_def_lane(value, swizzle & 3), ir_def_lane(value, swizzle >> 2 & 3),
+                   ir_def_lane(value, swizzle >> 4 & 3), ir_def_lane(value, swizzle >> 6 & 3)));
+}
+
+/* The lanes of its definition that some lanes of a value are. Both are masks. */
+static inline unsigned ir_def_mask(ir_value value, unsigned mask)
+{
+    /* By the swizzle of two lanes and their mask. */
+    static const uint8_t pairs[16][4] = {
+        {0, 1, 1, 1}, {0, 2, 1, 3},  {0, 4, 1, 5},  {0, 8, 1, 9}, {0, 1, 2, 3}, {0, 2, 2, 2},
+        {0, 4, 2, 6}, {0, 8, 2, 10}, {0, 1, 4, 5},  {0, 2, 4, 6}, {0, 4, 4, 4}, {0, 8, 4, 12},
+        {0, 1, 8, 9}, {0, 2, 8, 10}, {0, 4, 8, 12}, {0, 8, 8, 8},
+    };
+    mask &= ir_lane_mask(value.lanes);
+    return pairs[value.swizzle & 15][mask & 3] | pairs[value.swizzle >> 4][mask >> 2];
 }
 
 static inline ir_value ir_lane(ir_value value, unsigned lane)

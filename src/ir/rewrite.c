@@ -1,6 +1,8 @@
 #include "ir/rewrite.h"
 
-bool ir_rewrite_function(ir_function *function, ir_rewriter *rewrite, void *data)
+/* `is_wanted` is by opcode, or null for all. */
+static inline bool sweep(ir_function *function, const bool *is_wanted, ir_rewriter *rewrite,
+                         void *data)
 {
     bool changed = false;
     ir_builder b = ir_build_at_end(function);
@@ -8,12 +10,35 @@ bool ir_rewrite_function(ir_function *function, ir_rewriter *rewrite, void *data
     IR_FOR_EACH(instr, function) {
         if (function->alias_count != settled_aliases)
             ir_resolve_sources(instr);
+        if (is_wanted && !is_wanted[instr->op])
+            continue;
         b.cursor = instr;
         b.loc = instr->loc;
         b.flags = instr->flags;
         changed |= rewrite(&b, instr, data);
     }
     ir_settle(function);
+    return changed;
+}
+
+bool ir_rewrite_function(ir_function *function, ir_rewriter *rewrite, void *data)
+{
+    return sweep(function, NULL, rewrite, data);
+}
+
+bool ir_rewrite_ops(ir_shader *shader, const uint8_t *ops, size_t count, ir_rewriter *rewrite,
+                    void *data)
+{
+    bool is_wanted[IR_OP_COUNT] = {0};
+    bool may_find = false;
+    for (size_t i = 0; i < count; i++) {
+        is_wanted[ops[i]] = true;
+        may_find |= shader->has_made[ops[i]];
+    }
+
+    bool changed = false;
+    for (uint32_t i = 0; may_find && i < shader->functions.count; i++)
+        changed |= sweep(shader->functions.items[i], is_wanted, rewrite, data);
     return changed;
 }
 

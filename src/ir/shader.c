@@ -145,8 +145,17 @@ static ir_instr *new_floating(ir_shader *shader, ir_op op, ir_kind kind, unsigne
     return instr;
 }
 
-static ir_instr *intern_constant(ir_shader *shader, ir_kind kind, unsigned lanes,
-                                 const uint64_t *bits)
+static bool is_constant_of(const ir_instr *known, ir_kind kind, unsigned lanes,
+                           const uint64_t *bits)
+{
+    bool is_same = known->kind == kind && known->lanes == lanes;
+    for (unsigned i = 0; is_same && i < lanes; i++)
+        is_same = known->bits[i] == bits[i];
+    return is_same;
+}
+
+static inline ir_instr *intern_constant(ir_shader *shader, ir_kind kind, unsigned lanes,
+                                        const uint64_t *bits)
 {
     arena *memory = &shader->ctx->memory;
     size_t size = lanes * sizeof *bits;
@@ -165,7 +174,7 @@ static ir_instr *intern_constant(ir_shader *shader, ir_kind kind, unsigned lanes
             return constant;
         }
         ir_instr *known = shader->constants.items[*number];
-        if (known->kind == kind && known->lanes == lanes && memcmp(known->bits, bits, size) == 0)
+        if (is_constant_of(known, kind, lanes, bits))
             return known;
     }
 }
@@ -173,6 +182,9 @@ static ir_instr *intern_constant(ir_shader *shader, ir_kind kind, unsigned lanes
 /* Each distinct lane is stored once, so a repeated scalar is a swizzle of that scalar. */
 ir_value ir_constant(ir_shader *shader, ir_kind kind, unsigned lanes, const uint64_t *bits)
 {
+    if (lanes == 1)
+        return (ir_value){intern_constant(shader, kind, 1, bits), 1, 0};
+
     uint64_t distinct[IR_MAX_LANES];
     unsigned count = 0;
     unsigned swizzle = 0;

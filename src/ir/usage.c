@@ -104,10 +104,7 @@ static void mark(finder *f, const ir_instr *ref, ir_vector_usage use)
 
 static uint8_t def_lanes(ir_value value)
 {
-    unsigned mask = 0;
-    for (unsigned lane = 0; lane < value.lanes; lane++)
-        mask |= BIT(ir_def_lane(value, lane));
-    return (uint8_t)mask;
+    return (uint8_t)ir_def_mask(value, ALL_LANES);
 }
 
 /* What an instruction does to its source of that number, which is a reference. */

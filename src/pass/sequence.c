@@ -28,6 +28,8 @@ static pass_args simplify_args(const optimize_style *style, uint64_t mask)
 
 static bool has_control_flow(ir_function *function)
 {
+    if (!function->shader->has_made[OP_if] && !function->shader->has_made[OP_loop])
+        return false;
     IR_FOR_EACH(instr, function) {
         if (ir_has(instr, IR_OP_CONTROL))
             return true;

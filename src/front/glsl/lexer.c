@@ -125,11 +125,36 @@ static inline bool starts_comment(const char *at)
     return at[0] == '/' && (at[1] == '/' || at[1] == '*');
 }
 
-static inline const char *scan_name(const char *start)
+typedef uint8_t sixteen_bytes __attribute__((vector_size(16)));
+
+/* How many bytes come before the first that is not zero. There is one. */
+static inline unsigned count_zero_bytes(uint64_t chunk)
 {
-    const char *at = start + 1;
-    while (class_of(*at) >= CLASS_DIGIT)
-        at++;
+    bool is_little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+    return (is_little_endian ? lowest_bit(chunk) : 63 - highest_bit(chunk)) / 8;
+}
+
+/* How many of the next sixteen characters go on with a name. A loop over single ones would have its
+ * end mispredicted for each name. */
+static inline unsigned count_name_characters(const char *at)
+{
+    sixteen_bytes text;
+    memcpy(&text, at, sizeof text);
+    sixteen_bytes letters = (text | ' ') - 'a';
+    sixteen_bytes digits = text - '0';
+    sixteen_bytes ends = (sixteen_bytes) ~((letters < 26) | (digits < 10) | (text == '_'));
+
+    uint64_t halves[2];
+    memcpy(halves, &ends, sizeof halves);
+    bool is_short = halves[0] != 0;
+    uint64_t half = is_short ? halves[0] : halves[1];
+    return half == 0 ? sizeof text : !is_short * (unsigned)sizeof half + count_zero_bytes(half);
+}
+
+static inline const char *scan_name(const char *at)
+{
+    for (unsigned count = sizeof(sixteen_bytes); count == sizeof(sixteen_bytes); at += count)
+        count = count_name_characters(at);
     return at;
 }
 
@@ -139,11 +164,13 @@ static inline const char *scan_number(const char *start)
     bool is_hexadecimal = start[0] == '0' && (start[1] | 0x20) == 'x';
     const char *at = start + 1;
     for (bool has_point = *start == '.';; at++) {
+        if (class_of(*at) >= CLASS_DIGIT)
+            continue;
         bool signs_exponent =
             (*at == '+' || *at == '-') && (at[-1] | 0x20) == 'e' && !is_hexadecimal;
         if (*at == '.' && !has_point)
             has_point = true;
-        else if (class_of(*at) < CLASS_DIGIT && !signs_exponent)
+        else if (!signs_exponent)
             return at;
     }
 }
@@ -231,29 +258,51 @@ pp_lexeme pp_lex(glsl_preprocessor *pp)
     return lexeme;
 }
 
-__attribute__((noinline)) static void finish_word(glsl_preprocessor *pp, uint32_t *slot,
-                                                  const char *start, glsl_token *token)
+static inline bool give_word(const glsl_preprocessor *pp, const pp_word *word, const char *start,
+                             glsl_token *token)
 {
-    pp_lexeme lexeme = {.kind = class_of(*start) == CLASS_LETTER ? LEXEME_NAME : LEXEME_NUMBER,
-                        .loc = pp_loc(pp, start)};
-    lexeme.word =
-        *slot != 0 ? *slot - 1 : pp_add_word(pp, slot, start, (uint32_t)(pp->input.at - start));
-    pp_finish_token(pp, lexeme, token);
+    if (word->macro || word->epoch != pp->epoch)
+        return false;
+    *token = word->token;
+    token->loc = pp_loc(pp, start);
+    return true;
 }
 
+/* The input's position is the end of the word. */
 __attribute__((noinline)) static void read_word(glsl_preprocessor *pp, const char *start,
                                                 glsl_token *token)
 {
-    const char *end = class_of(*start) == CLASS_LETTER ? scan_name(start) : scan_number(start);
-    pp->input.at = end;
-    uint32_t *slot = pp_find_slot(pp, start, (size_t)(end - start));
-    const pp_word *word = *slot != 0 ? &pp->words.items[*slot - 1] : NULL;
-    if (!word || word->macro || word->epoch != pp->epoch) {
-        finish_word(pp, slot, start, token);
+    uint32_t word = pp_intern(pp, start, (uint32_t)(pp->input.at - start));
+    if (give_word(pp, &pp->words.items[word], start, token))
         return;
+    uint8_t kind = class_of(*start) == CLASS_LETTER ? LEXEME_NAME : LEXEME_NUMBER;
+    pp_finish_token(pp, (pp_lexeme){.kind = kind, .loc = pp_loc(pp, start), .word = word}, token);
+}
+
+/* Nearly every name is short, is known, and is in the first slot that is tried. */
+__attribute__((noinline)) static void read_name(glsl_preprocessor *pp, const char *start,
+                                                glsl_token *token)
+{
+    unsigned length = count_name_characters(start);
+    if (length < PP_HEAD) {
+        pp->input.at = start + length;
+        uint64_t head[2];
+        pp_load_head(head, start, length);
+        uint32_t slot = pp->slots[pp_hash_head(head) >> pp->slot_shift];
+        if (slot != 0 && pp_has_head(&pp->words.items[slot - 1], head) &&
+            give_word(pp, &pp->words.items[slot - 1], start, token))
+            return;
+    } else {
+        pp->input.at = scan_name(start + length);
     }
-    *token = word->token;
-    token->loc = pp_loc(pp, start);
+    read_word(pp, start, token);
+}
+
+__attribute__((noinline)) static void read_number(glsl_preprocessor *pp, const char *start,
+                                                  glsl_token *token)
+{
+    pp->input.at = scan_number(start);
+    read_word(pp, start, token);
 }
 
 /* Most tokens are punctuators and known words, which go from the text to the parser without being
@@ -269,8 +318,12 @@ void glsl_next_token(glsl_preprocessor *pp, glsl_token *token)
     unsigned class = class_of(*at);
     while (class == CLASS_BLANK || class == CLASS_NEWLINE)
         class = class_of(*++at);
-    if (class >= CLASS_DIGIT || (class == TOKEN_DOT && class_of(at[1]) == CLASS_DIGIT)) {
-        read_word(pp, at, token);
+    if (class == CLASS_LETTER) {
+        read_name(pp, at, token);
+        return;
+    }
+    if (class == CLASS_DIGIT || (class == TOKEN_DOT && class_of(at[1]) == CLASS_DIGIT)) {
+        read_number(pp, at, token);
         return;
     }
 

@@ -47,7 +47,7 @@ typedef struct pp_macro {
 } pp_macro;
 
 typedef struct pp_word {
-    uint64_t head;        /* the first eight bytes, which settle most comparisons */
+    uint64_t head[2];     /* the first sixteen bytes, which settle most comparisons */
     const char *spelling; /* terminated, and padded to a multiple of eight bytes */
     const pp_macro *macro;
     glsl_token token; /* what it is to the parser, if `epoch` is the preprocessor's */

@@ -195,7 +195,7 @@ static const prefix_row *read_prefix(const char **at)
     char first = **at;
     const prefix_row *row = prefixes;
     if ((first != 'i' && first != 'u' && first != 'b' && first != 'd' && first != 'f') ||
-        strncmp(*at, "image", 5) == 0)
+        (first == 'i' && (*at)[1] == 'm'))
         return &prefixes[COUNT_OF(prefixes) - 1];
     while (!take(at, row->text))
         row++;
@@ -225,7 +225,10 @@ static bool read_numeric(const glsl_dialect *dialect, const char *at, const pref
 
 bool glsl_read_type_name(const glsl_dialect *dialect, const char *name, glsl_type_name *type)
 {
-    if (!strchr("bdfimstuv", name[0]))
+    static const bool may_start[UINT8_MAX + 1] = {
+        ['b'] = true, ['d'] = true, ['f'] = true, ['i'] = true, ['m'] = true,
+        ['s'] = true, ['t'] = true, ['u'] = true, ['v'] = true};
+    if (!may_start[(uint8_t)name[0]])
         return false;
     const prefix_row *prefix = read_prefix(&name);
     *type = (glsl_type_name){.shape.texel = prefix->base};

@@ -22,17 +22,18 @@ void pp_init_words(glsl_preprocessor *pp, size_t source_bytes)
 
 uint32_t pp_add_word(glsl_preprocessor *pp, uint32_t *slot, const char *characters, uint32_t length)
 {
-    char *spelling = arena_alloc(pp->memory, round_up(length + 1, PP_CHUNK));
-    for (uint32_t done = 0; done <= length; done += PP_CHUNK) {
+    pp_word word = {.length = length};
+    pp_load_head(word.head, characters, length);
+    char *spelling = arena_alloc(pp->memory, round_up(MAX(length + 1, PP_HEAD), PP_CHUNK));
+    memcpy(spelling, word.head, PP_HEAD);
+    for (uint32_t done = PP_HEAD; done <= length; done += PP_CHUNK) {
         uint64_t chunk = pp_load_chunk(characters + done, length - done);
         memcpy(spelling + done, &chunk, PP_CHUNK);
     }
+    word.spelling = spelling;
 
     uint32_t id = pp->words.count;
-    VEC_PUSH(pp->memory, &pp->words,
-             (pp_word){.head = pp_load_chunk(spelling, PP_CHUNK),
-                       .spelling = spelling,
-                       .length = length});
+    VEC_PUSH(pp->memory, &pp->words, word);
     *slot = id + 1;
     if (pp->words.count > pp->slot_mask / 2)
         resize(pp, (pp->slot_mask + 1) * 4);
@@ -48,7 +49,7 @@ uint32_t pp_add_word(glsl_preprocessor *pp, uint32_t *slot, const char *characte
 uint32_t glsl_intern(glsl_preprocessor *pp, const char *spelling)
 {
     size_t length = strlen(spelling);
-    char *padded = arena_alloc_zeroed(pp->memory, length + PP_CHUNK, 1);
+    char *padded = arena_alloc_zeroed(pp->memory, length + PP_HEAD, 1);
     memcpy(padded, spelling, length + 1);
     return pp_intern(pp, padded, (uint32_t)length);
 }

@@ -1,5 +1,5 @@
 /* The preprocessor's table of spellings. Every name and number in a shader passes through it, so
- * it hashes and compares eight bytes at a time: that many past a spelling must be readable, which
+ * it hashes and compares eight bytes at a time: sixteen past a spelling must be readable, which
  * the padding of sources ensures. */
 #ifndef SHALE_FRONT_GLSL_WORDS_H
 #define SHALE_FRONT_GLSL_WORDS_H
@@ -7,7 +7,8 @@
 #include "front/glsl/preprocessor.h"
 
 enum {
-    PP_CHUNK = sizeof(uint64_t)
+    PP_CHUNK = sizeof(uint64_t),
+    PP_HEAD = 2 * PP_CHUNK,
 };
 
 /* Up to eight characters, with zeros in place of the others. */
@@ -21,9 +22,30 @@ static inline uint64_t pp_load_chunk(const char *characters, size_t length)
     return chunk & mask;
 }
 
+static inline void pp_load_head(uint64_t head[2], const char *characters, size_t length)
+{
+    static const uint8_t masks[2 * PP_HEAD] = {255, 255, 255, 255, 255, 255, 255, 255,
+                                               255, 255, 255, 255, 255, 255, 255, 255};
+    uint64_t mask[2];
+    memcpy(head, characters, PP_HEAD);
+    memcpy(mask, masks + PP_HEAD - MIN(length, PP_HEAD), PP_HEAD);
+    head[0] &= mask[0];
+    head[1] &= mask[1];
+}
+
+static inline uint64_t pp_hash_head(const uint64_t head[2])
+{
+    return hash_word(hash_word(0, head[1]), head[0]);
+}
+
+static inline bool pp_has_head(const pp_word *word, const uint64_t head[2])
+{
+    return ((word->head[0] ^ head[0]) | (word->head[1] ^ head[1])) == 0;
+}
+
 static inline bool pp_has_same_tail(const pp_word *word, const char *characters)
 {
-    for (size_t done = PP_CHUNK; done < word->length; done += PP_CHUNK) {
+    for (size_t done = PP_HEAD; done < word->length; done += PP_CHUNK) {
         if (pp_load_chunk(characters + done, word->length - done) !=
             pp_load_chunk(word->spelling + done, PP_CHUNK))
             return false;
@@ -35,9 +57,10 @@ static inline bool pp_has_same_tail(const pp_word *word, const char *characters)
 static inline uint32_t *pp_find_slot(const glsl_preprocessor *pp, const char *characters,
                                      size_t length)
 {
-    uint64_t head = pp_load_chunk(characters, length);
-    uint64_t hash = hash_word(0, head);
-    for (size_t done = PP_CHUNK; done < length; done += PP_CHUNK)
+    uint64_t head[2];
+    pp_load_head(head, characters, length);
+    uint64_t hash = pp_hash_head(head);
+    for (size_t done = PP_HEAD; done < length; done += PP_CHUNK)
         hash = hash_word(hash, pp_load_chunk(characters + done, length - done));
 
     for (uint32_t index = (uint32_t)(hash >> pp->slot_shift);;
@@ -46,8 +69,7 @@ static inline uint32_t *pp_find_slot(const glsl_preprocessor *pp, const char *ch
         if (*slot == 0)
             return slot;
         const pp_word *word = &pp->words.items[*slot - 1];
-        if (word->head == head && word->length == length &&
-            (length <= PP_CHUNK || pp_has_same_tail(word, characters)))
+        if (pp_has_head(word, head) && word->length == length && pp_has_same_tail(word, characters))
             return slot;
     }
 }

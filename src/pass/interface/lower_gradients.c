@@ -47,5 +47,5 @@ static bool lower(ir_builder *b, ir_instr *instr, void *data)
 bool lower_gradients(ir_shader *shader, pass_args args)
 {
     (void)args;
-    return ir_rewrite(shader, lower, NULL);
+    return ir_rewrite_ops(shader, IR_OPS(OP_sample), lower, NULL);
 }

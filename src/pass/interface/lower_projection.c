@@ -19,5 +19,5 @@ static bool lower(ir_builder *b, ir_instr *instr, void *data)
 
 bool lower_projection(ir_shader *shader, pass_args args)
 {
-    return ir_rewrite(shader, lower, &args.mask);
+    return ir_rewrite_ops(shader, IR_OPS(OP_sample), lower, &args.mask);
 }

@@ -43,9 +43,8 @@ static ir_value spread(ir_builder *b, depth_mode mode, ir_value verdict)
 static bool lower(ir_builder *b, ir_instr *instr, void *data)
 {
     const draw_key *key = key_of(*(const pass_args *)data);
-    if (instr->op != OP_sample || !has_role(instr, IR_ROLE_COMPARATOR) ||
-        has_role(instr, IR_ROLE_TEXTURE) || has_role(instr, IR_ROLE_UNIT) ||
-        instr->texture.unit >= KEY_SAMPLERS)
+    if (!has_role(instr, IR_ROLE_COMPARATOR) || has_role(instr, IR_ROLE_TEXTURE) ||
+        has_role(instr, IR_ROLE_UNIT) || instr->texture.unit >= KEY_SAMPLERS)
         return false;
 
     texture_parts parts = take_apart(instr);
@@ -70,5 +69,5 @@ static bool lower(ir_builder *b, ir_instr *instr, void *data)
 
 bool lower_shadow(ir_shader *shader, pass_args args)
 {
-    return ir_rewrite(shader, lower, &args);
+    return ir_rewrite_ops(shader, IR_OPS(OP_sample), lower, &args);
 }

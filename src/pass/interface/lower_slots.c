@@ -54,8 +54,6 @@ static void lower_store(ir_builder *b, const ir_instr *store, slot_address addre
 static bool lower(ir_builder *b, ir_instr *instr, void *data)
 {
     const lowering *l = data;
-    if (instr->op != OP_load && instr->op != OP_store)
-        return false;
     const ir_instr *ref = instr->sources[0].def;
     ir_mode mode = ref->ref.mode;
     if (!(l->modes & BIT(mode)) || (instr->op == OP_store) != (mode == IR_MODE_OUTPUT))
@@ -72,5 +70,6 @@ static bool lower(ir_builder *b, ir_instr *instr, void *data)
 bool lower_slots(ir_shader *shader, pass_args args)
 {
     uint64_t modes = args.mask & (BIT(IR_MODE_INPUT) | BIT(IR_MODE_OUTPUT) | BIT(IR_MODE_UNIFORM));
-    return ir_rewrite(shader, lower, &(lowering){slot_table_of(shader, args), modes});
+    return ir_rewrite_ops(shader, IR_OPS(OP_load, OP_store), lower,
+                          &(lowering){slot_table_of(shader, args), modes});
 }

@@ -81,7 +81,7 @@ static ir_value system_value(ir_builder *b, uint64_t computed, ir_builtin builti
 static bool lower(ir_builder *b, ir_instr *instr, void *data)
 {
     const uint64_t *computed = data;
-    if (instr->op != OP_load || instr->sources[0].def->ref.mode != IR_MODE_SYSTEM)
+    if (instr->sources[0].def->ref.mode != IR_MODE_SYSTEM)
         return false;
 
     const ir_instr *ref = instr->sources[0].def;
@@ -97,5 +97,5 @@ static bool lower(ir_builder *b, ir_instr *instr, void *data)
 
 bool lower_system_values(ir_shader *shader, pass_args args)
 {
-    return ir_rewrite(shader, lower, &args.mask);
+    return ir_rewrite_ops(shader, IR_OPS(OP_load), lower, &args.mask);
 }

@@ -39,6 +39,7 @@ static ir_value sole_value(ir_shader *shader, ir_instr *phi)
 static void clean_phis(cleaning *state, const ir_construct *construct, ir_join *join)
 {
     ir_compact_join(join);
+    uint32_t alias_count = state->function->alias_count;
     for (uint32_t i = 0; i < join->phis.count; i++) {
         ir_instr *phi = join->phis.items[i];
         ir_value value = sole_value(state->function->shader, phi);
@@ -47,7 +48,8 @@ static void clean_phis(cleaning *state, const ir_construct *construct, ir_join *
             state->changed = true;
         }
     }
-    ir_compact_join(join);
+    if (state->function->alias_count != alias_count)
+        ir_compact_join(join);
 }
 
 static void note_phi_positions(cleaning *state, const ir_join *join)
@@ -171,5 +173,7 @@ static bool clean_function(ir_function *function, pass_args args)
 
 bool clean_control_flow(ir_shader *shader, pass_args args)
 {
-    return for_each_function(shader, clean_function, args);
+    bool has_control =
+        shader->has_made[OP_if] || shader->has_made[OP_loop] || shader->has_made[OP_return];
+    return has_control && for_each_function(shader, clean_function, args);
 }

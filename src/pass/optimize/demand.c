@@ -23,15 +23,15 @@ static inline void need(search *state, ir_instr *instr, unsigned lanes)
         VEC_PUSH(state->scratch, &state->pending, instr);
 }
 
-/* `lanes` are those of the value, not of its definition. */
-static inline void need_value(search *state, ir_value value, unsigned lanes)
+/* `lanes` are those of the value, not of its definition. Unless `is_late`, the sweep has yet to
+ * come to the definition. */
+static inline void need_value(search *state, ir_value value, unsigned lanes, bool is_late)
 {
-    if (value.def->id == 0)
-        return;
-    unsigned def_lanes = (lanes & 1) << ir_def_lane(value, 0);
-    for (unsigned i = 1; i < value.lanes; i++)
-        def_lanes |= (lanes >> i & 1) << ir_def_lane(value, i);
-    need(state, value.def, def_lanes);
+    unsigned def_lanes = ir_def_mask(value, lanes);
+    if (is_late)
+        need(state, value.def, def_lanes);
+    else
+        state->demand[value.def->id] |= (uint8_t)def_lanes;
 }
 
 static void need_edges(search *state, const ir_join *join)
@@ -54,6 +54,21 @@ static unsigned source_lanes(const ir_instr *instr, uint32_t source, unsigned re
     return ir_lane_mask(IR_MAX_LANES);
 }
 
+static inline void need_sources(search *state, const ir_instr *instr, unsigned lanes, bool is_late)
+{
+    if (ir_has(instr, IR_OP_LANEWISE)) {
+        for (uint32_t i = 0; i < instr->source_count; i++)
+            need_value(state, instr->sources[i], lanes, is_late);
+    } else if (instr->op == OP_load || instr->op == OP_deref) {
+        for (uint32_t i = 0; i < instr->source_count; i++)
+            need_value(state, ir_lane(instr->sources[i], 0), 1, is_late);
+    } else if (!ir_has(instr, IR_OP_EDGE)) {
+        for (uint32_t i = 0; i < instr->source_count; i++)
+            need_value(state, instr->sources[i], source_lanes(instr, i, lanes), is_late);
+    }
+}
+
+/* For phis and loops, which may need what has been swept; and for all that has been. */
 static void pass_on(search *state, const ir_instr *instr)
 {
     unsigned lanes = state->demand[instr->id];
@@ -62,30 +77,37 @@ static void pass_on(search *state, const ir_instr *instr)
     if (instr->op == OP_phi) {
         const ir_join *join = instr->phi.join;
         for (uint32_t i = 0; i < join->edges.count; i++)
-            need_value(state, ir_edge_value(join->edges.items[i], instr), lanes);
+            need_value(state, ir_edge_value(join->edges.items[i], instr), lanes, true);
     } else if (instr->op == OP_loop) {
         need_edges(state, &instr->construct->head);
         need_edges(state, &instr->construct->exit);
-    } else if (ir_has(instr, IR_OP_LANEWISE)) {
-        for (uint32_t i = 0; i < instr->source_count; i++)
-            need_value(state, instr->sources[i], lanes);
-    } else if (!ir_has(instr, IR_OP_EDGE)) {
-        for (uint32_t i = 0; i < instr->source_count; i++)
-            need_value(state, instr->sources[i], source_lanes(instr, i, lanes));
+    } else {
+        need_sources(state, instr, lanes, true);
     }
 }
 
-static void visit(search *state, ir_instr *instr, ir_instr *owner)
+static inline void visit(search *state, ir_instr *instr, ir_instr *owner)
 {
     state->owners[instr->id] = owner;
-    if (state->demand[instr->id])
+    unsigned lanes = state->demand[instr->id];
+    if (lanes == 0)
+        return;
+    if (instr->op == OP_loop) {
         pass_on(state, instr);
+        return;
+    }
+    state->demand[owner->id] |= 1;
+    need_sources(state, instr, lanes, false);
 }
 
 static void visit_phis(search *state, const ir_join *join, ir_instr *owner)
 {
-    for (uint32_t i = 0; i < join->phis.count; i++)
-        visit(state, join->phis.items[i], owner);
+    for (uint32_t i = 0; i < join->phis.count; i++) {
+        ir_instr *phi = join->phis.items[i];
+        state->owners[phi->id] = owner;
+        if (state->demand[phi->id])
+            pass_on(state, phi);
+    }
 }
 
 uint8_t *find_demand(ir_function *function)

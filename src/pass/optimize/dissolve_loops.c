@@ -195,5 +195,5 @@ static bool dissolve_function(ir_function *function, pass_args args)
 
 bool dissolve_loops(ir_shader *shader, pass_args args)
 {
-    return for_each_function(shader, dissolve_function, args);
+    return shader->has_made[OP_loop] && for_each_function(shader, dissolve_function, args);
 }

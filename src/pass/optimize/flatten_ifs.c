@@ -61,7 +61,7 @@ static void guard_discards(ir_builder *b, const ir_construct *branch)
 static bool flatten_if(ir_builder *b, ir_instr *instr, void *data)
 {
     const uint32_t *limit = data;
-    if (instr->op != OP_end_if || !is_cheap(instr->construct, *limit))
+    if (!is_cheap(instr->construct, *limit))
         return false;
 
     ir_construct *branch = instr->construct;
@@ -80,5 +80,5 @@ static bool flatten_if(ir_builder *b, ir_instr *instr, void *data)
 
 bool flatten_ifs(ir_shader *shader, pass_args args)
 {
-    return ir_rewrite(shader, flatten_if, &args.limit);
+    return ir_rewrite_ops(shader, IR_OPS(OP_end_if), flatten_if, &args.limit);
 }

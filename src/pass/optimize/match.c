@@ -58,6 +58,8 @@ static const uint8_t *match_expression(match *state, const uint8_t *token, ir_va
     unsigned swap = ir_has(def, IR_OP_COMMUTES) ? state->swaps >> state->commuting_count++ & 1 : 0;
     for (uint32_t i = 0; token && i < def->source_count; i++) {
         ir_value operand = def->sources[i < 2 ? i ^ swap : i];
+        if (*token < RULE_X && operand.def->op != *token)
+            return NULL;
         token = match_expression(state, token, ir_swizzle(operand, value.lanes, value.swizzle));
     }
     return token;
@@ -169,60 +171,50 @@ ir_value apply_rule(ir_builder *b, const rule *candidate, ir_instr *instr, uint6
     return IR_NONE;
 }
 
-/* The token that says most about an operand: its opcode, or the leaf that it is. */
-static uint8_t classify(ir_value value)
+static uint64_t float_traits(double number)
 {
-    if (!ir_is_constant(value))
-        return value.def->op == OP_undef ? RULE_UNDEF : value.def->op;
-    if (!ir_same_value(value, ir_splat(value, value.lanes)) || !ir_kind_is_float(ir_kind_of(value)))
-        return RULE_L; /* it may be any literal */
+    if (number == 0)
+        return signbit(number) ? RULE_TRAIT(RULE_MINUS_ZERO) : RULE_TRAIT(RULE_ZERO);
+    uint64_t traits = 0;
+    for (unsigned leaf = RULE_HALF; leaf <= RULE_FOUR; leaf++)
+        traits |= number == literal_values[leaf - RULE_ZERO] ? RULE_TRAIT(leaf) : 0;
+    return traits;
+}
 
-    double number = ir_constant_float(value, 0);
-    for (unsigned i = 0; i < COUNT_OF(literal_values); i++) {
-        if (number == literal_values[i] && !signbit(number) == !signbit(literal_values[i]))
-            return (uint8_t)(RULE_ZERO + i);
+static uint64_t constant_traits(ir_value value)
+{
+    uint64_t traits = RULE_TRAIT(RULE_K) | RULE_TRAIT(RULE_L);
+    if (!ir_same_value(value, ir_splat(value, value.lanes)))
+        return traits;
+    if (ir_kind_is_float(ir_kind_of(value)))
+        return traits | float_traits(ir_constant_float(value, 0));
+
+    uint64_t bits = ir_constant_bits(value, 0);
+    if (bits == low_bits(ir_kind_bits(ir_kind_of(value))))
+        traits |= RULE_TRAIT(RULE_MINUS_ONE);
+    static const uint8_t small[] = {RULE_ZERO, RULE_ONE, RULE_TWO, RULE_THREE, RULE_FOUR};
+    return bits < COUNT_OF(small) ? traits | RULE_TRAIT(small[bits]) : traits;
+}
+
+static uint64_t operand_traits(const ir_instr *instr)
+{
+    uint64_t traits = 0;
+    const ir_instr *previous = NULL;
+    for (uint32_t i = 0; i < instr->source_count; i++) {
+        const ir_instr *def = instr->sources[i].def;
+        if (def->op == OP_constant)
+            traits |= constant_traits(instr->sources[i]);
+        else if (def->op == OP_undef)
+            traits |= RULE_TRAIT(RULE_UNDEF);
+        else
+            traits |= UINT64_C(1) << def->op % RULE_OPCODE_TRAITS;
+        traits |= def == previous ? RULE_TRAIT_TWINS : 0;
+        previous = def;
     }
-    return RULE_K;
-}
 
-static bool is_any_value(uint8_t token)
-{
-    return token >= RULE_X && token < RULE_K;
-}
-
-static bool admits(uint8_t token, uint8_t operand)
-{
-    if (token == operand || is_any_value(token))
-        return true;
-    if (token == RULE_K || token == RULE_L)
-        return operand >= RULE_K && operand != RULE_UNDEF;
-    return token >= RULE_ZERO && operand == RULE_L;
-}
-
-/* Nearly all rules fail on their first two operands, which can be seen without the matcher. */
-static bool may_match(const rule *candidate, const ir_instr *instr, uint8_t first, uint8_t second)
-{
-    const uint8_t *operands = candidate->from + 1;
-    bool commutes = ir_has(instr, IR_OP_COMMUTES);
-    if (!admits(operands[0], first) && !(commutes && admits(operands[0], second)))
-        return false;
-    if (instr->source_count == 1)
-        return true;
-
-    uint8_t next = operands[expression_length(operands)];
-    if (is_any_value(next) && next == operands[0])
-        return instr->sources[0].def == instr->sources[1].def;
-    return admits(next, second) || (commutes && admits(next, first));
-}
-
-/* Quicker still: an opcode that a rule names first must be that of some operand, and a constant
- * that it names after a variable needs some operand to be one. */
-static bool lacks_first_need(const rule *candidate, uint8_t first, uint8_t second)
-{
-    uint8_t token = candidate->from[1];
-    if (token < RULE_X)
-        return token != first && token != second;
-    return candidate->from[2] >= RULE_K && first < RULE_K && second < RULE_K;
+    /* The first two may have changed places. */
+    bool are_ends_twins = instr->source_count == 3 && instr->sources[0].def == previous;
+    return traits | (are_ends_twins ? RULE_TRAIT_TWINS : 0);
 }
 
 ir_value apply_rules(ir_builder *b, ir_instr *instr, uint64_t mask)
@@ -231,13 +223,11 @@ ir_value apply_rules(ir_builder *b, ir_instr *instr, uint64_t mask)
     if (set->count == 0)
         return IR_NONE;
 
-    uint8_t first = classify(instr->sources[0]);
-    uint8_t second = instr->source_count > 1 ? classify(instr->sources[1]) : first;
-    for (uint32_t i = 0; i < set->count; i++) {
-        if (lacks_first_need(&set->rules[i], first, second) ||
-            !may_match(&set->rules[i], instr, first, second))
+    uint64_t lacking = ~operand_traits(instr);
+    for (const rule *candidate = set->rules; candidate < set->rules + set->count; candidate++) {
+        if (candidate->needs & lacking)
             continue;
-        ir_value result = apply_rule(b, &set->rules[i], instr, mask);
+        ir_value result = apply_rule(b, candidate, instr, mask);
         if (result.def)
             return result;
     }

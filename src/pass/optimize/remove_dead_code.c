@@ -12,16 +12,19 @@ typedef struct sweep {
 
 static void sweep_phis(sweep *state, ir_join *join)
 {
+    bool has_gaps = false;
     for (uint32_t i = 0; i < join->phis.count; i++) {
         ir_instr *phi = join->phis.items[i];
         if (state->demand[phi->id]) {
             phi->id = state->next_id++;
         } else {
             phi->op = OP_removed;
-            state->changed = true;
+            has_gaps = true;
         }
     }
-    ir_compact_join(join);
+    state->changed |= has_gaps;
+    if (has_gaps)
+        ir_compact_join(join);
 }
 
 /* A lane that nothing reads may still name something dead. */
@@ -52,7 +55,8 @@ static void sweep_list(sweep *state)
             sweep_phis(state, &instr->construct->head);
             sweep_phis(state, &instr->construct->exit);
         }
-        forget_dead_sources(function->shader, instr);
+        if (state->changed)
+            forget_dead_sources(function->shader, instr);
         instr->id = state->next_id++;
     }
 }

@@ -46,7 +46,19 @@ enum {
     RULE_ADDENDS_ARE_SMALL = 1 << 7, /* adding a large k and taking it away is a way to round */
 };
 
+/* What the operands of an instruction are, as a set: a bit for each leaf, one that says that two
+ * have the same definition, and the rest shared among the opcodes. Nearly all rules fail on these.
+ */
+#define RULE_OPCODE_TRAITS 48
+#define RULE_TRAIT_TWINS (UINT64_C(1) << 63)
+#define RULE_IS_VARIABLE(token) ((int)(token) >= RULE_X && (int)(token) < RULE_K)
+#define RULE_TRAIT(token)                                                                          \
+    ((uint64_t)!RULE_IS_VARIABLE(token)                                                            \
+     << ((int)(token) < RULE_X ? (int)(token) % RULE_OPCODE_TRAITS                                 \
+                               : (int)(token)-RULE_X + RULE_OPCODE_TRAITS))
+
 typedef struct rule {
+    uint64_t needs; /* traits */
     uint8_t from[RULE_MAX_TOKENS];
     uint8_t to[RULE_MAX_TOKENS];
     uint8_t conditions;

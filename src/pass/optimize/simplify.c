@@ -56,6 +56,9 @@ static ir_value propagate(ir_shader *shader, ir_value value)
 static void simplify_sources(sweep *state, ir_instr *instr)
 {
     for (uint32_t i = 0; i < instr->source_count; i++) {
+        ir_op op = instr->sources[i].def->op;
+        if (op != OP_alias && op != OP_vec && op != OP_constant)
+            continue;
         ir_value resolved = ir_resolve(instr->sources[i]);
         instr->sources[i] = propagate(state->builder.shader, resolved);
         state->changed |= instr->sources[i].def != resolved.def;
@@ -106,8 +109,10 @@ static ir_value simpler_value(sweep *state, ir_instr *instr)
     if (!ir_has(instr, IR_OP_LANEWISE) && instr->op != OP_fdot)
         return IR_NONE;
 
-    ir_value value = ir_fold(b->shader, instr->op, instr->kind, instr->lanes, instr->sources,
-                             instr->source_count);
+    ir_value value = IR_NONE;
+    if (ir_is_constant(instr->sources[0]))
+        value = ir_fold(b->shader, instr->op, instr->kind, instr->lanes, instr->sources,
+                        instr->source_count);
     if (!value.def && instr->op == OP_fdot)
         return drop_zero_terms(b, instr);
     if (!value.def && instr->lanes > 1)
@@ -177,7 +182,9 @@ static bool visit_plain(sweep *state, ir_instr *instr)
         return true;
     }
     ir_value value = simpler_value(state, instr);
-    return ir_rewrite_to(b, instr, value.def ? value : earlier_value(state, instr));
+    if (!value.def)
+        value = earlier_value(state, instr);
+    return value.def && ir_rewrite_to(b, instr, value);
 }
 
 static bool simplify_function(ir_function *function, pass_args args)

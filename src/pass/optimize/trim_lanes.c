@@ -19,12 +19,8 @@ static ir_value keep_lanes(ir_value value, unsigned mask)
 }
 
 /* Follows the lanes of a narrowed definition. One that is gone was not needed here. */
-static ir_value renumber_lanes(const trimming *state, ir_value value)
+static ir_value renumber_lanes(ir_value value, unsigned kept)
 {
-    unsigned kept = state->kept[value.def->id];
-    if (kept == 0)
-        return value;
-
     unsigned swizzle = 0;
     for (unsigned i = 0; i < value.lanes; i++) {
         unsigned lane = ir_def_lane(value, i);
@@ -48,7 +44,7 @@ static void trim_phis(trimming *state, const ir_join *join)
     for (uint32_t i = 0; i < join->phis.count; i++) {
         ir_instr *phi = join->phis.items[i];
         unsigned used = state->demand[phi->id];
-        if (used == 0)
+        if (used == 0 || used == ir_lane_mask(phi->lanes))
             continue;
         for (uint32_t e = 0; e < join->edges.count; e++) {
             ir_instr *edge = join->edges.items[e];
@@ -97,8 +93,11 @@ static bool trim_function(ir_function *function, pass_args args)
             trim_phis(&state, &instr->construct->head);
             trim_phis(&state, &instr->construct->exit);
         }
-        for (uint32_t i = 0; state.changed && i < instr->source_count; i++)
-            instr->sources[i] = renumber_lanes(&state, instr->sources[i]);
+        for (uint32_t i = 0; state.changed && i < instr->source_count; i++) {
+            unsigned kept = state.kept[instr->sources[i].def->id];
+            if (kept != 0)
+                instr->sources[i] = renumber_lanes(instr->sources[i], kept);
+        }
 
         unsigned used = state.demand[instr->id];
         if (instr->lanes > 1 && used != 0 && used != ir_lane_mask(instr->lanes))

@@ -83,5 +83,5 @@ static bool unroll_function(ir_function *function, pass_args args)
 
 bool unroll_loops(ir_shader *shader, pass_args args)
 {
-    return for_each_function(shader, unroll_function, args);
+    return shader->has_made[OP_loop] && for_each_function(shader, unroll_function, args);
 }

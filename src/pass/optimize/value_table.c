@@ -21,26 +21,19 @@ void value_table_close_scope(value_table *table)
         table->buckets[entry.hash & table->bucket_mask] = entry.next;
 }
 
-/* Addresses steer only where an entry is kept, never what is found. */
-static uint64_t hash_value(ir_value value)
-{
-    return hash_word(value.swizzle, pointer_key(value.def));
-}
-
+/* A sum, so that the order of operands that commute does not count. Addresses steer only where an
+ * entry is kept, never what is found. */
 static uint32_t hash_instr(const ir_instr *instr)
 {
-    uint64_t hash = (uint64_t)instr->op << 8 | instr->lanes;
+    uint64_t hash = instr->op;
     if (ir_ops[instr->op].payload == IR_PAYLOAD_IO)
-        hash = hash_word(hash, instr->io.slot);
-
-    uint32_t first = 0;
-    if (ir_has(instr, IR_OP_COMMUTES)) {
-        hash = hash_word(hash, hash_value(instr->sources[0]) + hash_value(instr->sources[1]));
-        first = 2;
+        hash += (uint64_t)instr->io.slot << 8;
+    for (uint32_t i = 0; i < instr->source_count; i++) {
+        uint64_t source =
+            hash_word(0, pointer_key(instr->sources[i].def) << 8 | instr->sources[i].swizzle);
+        hash += source ^ source >> 29;
     }
-    for (uint32_t i = first; i < instr->source_count; i++)
-        hash = hash_word(hash, hash_value(instr->sources[i]));
-    return (uint32_t)(hash_word(hash, 0) >> 32);
+    return (uint32_t)(hash_word(0, hash) >> 32);
 }
 
 static bool same_payload(const ir_instr *a, const ir_instr *b)

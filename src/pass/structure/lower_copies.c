@@ -18,8 +18,6 @@ static void copy_vectors(ir_builder *b, ir_value to, ir_value from)
 static bool lower_copy(ir_builder *b, ir_instr *instr, void *data)
 {
     (void)data;
-    if (instr->op != OP_copy)
-        return false;
     copy_vectors(b, instr->sources[0], instr->sources[1]);
     ir_remove(b->function, instr);
     return true;
@@ -28,5 +26,5 @@ static bool lower_copy(ir_builder *b, ir_instr *instr, void *data)
 bool lower_copies(ir_shader *shader, pass_args args)
 {
     (void)args;
-    return shader->has_made[OP_copy] && ir_rewrite(shader, lower_copy, NULL);
+    return ir_rewrite_ops(shader, IR_OPS(OP_copy), lower_copy, NULL);
 }

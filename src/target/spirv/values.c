@@ -70,7 +70,7 @@ ir_base spv_natural_base(const spv_writer *w, ir_value value)
     return natural_base_of_lanes(w, &lanes);
 }
 
-static spv_id whole_result(spv_writer *w, const ir_instr *def, ir_base base)
+static inline spv_id whole_result(spv_writer *w, const ir_instr *def, ir_base base)
 {
     spv_value made = w->values[def->id];
     if (made.base == base)
@@ -93,10 +93,21 @@ static spv_id literal_vector(spv_writer *w, const ir_value *scalars, unsigned co
                       : spv_constant(w->m, SpvOpUndef, SPV_LIST(spv_vector_type(w, base, count)));
 }
 
-static spv_id extract(spv_writer *w, ir_value scalar, ir_base base)
+static spv_id literal_scalar(spv_writer *w, ir_value scalar, ir_base base)
+{
+    if (scalar.def->lanes > 1)
+        return literal_vector(w, &scalar, 1, base);
+    uint64_t hash = hash_word(0, pointer_key(scalar.def)) >> 32;
+    spv_recent_constant *recent = &w->recent_constants[hash % COUNT_OF(w->recent_constants)];
+    if (recent->def != scalar.def || recent->value.base != base)
+        *recent = (spv_recent_constant){scalar.def, {literal_vector(w, &scalar, 1, base), base}};
+    return recent->value.id;
+}
+
+static inline spv_id extract(spv_writer *w, ir_value scalar, ir_base base)
 {
     if (is_literal(scalar))
-        return literal_vector(w, &scalar, 1, base);
+        return literal_scalar(w, scalar, base);
     spv_id whole = whole_result(w, scalar.def, base);
     if (scalar.def->lanes == 1)
         return whole;

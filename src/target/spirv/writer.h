@@ -85,6 +85,11 @@ typedef struct spv_held {
     uint32_t stretch;
 } spv_held;
 
+typedef struct spv_recent_constant {
+    const ir_instr *def; /* of one lane */
+    spv_value value;
+} spv_recent_constant;
+
 typedef struct spv_writer {
     spv_module *m;
     context *ctx;
@@ -94,6 +99,7 @@ typedef struct spv_writer {
     bool has_counters;
     spv_words chain; /* room for the operands of an access chain */
     spv_id vector_types[IR_NUMERIC_BASE_COUNT][IR_MAX_LANES];
+    spv_recent_constant recent_constants[64]; /* a shortcut; the module knows them all */
     VEC(spv_struct) structs;
     const source_file *debug_file;
     uint32_t debug_line;

@@ -1,33 +1,6 @@
 /* The grammar of expressions. Binary operators are read by precedence climbing. */
 #include "front/glsl/parse/parser.h"
 
-glsl_expr *glsl_new_expr(glsl_parser *p, glsl_expr_kind kind, const ir_type *type, source_loc loc,
-                         glsl_expr *const *operands, uint32_t count)
-{
-    glsl_expr *expr = arena_alloc(p->memory, sizeof *expr + count * sizeof(glsl_expr *));
-    unsigned traits = 0;
-    unsigned precision = IR_PRECISION_NONE;
-    unsigned weight = kind >= EXPR_UNARY ? MAX(type->columns, 1U) : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        expr->operands[i] = operands[i];
-        traits |= operands[i]->traits;
-        precision = MAX(precision, operands[i]->precision);
-        weight = MIN(weight + operands[i]->weight, (unsigned)GLSL_MAX_WEIGHT);
-    }
-    expr->kind = (uint8_t)kind;
-    expr->op = TOKEN_END;
-    expr->precision = (uint8_t)precision;
-    expr->traits = (uint8_t)traits;
-    expr->weight = (uint8_t)weight;
-    expr->is_overwritten = false;
-    expr->is_whole_number = false;
-    expr->loc = loc;
-    expr->count = count;
-    expr->type = type;
-    expr->bits = 0;
-    return expr;
-}
-
 glsl_expr *glsl_literal(glsl_parser *p, ir_base base, uint64_t bits, source_loc loc)
 {
     glsl_expr *expr = glsl_new_expr(p, EXPR_LITERAL, ir_scalar_type(base), loc, NULL, 0);

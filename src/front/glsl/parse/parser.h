@@ -155,8 +155,8 @@ static inline bool accept(glsl_parser *p, glsl_token_kind kind)
 }
 
 /* Reports that `what` was expected here, and starts the recovery. */
-void glsl_syntax_error(glsl_parser *p, const char *what);
-void glsl_missing_token(glsl_parser *p, glsl_token_kind kind);
+COLD void glsl_syntax_error(glsl_parser *p, const char *what);
+COLD void glsl_missing_token(glsl_parser *p, glsl_token_kind kind);
 
 static inline void expect(glsl_parser *p, glsl_token_kind kind)
 {
@@ -178,9 +178,10 @@ void glsl_close_brace(glsl_parser *p);
 void glsl_recover(glsl_parser *p, uint32_t braces);
 
 /* Returns an EXPR_ERROR. */
-glsl_expr *glsl_error(glsl_parser *p, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
-glsl_expr *glsl_error_expr(glsl_parser *p, source_loc loc);
-void glsl_note(glsl_parser *p, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+COLD glsl_expr *glsl_error(glsl_parser *p, source_loc loc, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+COLD glsl_expr *glsl_error_expr(glsl_parser *p, source_loc loc);
+COLD void glsl_note(glsl_parser *p, source_loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Reports a feature that the dialect lacks. A null `subject` is the feature's own description. */
 bool glsl_needs(glsl_parser *p, glsl_feature feature, source_loc loc, const char *subject);
@@ -283,8 +284,35 @@ glsl_expr **glsl_pop_operands(glsl_parser *p, uint32_t count);
 /* Reports anything but a constant integer scalar, and then returns false. */
 bool glsl_constant_integer(glsl_parser *p, const glsl_expr *expr, const char *what, int64_t *value);
 
-glsl_expr *glsl_new_expr(glsl_parser *p, glsl_expr_kind kind, const ir_type *type, source_loc loc,
-                         glsl_expr *const *operands, uint32_t count);
+/* Most callers know the count, so that the loop goes. */
+__attribute__((always_inline)) static inline glsl_expr *
+glsl_new_expr(glsl_parser *p, glsl_expr_kind kind, const ir_type *type, source_loc loc,
+              glsl_expr *const *operands, uint32_t count)
+{
+    glsl_expr *expr = arena_alloc(p->memory, sizeof *expr + count * sizeof(glsl_expr *));
+    unsigned traits = 0;
+    unsigned precision = IR_PRECISION_NONE;
+    unsigned weight = kind >= EXPR_UNARY ? MAX(type->columns, 1U) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        expr->operands[i] = operands[i];
+        traits |= operands[i]->traits;
+        precision = MAX(precision, operands[i]->precision);
+        weight = MIN(weight + operands[i]->weight, (unsigned)GLSL_MAX_WEIGHT);
+    }
+    expr->kind = (uint8_t)kind;
+    expr->op = TOKEN_END;
+    expr->precision = (uint8_t)precision;
+    expr->traits = (uint8_t)traits;
+    expr->weight = (uint8_t)weight;
+    expr->is_overwritten = false;
+    expr->is_whole_number = false;
+    expr->loc = loc;
+    expr->count = count;
+    expr->type = type;
+    expr->bits = 0;
+    return expr;
+}
+
 glsl_expr *glsl_literal(glsl_parser *p, ir_base base, uint64_t bits, source_loc loc);
 
 /* Each of these checks its operands and makes an expression. */
