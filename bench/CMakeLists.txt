@@ -14,5 +14,5 @@ set(SHALE_BENCH_PARTS all CACHE STRING "Any of mali, spirv, amd, processes and g
 add_custom_target(bench
   COMMAND shale_bench ${SHALE_SHARED_DIR} $<TARGET_FILE:shale> ${PROJECT_BINARY_DIR}/shaderc
           ${SHALE_BENCH_PARTS} $<$<STREQUAL:${SHALE_BENCH_PARTS},all>:${PROJECT_SOURCE_DIR}/docs>
-  DEPENDS shale_bench shale
+  DEPENDS shale_bench shale shale-glslc
   USES_TERMINAL)

@@ -102,7 +102,7 @@ void bench_amd(bench *run)
     unsigned timed = 0;
     for (uint32_t i = 0; i < lines.count; i++) {
         recipe steps = {0};
-        if (!read_unit(ctx, &(unit){path, lines.items[i]}, &steps))
+        if (!read_unit(ctx, &(unit){.path = path, .pipeline = lines.items[i]}, &steps))
             context_abandon(ctx);
         pipeline_cost cost = measure_shale(ctx, &steps);
         size.ours += (double)cost.code_bytes;

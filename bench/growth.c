@@ -1,6 +1,8 @@
 /* How time and memory grow when a fragment shader of one shape becomes ten times the size. */
 #include "measure.h"
 
+#include <math.h>
+
 enum {
     SMALL_COUNT = 400,
     REPEATS = 5,
@@ -39,8 +41,7 @@ static void repeat_template(buffer *out, const char *template, unsigned count)
     }
 }
 
-static compile_cost measure_shape(bench *run, const shape *form, const char *target_name,
-                                  unsigned count)
+static buffer write_shader(bench *run, const shape *form, unsigned count)
 {
     buffer text = {.memory = &run->ctx->memory};
     buffer_puts(&text, "uniform vec4 u;\nuniform sampler2D picture;\nvarying vec4 v;\n");
@@ -49,11 +50,28 @@ static compile_cost measure_shape(bench *run, const shape *form, const char *tar
     repeat_template(&text, form->statement, count);
     repeat_template(&text, form->later_statement, count);
     buffer_puts(&text, "gl_FragColor = x;\n}\n");
+    return text;
+}
 
-    compile_cost cost = measure_compile((const char *[]){"target", target_name, NULL},
-                                        "growth.frag", &text, REPEATS);
-    shale_destroy(cost.job);
-    return cost;
+typedef struct growth {
+    double time;
+    double memory; /* 0 if the target refuses the shader */
+} growth;
+
+static growth measure_growth(const buffer sizes[2], const char *target_name)
+{
+    const char *path = "growth.frag";
+    const char *options[] = {"target", target_name, NULL};
+    double least[2] = {INFINITY, INFINITY};
+    for (unsigned i = 0; i < 2 * REPEATS; i++) {
+        compile_cost cost = measure_compile(options, path, &sizes[i % 2]);
+        shale_destroy(cost.job);
+        if (cost.output_bytes == 0)
+            return (growth){0};
+        least[i % 2] = fmin(least[i % 2], cost.milliseconds);
+    }
+    return (growth){least[1] / least[0], (double)measure_memory(options, path, &sizes[1]) /
+                                             (double)measure_memory(options, path, &sizes[0])};
 }
 
 void bench_growth(bench *run)
@@ -70,14 +88,14 @@ void bench_growth(bench *run)
 
     for (const shape *form = shapes; form < shapes + COUNT_OF(shapes); form++) {
         buffer_printf(out, "| %s |", form->name);
+        buffer sizes[] = {write_shader(run, form, SMALL_COUNT),
+                          write_shader(run, form, 10 * SMALL_COUNT)};
         for (size_t t = 0; t < COUNT_OF(targets); t++) {
-            compile_cost small = measure_shape(run, form, targets[t], SMALL_COUNT);
-            compile_cost large = measure_shape(run, form, targets[t], 10 * SMALL_COUNT);
-            if (large.output_bytes == 0)
+            growth found = measure_growth(sizes, targets[t]);
+            if (found.memory == 0)
                 buffer_puts(out, " refused |");
             else
-                buffer_printf(out, " %.1f / %.1f |", large.milliseconds / small.milliseconds,
-                              (double)large.peak_bytes / (double)small.peak_bytes);
+                buffer_printf(out, " %.1f / %.1f |", found.time, found.memory);
         }
         buffer_putc(out, '\n');
     }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    REPEATS = 5
+    ROUNDS = 5
 };
 
 typedef struct code_size {
@@ -16,8 +16,8 @@ typedef struct code_size {
 } code_size;
 
 typedef struct sample {
-    const char *name;
-    const char *path;
+    contest times;
+    code_size ours;
     code_size lima;
     bool lima_keeps_loop;
 } sample;
@@ -34,8 +34,7 @@ static sample_list list_samples(bench *run)
         char *rest = strstr(row, "\tok\t");
         if (!rest)
             continue;
-        sample entry = {.name = arena_string(memory, row, (size_t)(rest - row))};
-        entry.path = arena_printf(memory, "%s/corpus/shader-db/%s", run->shared, entry.name);
+        sample entry = {.times = new_contest(run, row)};
         entry.lima.gp = strtod(rest + strlen("\tok\t"), &rest);
         entry.lima.pp = strtod(rest, &rest);
         entry.lima_keeps_loop = strtod(rest, &rest) > 0;
@@ -47,17 +46,22 @@ static sample_list list_samples(bench *run)
 
 void bench_mali_memory(bench *run)
 {
-    sample_list samples = list_samples(run);
+    line_list rows = read_baseline(run, "lima.tsv");
+    unsigned count = 0;
     double peak = 0;
-    for (uint32_t i = 0; i < samples.count; i++) {
-        const char *arguments[] = {run->shale,          "compile",     samples.items[i].path,
-                                   "--target=mali-450", "-o/dev/null", NULL};
-        peak = fmax(peak, measure_process(run->ctx, arguments, 1).peak_megabytes);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        if (!strstr(rows.items[i].text, "\tok\t"))
+            continue;
+        const char *arguments[] = {
+            run->shale,          "compile",     path_of_row(run, rows.items[i].text),
+            "--target=mali-450", "-o/dev/null", NULL};
+        peak = fmax(peak, measure_peak_megabytes(run->ctx, arguments));
+        count++;
     }
     buffer_printf(&run->notes,
                   "\nThe whole process takes at most %.1f MB to compile one of the %u programs for "
                   "Mali.\n",
-                  peak, samples.count);
+                  peak, count);
 }
 
 static double figure(const shale_fact *stage, const char *key)
@@ -86,15 +90,23 @@ static code_size add_sizes(code_size a, code_size b)
     return (code_size){a.gp + b.gp, a.pp + b.pp, a.spills + b.spills};
 }
 
-static double time_mesa(context *ctx, const sample *entry, const buffer *text)
+static void time_shale(context *ctx, sample *entry)
 {
-    pipeline_job job = split_shaders(ctx, entry->path, text);
-    double least = INFINITY;
-    for (unsigned i = 0; i < REPEATS; i++)
-        least = fmin(least, mesa_compile(&job));
-    if (least < 0)
-        fail_at(ctx, NO_LOC, "Mesa refuses %s", entry->path);
-    return least;
+    contest *times = &entry->times;
+    compile_cost cost =
+        measure_compile((const char *[]){"target", "mali-450", NULL}, times->path, &times->text);
+    if (cost.output_bytes == 0)
+        fail_at(ctx, NO_LOC, "shale refuses %s", times->path);
+    times->our_milliseconds = fmin(times->our_milliseconds, cost.milliseconds);
+    entry->ours = size_of(shale_output_at(cost.job, 0), entry);
+    shale_destroy(cost.job);
+}
+
+static void time_mesa(context *ctx, contest *times)
+{
+    times->peer_milliseconds = fmin(times->peer_milliseconds, mesa_compile(&times->shaders));
+    if (times->peer_milliseconds < 0)
+        fail_at(ctx, NO_LOC, "Mesa refuses %s", times->path);
 }
 
 void bench_mali(bench *run)
@@ -109,20 +121,20 @@ void bench_mali(bench *run)
         .is_charted = true,
     };
 
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        for (uint32_t i = 0; i < samples.count; i++)
+            time_shale(ctx, &samples.items[i]);
+        for (uint32_t i = 0; peer && i < samples.count; i++)
+            time_mesa(ctx, &samples.items[i].times);
+    }
+
     code_size ours = {0};
     code_size lima = {0};
     unsigned longer_count = 0;
     for (const sample *entry = samples.items; entry < samples.items + samples.count; entry++) {
-        buffer text = read_file(ctx, entry->path);
-        compile_cost cost = measure_compile((const char *[]){"target", "mali-450", NULL},
-                                            entry->path, &text, REPEATS);
-        if (!shale_output_at(cost.job, 0))
-            fail_at(ctx, NO_LOC, "shale refuses %s", entry->path);
-        code_size size = size_of(shale_output_at(cost.job, 0), entry);
-        shale_destroy(cost.job);
-
-        time.ours += cost.milliseconds;
-        time.theirs += peer ? time_mesa(ctx, entry, &text) : 0;
+        code_size size = entry->ours;
+        time.ours += entry->times.our_milliseconds;
+        time.theirs += entry->times.peer_milliseconds;
         ours = add_sizes(ours, size);
         lima = add_sizes(lima, entry->lima);
         longer_count += size.gp > entry->lima.gp || size.pp > entry->lima.pp;

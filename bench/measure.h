@@ -13,28 +13,43 @@ double cpu_milliseconds(void);
 typedef struct process_cost {
     double cpu_milliseconds;
     double elapsed_milliseconds;
-    double peak_megabytes;
 } process_cost;
 
-/* Runs a command with its output dropped, and gives the least of each cost. It must succeed. */
+/* Both run a command with its output dropped. It must succeed. The first gives the least of each.
+ */
 process_cost measure_process(context *ctx, const char *const *arguments, unsigned repeats);
+double measure_peak_megabytes(context *ctx, const char *const *arguments);
 
 typedef struct compile_cost {
-    double milliseconds; /* the least */
-    size_t peak_bytes;
-    size_t output_bytes;
-    shale_job *job; /* of the last run, for the caller to destroy */
+    double milliseconds;
+    size_t output_bytes; /* 0 if it is refused */
+    shale_job *job;      /* for the caller to destroy */
 } compile_cost;
 
 /* Compiles a source through the API, from nothing to its outputs. `options` has names and values in
  * turn, and then null. */
-compile_cost measure_compile(const char *const *options, const char *path, const buffer *text,
-                             unsigned repeats);
+compile_cost measure_compile(const char *const *options, const char *path, const buffer *text);
+
+/* The bytes of the pages that such a compilation touches. */
+size_t measure_memory(const char *const *options, const char *path, const buffer *text);
 
 /* The rows of a table in baselines/, without its comments and its heading. */
 line_list read_baseline(bench *run, const char *name);
 
 /* The shaders of a .shader_test, each with a #version, for a peer. */
 pipeline_job split_shaders(context *ctx, const char *path, const buffer *text);
+
+/* A program of shader-db, and the least times for it so far. */
+typedef struct contest {
+    const char *path;
+    buffer text;
+    pipeline_job shaders; /* for the peer */
+    double our_milliseconds;
+    double peer_milliseconds;
+} contest;
+
+/* Both are for a row of a table in baselines/, which starts with the program's name. */
+const char *path_of_row(bench *run, const char *row);
+contest new_contest(bench *run, const char *row);
 
 #endif

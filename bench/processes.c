@@ -9,19 +9,13 @@ static const char small_shader[] = "#version 450\n"
                                    "layout(location = 0) out vec4 color;\n"
                                    "void main() { color = texture(picture, uv) * 0.5; }\n";
 
-static const char *path_of_row(bench *run, const file_line *row)
-{
-    return arena_printf(&run->ctx->memory, "%s/corpus/shader-db/%.*s", run->shared,
-                        (int)strcspn(row->text, "\t"), row->text);
-}
-
 /* Saves it beside the command, and returns the path. */
 static const char *save_largest_shader(bench *run, line_list rows)
 {
     context *ctx = run->ctx;
     pipeline_input largest = {0};
     for (uint32_t i = 0; i < rows.count; i++) {
-        const char *path = path_of_row(run, &rows.items[i]);
+        const char *path = path_of_row(run, rows.items[i].text);
         if (!strstr(path, "ubershaders"))
             continue;
         buffer text = read_file(ctx, path);
@@ -35,29 +29,37 @@ static const char *save_largest_shader(bench *run, line_list rows)
     return path;
 }
 
-static void compare_with_glslc(bench *run, const char *glslc, line_list rows)
+static void compare_start_up(bench *run, const char *glslc)
 {
+    enum {
+        REPEATS = 20
+    };
     context *ctx = run->ctx;
     const char *small = arena_printf(&ctx->memory, "%s-small.frag", run->shale);
     write_file(ctx, small, small_shader, strlen(small_shader));
-    process_cost ours = measure_process(
-        ctx, (const char *[]){run->shale, "compile", small, "--target=spirv", "-o/dev/null", NULL},
-        20);
-    process_cost theirs =
-        measure_process(ctx, (const char *[]){glslc, "-O", small, "-o/dev/null", NULL}, 20);
-    add_comparison(run, (comparison){"One small shader, whole process", "glslc -O", " ms",
-                                     ours.cpu_milliseconds, theirs.cpu_milliseconds, true});
 
+    const char *command[] = {glslc, "-O", small, "-o/dev/null", NULL};
+    double theirs = measure_process(ctx, command, REPEATS).cpu_milliseconds;
+    const char *own[] = {run->shale, "compile", small, "--target=spirv", "-o/dev/null", NULL};
+    double ours = measure_process(ctx, own, REPEATS).cpu_milliseconds;
+    add_comparison(run, (comparison){"One small shader, whole process", "glslc -O", " ms", ours,
+                                     theirs, true});
+
+    command[0] = arena_printf(&ctx->memory, "%s-glslc", run->shale);
+    ours = measure_process(ctx, command, REPEATS).cpu_milliseconds;
+    add_comparison(
+        run, (comparison){"The same with shale-glslc", "glslc -O", " ms", ours, theirs, true});
+}
+
+static void compare_peak_memory(bench *run, const char *glslc, line_list rows)
+{
     const char *large = save_largest_shader(run, rows);
-    ours = measure_process(
-        ctx, (const char *[]){run->shale, "compile", large, "--target=spirv", "-o/dev/null", NULL},
-        1);
-    theirs = measure_process(ctx,
-                             (const char *[]){glslc, "-O", large, "-fauto-bind-uniforms",
-                                              "-fauto-map-locations", "-o/dev/null", NULL},
-                             1);
+    const char *ours[] = {run->shale, "compile", large, "--target=spirv", "-o/dev/null", NULL};
+    const char *theirs[] = {
+        glslc, "-O", large, "-fauto-bind-uniforms", "-fauto-map-locations", "-o/dev/null", NULL};
     add_comparison(run, (comparison){"Peak memory, the largest ubershader", "glslc -O", " MB",
-                                     ours.peak_megabytes, theirs.peak_megabytes, false});
+                                     measure_peak_megabytes(run->ctx, ours),
+                                     measure_peak_megabytes(run->ctx, theirs), false});
 }
 
 static double time_threads(bench *run, line_list rows, const char *threads)
@@ -71,7 +73,7 @@ static double time_threads(bench *run, line_list rows, const char *threads)
         ARENA_ARRAY(memory, const char *, COUNT_OF(first) + ROUNDS * rows.count + 1);
     memcpy(arguments, first, sizeof first);
     for (uint32_t i = 0; i < ROUNDS * rows.count; i++)
-        arguments[COUNT_OF(first) + i] = path_of_row(run, &rows.items[i % rows.count]);
+        arguments[COUNT_OF(first) + i] = path_of_row(run, rows.items[i % rows.count].text);
     return measure_process(run->ctx, arguments, 7).elapsed_milliseconds;
 }
 
@@ -79,11 +81,13 @@ void bench_processes(bench *run)
 {
     line_list rows = read_baseline(run, "shaderc.tsv");
     const char *glslc = arena_printf(&run->ctx->memory, "%s/bin/glslc", run->shaderc);
-    if (access(glslc, X_OK) == 0)
-        compare_with_glslc(run, glslc, rows);
-    else
+    if (access(glslc, X_OK) == 0) {
+        compare_start_up(run, glslc);
+        compare_peak_memory(run, glslc, rows);
+    } else {
         buffer_puts(&run->notes, "\nglslc is missing: with micromamba on the path, `make bench` "
                                  "installs it from conda-forge.\n");
+    }
 
     double two = time_threads(run, rows, "-j2");
     add_comparison(run, (comparison){"Many files with -j 2, elapsed", "shale -j 1", " ms", two,

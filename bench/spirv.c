@@ -5,62 +5,76 @@
 #include <math.h>
 
 enum {
-    REPEATS = 3
+    ROUNDS = 4,
+    OPTIMIZING_ROUNDS = 3, /* each takes the peer some twenty seconds */
 };
 
 typedef struct totals {
     unsigned count;
     double our_time;
     double peer_time;
-    size_t our_bytes;
-    size_t peer_bytes;
 } totals;
 
-static totals measure_program(bench *run, const shaderc *peer, const char *name, bool optimizes)
+/* These two return the bytes of all modules. */
+
+static size_t time_shale(context *ctx, contest *programs, uint32_t count, bool optimizes)
 {
-    context *ctx = run->ctx;
-    const char *path = arena_printf(&ctx->memory, "%s/corpus/shader-db/%s", run->shared, name);
-    buffer text = read_file(ctx, path);
     const char *options[] = {"target", "spirv", "separate", NULL, "optimize", optimizes ? "1" : "0",
                              NULL};
-    compile_cost cost = measure_compile(options, path, &text, REPEATS);
-    shale_destroy(cost.job);
-
-    totals one = {1, cost.milliseconds, INFINITY, cost.output_bytes, 0};
-    pipeline_job job = split_shaders(ctx, path, &text);
-    for (unsigned i = 0; i < REPEATS; i++) {
-        one.peer_bytes = 0;
-        one.peer_time =
-            fmin(one.peer_time, shaderc_compile(peer, &job, optimizes, &one.peer_bytes));
+    size_t bytes = 0;
+    for (contest *entry = programs; entry < programs + count; entry++) {
+        compile_cost cost = measure_compile(options, entry->path, &entry->text);
+        shale_destroy(cost.job);
+        if (cost.output_bytes == 0)
+            fail_at(ctx, NO_LOC, "shale refuses %s", entry->path);
+        entry->our_milliseconds = fmin(entry->our_milliseconds, cost.milliseconds);
+        bytes += cost.output_bytes;
     }
-    if (one.our_bytes == 0 || one.peer_time < 0)
-        fail_at(ctx, NO_LOC, "%s refuses %s", one.our_bytes == 0 ? "shale" : "shaderc", path);
-    return one;
+    return bytes;
 }
 
-static void accumulate(totals *sum, totals one)
+static size_t time_shaderc(context *ctx, const shaderc *peer, contest *programs, uint32_t count,
+                           bool optimizes)
 {
-    sum->count += one.count;
-    sum->our_time += one.our_time;
-    sum->peer_time += one.peer_time;
-    sum->our_bytes += one.our_bytes;
-    sum->peer_bytes += one.peer_bytes;
+    size_t bytes = 0;
+    for (contest *entry = programs; entry < programs + count; entry++) {
+        double milliseconds = shaderc_compile(peer, &entry->shaders, optimizes, &bytes);
+        if (milliseconds < 0)
+            fail_at(ctx, NO_LOC, "shaderc refuses %s", entry->path);
+        entry->peer_milliseconds = fmin(entry->peer_milliseconds, milliseconds);
+    }
+    return bytes;
+}
+
+static totals add_up(const contest *programs, uint32_t count, const char *folder)
+{
+    totals sum = {0};
+    for (const contest *entry = programs; entry < programs + count; entry++) {
+        if (!strstr(entry->path, folder))
+            continue;
+        sum.count++;
+        sum.our_time += entry->our_milliseconds;
+        sum.peer_time += entry->peer_milliseconds;
+    }
+    return sum;
 }
 
 static void compare_level(bench *run, const shaderc *peer, bool optimizes)
 {
     arena *memory = &run->ctx->memory;
-    totals all = {0};
-    totals small = {0};
     line_list rows = read_baseline(run, "shaderc.tsv");
-    for (uint32_t i = 0; i < rows.count; i++) {
-        const char *name =
-            arena_string(memory, rows.items[i].text, strcspn(rows.items[i].text, "\t"));
-        totals one = measure_program(run, peer, name, optimizes);
-        accumulate(&all, one);
-        if (strncmp(name, "skia/", strlen("skia/")) == 0)
-            accumulate(&small, one);
+    contest *programs = ARENA_ARRAY(memory, contest, rows.count);
+    for (uint32_t i = 0; i < rows.count; i++)
+        programs[i] = new_contest(run, rows.items[i].text);
+
+    size_t our_bytes = 0;
+    size_t peer_bytes = 0;
+    for (unsigned round = 0; round < (optimizes ? OPTIMIZING_ROUNDS : ROUNDS); round++) {
+        our_bytes = time_shale(run->ctx, programs, rows.count, optimizes);
+        peer_bytes = time_shaderc(run->ctx, peer, programs, rows.count, optimizes);
     }
+    totals all = add_up(programs, rows.count, "/shader-db/");
+    totals small = add_up(programs, rows.count, "/shader-db/skia/");
 
     const char *level = optimizes ? "-O" : "-O0";
     const char *peer_name = arena_printf(memory, "shaderc %s", level);
@@ -71,10 +85,9 @@ static void compare_level(bench *run, const shaderc *peer, bool optimizes)
                    (comparison){arena_printf(memory, "The %u small skia programs among them, %s",
                                              small.count, level),
                                 peer_name, " ms", small.our_time, small.peer_time, true});
-    if (optimizes)
-        add_comparison(run,
-                       (comparison){"Words of SPIR-V, -O, all of them", peer_name, "",
-                                    (double)all.our_bytes / 4, (double)all.peer_bytes / 4, false});
+    add_comparison(
+        run, (comparison){arena_printf(memory, "Words of SPIR-V, %s, all of them", level),
+                          peer_name, "", (double)our_bytes / 4, (double)peer_bytes / 4, false});
 }
 
 void bench_spirv(bench *run)

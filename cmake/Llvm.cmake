@@ -18,7 +18,12 @@ else()
   message(STATUS "LLVM 19 (llvm-19-dev) is missing, so the AMD targets will not run")
 endif()
 
-# Programs find the module through DT_RPATH, which also holds when a sanitizer wraps dlopen().
+include(GNUInstallDirs)
+file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_property(SOURCE src/target/amd/llvm/compile.c PROPERTY COMPILE_DEFINITIONS
+             SHALE_LIBRARIES_FROM_PROGRAMS="${libraries_from_programs}")
+
+# Tests find the module through DT_RPATH, which also holds when a sanitizer wraps dlopen().
 target_link_libraries(shale_compiler PUBLIC ${CMAKE_DL_LIBS})
 target_link_options(shale_compiler INTERFACE LINKER:--disable-new-dtags)
 set(CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR})

@@ -5,10 +5,25 @@
 
 #include <dlfcn.h>
 
+/* It is beside the library or program, or in the library folder of the program's prefix. A search
+ * path in the program would do, but the loader would try that for libc too, in every run. */
+static void *open_module(void)
+{
+    static const char *const paths[] = {
+        "$ORIGIN/" LLVM_MODULE_FILE,
+        "$ORIGIN/" SHALE_LIBRARIES_FROM_PROGRAMS "/" LLVM_MODULE_FILE,
+        LLVM_MODULE_FILE,
+    };
+    void *handle = NULL;
+    for (size_t i = 0; !handle && i < COUNT_OF(paths); i++)
+        handle = dlopen(paths[i], RTLD_LAZY | RTLD_NODELETE);
+    return handle;
+}
+
 /* The module stays loaded, so after the first time this is a look-up. */
 static const llvm_module *load_module(context *ctx)
 {
-    void *handle = dlopen(LLVM_MODULE_FILE, RTLD_LAZY | RTLD_NODELETE);
+    void *handle = open_module();
     const llvm_module *module = handle ? dlsym(handle, LLVM_MODULE_SYMBOL) : NULL;
     if (!module) {
         const char *reason = dlerror();
