@@ -34,6 +34,21 @@ END
 expect 0 '' compile flow.tgsi --target amd:polaris10 --dump=llvm -o flow.o
 check test "$(grep -ahE '^[a-z0-9]+:$' out err | tr -d '\n')" = entry:loop1:if2:else4:endif6:if8:endif10:endloop11:
 
+expect 0 's_cbranch_exec[nz]+ BB0_[0-9]+ +; BF8.(FF..|00.[1-9A-F])' compile flow.tgsi --target amd:gfx1030 -S
+check test "$(grep -c '""' out)" = 0
+expect 1 "LLVM IR .* limit 'instructions'" compile flow.tgsi --target amd:tahiti -S --limit instructions=200
+
+cat >table.frag <<'END'
+#version 450
+#extension GL_EXT_nonuniform_qualifier : require
+layout(binding = 0) uniform sampler2D pictures[];
+layout(location = 0) flat in int index;
+layout(location = 0) out vec4 color;
+void main() { color = texture(pictures[nonuniformEXT(index)], vec2(0)); }
+END
+expect 0 'v_min_u32.* 0x3ff,' compile table.frag --target amd:polaris10 -S
+expect 0 'v_min_u32.* 6,' compile table.frag --target amd:polaris10 -S --binding 0.0=combined_image_sampler,7
+
 cat >two.frag <<'END'
 #version 450
 layout(push_constant) uniform P { vec4 first; vec4 second; };

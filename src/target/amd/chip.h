@@ -33,6 +33,11 @@ uint32_t amd_waves_per_simd(const amd_chip *chip, uint32_t wave_size, uint32_t s
 /* Whether it looks only at x to tell if a depth export holds anything. */
 bool amd_needs_depth_x(const amd_chip *chip);
 
+static inline uint32_t amd_word_at(const uint8_t *at)
+{
+    return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+}
+
 uint32_t amd_count_instructions(amd_generation generation, const uint8_t *code, uint32_t size);
 
 #endif

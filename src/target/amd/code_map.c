@@ -4,7 +4,6 @@
  * object that the user gets has no debug information, and is the same with and without the map. */
 #include "target/code_map.h"
 
-#include "base/words.h"
 #include "target/amd/llvm/llvm.h"
 #include "target/amd/object.h"
 
@@ -30,30 +29,17 @@ static const char *unit_of(const char *text)
     return "vmem";
 }
 
-/* A line of the listing is a label, or a tab, an instruction, ';' and its words in hexadecimal. */
 static void add_instructions(fact *list, context *ctx, const buffer *object)
 {
     const uint32_t *places = amd_read_lines(&ctx->memory, object);
-    amd_section listing = amd_find_section(object, ".AMDGPU.disasm");
-    const char *label = NULL;
-    for (text_part rest = {(const char *)listing.bytes, listing.size}; rest.start;) {
-        text_part words = take_part(&rest, '\n');
-        text_part code = take_part(&words, ';');
-        while (code.length > 0 && strchr(" :", code.start[code.length - 1]))
-            code.length--;
-        const char *text = arena_string(&ctx->memory, code.start, code.length);
-        if (*text != '\t') {
-            label = text;
-            continue;
-        }
-
+    amd_line_list lines = amd_list_object(&ctx->memory, object);
+    for (uint32_t i = 0; i < lines.count; i++) {
+        const amd_line *line = &lines.items[i];
         fact *record = fact_add_record(list, NULL);
-        if (label && list->children.count > 1)
-            fact_add_string(record, "label", label);
-        code_map_add_operation(fact_add_list(record, "operations"), ctx, unit_of(text + 1),
-                               text + 1, *places);
-        places += words.length / strlen(" 01234567");
-        label = NULL;
+        if (line->label && i > 0)
+            fact_add_string(record, "label", line->label);
+        code_map_add_operation(fact_add_list(record, "operations"), ctx, unit_of(line->text),
+                               line->text, places[line->first_word]);
     }
 }
 

@@ -6,11 +6,6 @@ enum {
     LITERAL = 255
 };
 
-static uint32_t word_at(const uint8_t *at)
-{
-    return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
-}
-
 static uint32_t scalar_words(amd_generation generation, uint32_t word)
 {
     bool first_is_literal = (word & 0xff) == LITERAL;
@@ -84,8 +79,8 @@ uint32_t amd_count_instructions(amd_generation generation, const uint8_t *code, 
 {
     uint32_t count = 0;
     for (uint32_t at = 0; at + 4 <= size; count++) {
-        uint32_t second = at + 8 <= size ? word_at(code + at + 4) : 0;
-        at += 4 * instruction_words(generation, word_at(code + at), second);
+        uint32_t second = at + 8 <= size ? amd_word_at(code + at + 4) : 0;
+        at += 4 * instruction_words(generation, amd_word_at(code + at), second);
     }
     return count;
 }

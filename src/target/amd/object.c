@@ -126,8 +126,6 @@ void amd_read_object(const amd_plan *plan, const amd_launch *launch)
     binary->code = code.bytes;
     binary->code_bytes = code.size;
     binary->instructions = amd_count_instructions(plan->generation, code.bytes, code.size);
-    amd_section listing = amd_find_section(&binary->object, ".AMDGPU.disasm");
-    if (listing.size > 0)
-        binary->listing =
-            arena_string(&plan->ctx->memory, (const char *)listing.bytes, listing.size);
+    if (amd_find_section(&binary->object, ".AMDGPU.disasm").size > 0)
+        binary->listing = amd_print_object(&plan->ctx->memory, &binary->object);
 }

@@ -13,6 +13,19 @@ amd_section amd_find_section(const buffer *object, const char *name);
 
 uint32_t amd_lds_bytes_per_wave(const amd_plan *plan, const amd_binary *binary);
 
+typedef struct amd_line {
+    const char *label; /* may be null */
+    const char *text;
+    uint32_t first_word;
+    uint32_t word_count;
+} amd_line;
+
+typedef VEC(amd_line) amd_line_list;
+
+/* listing.c: the instructions of an object that was compiled with a listing. */
+amd_line_list amd_list_object(arena *memory, const buffer *object);
+const char *amd_print_object(arena *memory, const buffer *object);
+
 /* line_table.c: for each word of the code, its line in the object's debug information, or 0. */
 const uint32_t *amd_read_lines(arena *memory, const buffer *object);
 

@@ -7,7 +7,8 @@
 #include "target/amd/abi.h"
 
 enum {
-    MAX_SET_BYTES = 1 << 30
+    MAX_SET_BYTES = 1 << 30,
+    DERIVED_UNSIZED_COUNT = 1024, /* of an array that states no size */
 };
 
 typedef struct binder {
@@ -134,6 +135,8 @@ static void bind(binder *b, amd_stage_plan *stage, const ir_variable *variable)
                           BIT(shader->stage),
                           0,
                           0};
+    if (amd_descriptor_count(variable->type) == 0 && !b->compiled->options.has_layout)
+        wanted.count = DERIVED_UNSIZED_COUNT;
     if (wanted.set >= AMD_MAX_SETS)
         AMD_REFUSE(b->ctx, variable->loc, "'%s' is in set %u; there are %d", name, wanted.set,
                    AMD_MAX_SETS);

@@ -1,6 +1,11 @@
 /* One stage's instructions, each handed to the file of its subject. */
 #include "target/amd/llvm/writer.h"
 
+/* LLVM's time grows faster than the code, and its memory is outside the compilation's limit. */
+enum {
+    LLVM_INSTRUCTION_WEIGHT = 8
+};
+
 static void write_access(writer *w, const ir_instr *instr)
 {
     const ir_instr *ref = instr->sources[0].def;
@@ -86,6 +91,11 @@ void write_stage(writer *w, const amd_stage_plan *stage)
         w->loc = instr->loc != NO_LOC ? instr->loc : stage->shader->loc;
         w->place = instr->loc;
         write_instr(w, instr);
+        if (w->name_count > w->ctx->limits.instructions / LLVM_INSTRUCTION_WEIGHT)
+            fail_at(w->ctx, w->loc,
+                    "the LLVM IR of this shader is past the limit 'instructions' of %u, in which "
+                    "each of its own counts %d",
+                    w->ctx->limits.instructions, LLVM_INSTRUCTION_WEIGHT);
     }
     w->place = NO_LOC;
 }

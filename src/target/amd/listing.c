@@ -1,0 +1,102 @@
+/* The listing of an object. LLVM writes its own before it lays the code out, so that lacks the
+ * targets of branches and the padding before loops. Both are taken from the code. */
+#include "base/map.h"
+#include "base/words.h"
+#include "target/amd/object.h"
+
+#define S_NOP UINT32_C(0xbf800000)
+#define NO_TARGET " \"\""
+
+typedef struct listing {
+    arena *memory;
+    amd_section code;
+    amd_line_list lines;
+    map lines_by_word;
+} listing;
+
+static uint32_t word_at(const listing *list, uint32_t index)
+{
+    return index < list->code.size / 4 ? amd_word_at(list->code.bytes + 4 * index) : 0;
+}
+
+static void add_line(listing *list, const char *label, const char *text, uint32_t word_count)
+{
+    const amd_line *last = list->lines.count > 0 ? &VEC_LAST(&list->lines) : &(amd_line){0};
+    uint32_t first_word = last->first_word + last->word_count;
+    *map_insert(list->memory, &list->lines_by_word, first_word) = list->lines.count;
+    VEC_PUSH(list->memory, &list->lines, (amd_line){label, text, first_word, word_count});
+}
+
+/* A line is a label, or a tab, an instruction, ';' and its words in hexadecimal. */
+static void read_lines(listing *list, amd_section given)
+{
+    const char *label = NULL;
+    uint32_t next_word = 0;
+    for (text_part rest = {(const char *)given.bytes, given.size}; rest.start;) {
+        text_part words = take_part(&rest, '\n');
+        text_part code = take_part(&words, ';');
+        while (code.length > 0 && strchr(" :", code.start[code.length - 1]))
+            code.length--;
+        const char *text = arena_string(list->memory, code.start, code.length);
+        if (*text != '\t') {
+            label = text;
+            continue;
+        }
+
+        for (; word_at(list, next_word) == S_NOP && strcmp(text, "\ts_nop 0") != 0; next_word++)
+            add_line(list, NULL, "s_nop 0", 1);
+        uint32_t word_count = (uint32_t)(words.length / strlen(" 01234567"));
+        add_line(list, label, text + 1, word_count);
+        next_word += word_count;
+        label = NULL;
+    }
+}
+
+/* Its low half counts words from the next instruction. */
+static void name_target(listing *list, amd_line *branch)
+{
+    const char *operand = strstr(branch->text, NO_TARGET);
+    if (!operand || strcmp(operand, NO_TARGET) != 0)
+        return;
+    uint32_t distance = ((word_at(list, branch->first_word) & 0xffff) ^ 0x8000) - 0x8000;
+    uint32_t target_word = branch->first_word + 1 + distance;
+    uint32_t index = map_get(&list->lines_by_word, target_word);
+    if (index == MAP_ABSENT)
+        return;
+
+    amd_line *reached = &list->lines.items[index];
+    if (!reached->label)
+        reached->label = arena_printf(list->memory, "word%u", target_word);
+    branch->text = arena_printf(list->memory, "%.*s %s", (int)(operand - branch->text),
+                                branch->text, reached->label);
+}
+
+amd_line_list amd_list_object(arena *memory, const buffer *object)
+{
+    listing list = {.memory = memory, .code = amd_find_section(object, ".text")};
+    read_lines(&list, amd_find_section(object, ".AMDGPU.disasm"));
+    for (uint32_t i = 0; i < list.lines.count; i++)
+        name_target(&list, &list.lines.items[i]);
+    return list.lines;
+}
+
+const char *amd_print_object(arena *memory, const buffer *object)
+{
+    amd_line_list lines = amd_list_object(memory, object);
+    size_t width = 0;
+    for (uint32_t i = 0; i < lines.count; i++)
+        width = MAX(width, strlen(lines.items[i].text));
+
+    const uint8_t *code = amd_find_section(object, ".text").bytes;
+    buffer out = {.memory = memory};
+    for (uint32_t i = 0; i < lines.count; i++) {
+        const amd_line *line = &lines.items[i];
+        if (line->label)
+            buffer_printf(&out, "%s:\n", line->label);
+        buffer_printf(&out, "\t%-*s ;", (int)width, line->text);
+        for (uint32_t k = 0; k < line->word_count; k++)
+            buffer_printf(&out, " %08X", amd_word_at(code + 4 * (line->first_word + k)));
+        buffer_putc(&out, '\n');
+    }
+    return buffer_string(&out);
+}
