@@ -30,9 +30,9 @@ test-sanitized:
 	@$(BUILD) build-sanitized -j $(JOBS)
 	ctest --test-dir build-sanitized -j $(JOBS) --output-on-failure -LE slow
 
-test-portable:
+test-portable: all
 	@scripts/install-packages portable
-	tests/portability/same_bytes.sh
+	tests/portability/same_bytes.sh build
 
 fuzz: all
 	@scripts/install-packages build test fuzz

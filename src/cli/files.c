@@ -113,7 +113,8 @@ static int replace_file(arena *memory, const char *path, const struct stat *old,
 
 void write_file(context *ctx, const char *path, const void *bytes, size_t size)
 {
-    if (strcmp(path, "-") == 0) {
+    /* Opened by name, a standard output that is redirected to a file would be replaced. */
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
         if (size > 0)
             fwrite(bytes, 1, size, stdout);
         return;

@@ -14,6 +14,11 @@ const char *interface_name(const ir_variable *variable)
     return type->is_block ? type->name : variable->name;
 }
 
+/* Each structure of an array has its own, so they could take seconds to reach the memory limit. */
+enum {
+    MAX_SYMBOLS = 1 << 18
+};
+
 typedef struct walk {
     arena *memory;
     symbol_list *list;
@@ -59,6 +64,10 @@ static const char *element_name(arena *memory, const char *whole, uint32_t index
 static void add_symbol(walk *w, part leaf)
 {
     const ir_variable *variable = w->variable;
+    if (w->list->count == MAX_SYMBOLS)
+        fail_at(w->memory->owner, variable->loc,
+                "with '%s', the interface is past the limit of %d named parts",
+                interface_name(variable), MAX_SYMBOLS);
     VEC_RESERVE(w->memory, w->list, w->list->count + 1);
     program_symbol *symbol = &w->list->items[w->list->count++];
     *symbol = (program_symbol){

@@ -192,7 +192,7 @@ run_result run_script(context *ctx, const run_request *request)
     context_run(ctx, collect, &(ending){&s, &result});
     if (ctx->ran_out_of_memory) {
         result.verdict = VERDICT_FAIL;
-        result.reason = "out of memory";
+        result.reason = "out of memory, or past the limit 'memory'";
     }
     result.window = s.window.colors[0];
     free_builds(&s);

@@ -53,8 +53,22 @@ expect 1 'cannot write' compile a.frag --target mali-400 -o kept.mbs --reflect n
 check test $? = 1
 check test "$(cat kept.mbs*)" = old
 
+# So does a signal that comes in the middle of writing, as this one does.
+(ulimit -c 0 && ulimit -f 0 && "$SHALE" compile a.frag --target mali-400 -o kept.mbs; exit) 2>/dev/null
+check test "$(kill -l $?)" = XFSZ
+check test "$(cat kept.mbs*)" = old
+
 expect 1 'No space left' compile a.frag --target mali-400 -o /dev/full
 "$SHALE" compile a.frag --target mali-400 -o /dev/stdout | cat >piped.mbs
+check cmp clean.mbs piped.mbs
+cp clean.mbs appended.mbs
+"$SHALE" compile a.frag --target mali-400 -o /dev/stdout >>appended.mbs
+check cmp appended.mbs <(cat clean.mbs clean.mbs)
+mkfifo fifo
+cat fifo >piped.mbs &
+expect 0 '' compile a.frag --target mali-400 -o fifo
+wait
+check test -p fifo
 check cmp clean.mbs piped.mbs
 ln -s kept.mbs link.mbs
 expect 0 '' compile a.frag --target mali-400 -o link.mbs

@@ -1,4 +1,4 @@
-# What the tests of limits share. With SHALE_COSTS set, they print what each refusal took.
+# What the tests of limits share.
 . tests/cli/common.sh
 
 # repeat TEXT COUNT
@@ -6,7 +6,8 @@ repeat() { yes -- "$1" | head -n "$2" | tr -d '\n'; }
 
 # lines TEXT COUNT: in each line, <N> stands for its number, from 1, and <M> for the one before.
 lines() {
-    seq "$2" | awk -v text="$1" '{ line = text; gsub(/<N>/, $1, line); gsub(/<M>/, $1 - 1, line); print line }'
+    local text=${1//<N>/\\1}
+    paste <(seq "$2") <(seq 0 $(($2 - 1))) | sed -E "s|(.*)\t(.*)|${text//<M>/\\2}|"
 }
 
 # refuses LIMIT ARGUMENT...: the command exits 1, and names that limit.
@@ -14,7 +15,6 @@ refuses() {
     local limit=$1
     shift
     expect 1 "limit '$limit'" "$@"
-    [ -z "${SHALE_COSTS-}" ] || /usr/bin/time -f "%U+%S s %M KiB: $*" "$SHALE" "$@" 2>&1 | tail -n 1
 }
 
 # past LIMIT FILE [FLAG...]: compiling it is refused.

@@ -42,7 +42,9 @@ shader_past type-size array 'float a[2000000000];' 'y = a[7];'
 shader_past type-size dimensions 'float a[65536][65536];' 'y = a[7][7];'
 shader_past type-size blocks 'buffer B { float a[]; } b[2000000000];' 'y = b[7].a[7];'
 shader_past type-size structures "struct S0 { float a; }; $(lines 'struct S<N> { S<M> a, b; };' 40)" ''
-shader_past memory symbols 'struct S { float a; }; uniform S s[16000000];' 'y = s[7].a;'
+
+shader 'struct S { float a; }; uniform S s[16000000];' 'y = s[7].a;' >symbols.frag
+expect 1 'error: .*past the limit of 262144' check --link symbols.frag
 
 # A loop is not unrolled beyond the target's budget.
 shader '' 'y = x; for (int i = 0; i < 2000000000; i++) y = sin(y);' >loop.frag
@@ -52,9 +54,9 @@ expect 0 '' compile loops.frag --target spirv -o code
 
 shader '' "y = $(repeat '(' 300) x $(repeat ')' 300);" >deep.frag
 adjustable nesting 1000 deep.frag
-adjustable source 1000 deep.frag
-adjustable memory 2000000 deep.frag
 shader "#define M $(repeat 'x + ' 300) x" 'float a[300]; a[int(x)] = M; y = a[0];' >long.frag
+adjustable source 2000 long.frag
+adjustable memory 1000000 long.frag
 adjustable macro-tokens 1000 long.frag
 adjustable instructions 2000 long.frag
 adjustable type-size 300 long.frag

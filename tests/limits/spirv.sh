@@ -63,13 +63,14 @@ module_past type-size hollow $'%s0 = OpTypeStruct\n'"$doubling"$'\n'"$(variable 
 
 large=$'%n = OpConstant %int 1000000\n%a = OpTypeArray %int %n\n'
 module_past instructions load "$large$(variable %a)" '%x = OpLoad %a %v'
-module_past memory nulls "$large$(lines '%z<N> = OpConstantNull %a' 1000)" ''
+module_past instructions nulls "$large$(lines '%z<N> = OpConstantNull %a' 1000)" ''
 
 module deep '' "$(branches 1000)"
 adjustable nesting 2000 deep.spv
-adjustable spirv-ids 3000 deep.spv
-printf '\xff\xff\xff\x7f' | dd of=deep.spv bs=1 seek=12 conv=notrunc status=none
-past spirv-ids deep.spv
+module ids '' "$(lines '%x<N> = OpIAdd %int %one %one' 1000)"
+adjustable spirv-ids 2000 ids.spv
+printf '\xff\xff\xff\x7f' | dd of=ids.spv bs=1 seek=12 conv=notrunc status=none
+past spirv-ids ids.spv
 head -c 17000000 /dev/zero >>deep.spv
 past source deep.spv
 finish

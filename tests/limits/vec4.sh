@@ -41,7 +41,7 @@ printf '!!ARBvp1.0\nPARAM a[2000000000] = { 1 };\nEND\n' >array.vp
 expect 1 'error: .*(limit|at most)' check array.vp
 printf '!!ARBvp1.0\n%s\nEND\n' "$(lines 'TEMP t<N>;' 200000)" >temporaries.vp
 expect 1 'error: .*limit' check temporaries.vp
-printf '!!ARBvp1.0\n%s\nEND\n' "$(lines 'PARAM p<N>[] = { program.env[0..95] };' 200000)" >arrays.vp
+printf '!!ARBvp1.0\n%s\nEND\n' "$(lines 'PARAM p<N>[] = { program.env[0..95] };' 20000)" >arrays.vp
 expect 1 'error: .*limit' check arrays.vp
 printf '!!ARBfp1.0\nTEMP t;\n%s\nEND\n' "$(lines 'LIT t, t;' 200000)" >long.fp
 past instructions long.fp

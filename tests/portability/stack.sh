@@ -35,6 +35,7 @@ shader structures "struct S0 { float a; }; $(chain 'struct SN { SM a; };') unifo
 shader dimensions "uniform float u$(repeat '[1]');" "float copy$(repeat '[1]') = u; y = copy$(repeat '[n]');"
 shader initialisers "const float c$(repeat '[1]') = $(repeat '{')1.0$(repeat '}');" "y = c$(repeat '[0]');"
 shader calls "void f0() { y++; } $(chain 'void fN() { if (x > y) return; fM(); }')" "f$depth();"
+shader nested_calls "void f0() { y++; } $(depth=16 chain "void fN() { $(repeat 'if (x > y++) ') fM(); }")" 'f16();'
 shader macros "#define A0 x
 $(chain '#define AN AM')
 #define F(a) a" "y = A$depth + $(repeat 'F(')x$(repeat ')');"

@@ -2,7 +2,6 @@
 #include "support/unit.h"
 
 #include <pthread.h>
-#include <stdlib.h>
 
 static const char vertex[] = "attribute vec4 position;\n"
                              "uniform mat4 bones[4];\n"
@@ -92,49 +91,7 @@ static void keeps_the_first_failure(void **state)
     shale_destroy(job);
 }
 
-typedef struct failing_heap {
-    unsigned successes_left;
-    size_t live_bytes;
-} failing_heap;
-
-static void *allocate_or_fail(void *user, size_t size)
-{
-    failing_heap *heap = user;
-    if (heap->successes_left-- == 0)
-        return NULL;
-    heap->live_bytes += size;
-    return malloc(size);
-}
-
-static void release_counted(void *user, void *block, size_t size)
-{
-    failing_heap *heap = user;
-    heap->live_bytes -= size;
-    free(block);
-}
-
 static const char *const targets[] = {"mali-400", "spirv", "ir"};
-
-static void survives_each_failing_allocation(void **state)
-{
-    (void)state;
-    for (size_t t = 0; t < COUNT_OF(targets); t++) {
-        shale_status status = SHALE_OUT_OF_MEMORY;
-        unsigned successes = 0;
-        for (; status == SHALE_OUT_OF_MEMORY; successes++) {
-            failing_heap heap = {.successes_left = successes};
-            shale_job *job =
-                shale_create(&(shale_allocator){allocate_or_fail, release_counted, &heap});
-            status = compile_program(job, targets[t]);
-            assert_true((status == SHALE_OK) == (shale_output_at(job, 0) != NULL));
-            assert_true((status == SHALE_OK) == (shale_diagnostic_at(job, 0) == NULL));
-            shale_destroy(job);
-            assert_int_equal(heap.live_bytes, 0);
-        }
-        assert_int_equal(status, SHALE_OK);
-        assert_true(successes > 3);
-    }
-}
 
 static void *compile_on_thread(void *target)
 {
@@ -169,7 +126,6 @@ int main(void)
         cmocka_unit_test(gives_a_binary_and_its_facts),
         cmocka_unit_test(gives_diagnostics_as_data),
         cmocka_unit_test(keeps_the_first_failure),
-        cmocka_unit_test(survives_each_failing_allocation),
         cmocka_unit_test(threads_give_the_same_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

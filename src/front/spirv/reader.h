@@ -89,7 +89,8 @@ typedef struct spirv_reader {
     ir_shader *shader;
     ir_builder b;
     spirv_id **ids;
-    VEC(spirv_id *) called; /* functions, in the order in which they are first called */
+    VEC(spirv_id *) called;     /* functions, in the order in which they are first called */
+    uint64_t aggregate_vectors; /* of all values of arrays and structures so far */
 
     /* The instruction that is being read. */
     const uint32_t *words;

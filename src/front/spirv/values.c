@@ -12,6 +12,14 @@ ir_value *spirv_new_parts(spirv_reader *r, const ir_type *type)
     if (type->vectors > r->ctx->limits.instructions)
         spirv_fail(r, "a value of %u vectors is past the limit 'instructions' of %u", type->vectors,
                    r->ctx->limits.instructions);
+
+    /* Constants and insertions copy their vectors, and make no instructions that would count. */
+    r->aggregate_vectors += type->base >= IR_ARRAY ? type->vectors : 0;
+    if (r->aggregate_vectors > 4 * (uint64_t)r->ctx->limits.instructions)
+        spirv_fail(r,
+                   "the values of arrays and structures are past four times the limit "
+                   "'instructions' of %u",
+                   r->ctx->limits.instructions);
     return ARENA_ARRAY(r->memory, ir_value, type->vectors);
 }
 

@@ -23,7 +23,12 @@ typedef struct parser {
     uint8_t unit_targets[ARB_MAX_UNITS];
     vec4_register unfogged; /* stands in for the colour under a fog option */
     uint32_t array_count;
+    uint32_t array_elements; /* of all arrays so far */
 } parser;
+
+enum {
+    MAX_ARRAY_ELEMENTS = 16 * ARB_MAX_PARAMETERS
+};
 
 enum {
     LARGEST_OFFSET = 4095,
@@ -136,6 +141,10 @@ static declared_name parse_parameter_array(parser *p)
 
     if (array.elements.count > ARB_MAX_PARAMETERS)
         fail_at(s->ctx, loc, "the array is longer than the limit of %d", ARB_MAX_PARAMETERS);
+    p->array_elements += array.elements.count;
+    if (p->array_elements > MAX_ARRAY_ELEMENTS)
+        fail_at(s->ctx, loc, "the arrays together are longer than the limit of %d",
+                MAX_ARRAY_ELEMENTS);
     scan_expect(s, '}');
     if (has_size && size != array.elements.count)
         fail_at(s->ctx, loc, "the array's size is %u, but it is given %u parameters", size,

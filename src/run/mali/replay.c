@@ -200,7 +200,8 @@ replay_result mali_replay(context *ctx, const char *line, size_t size, mali_opti
     json_decref(object);
 
     if (!state.result.passes)
-        state.result.reason =
-            ctx->diagnostics.count > 0 ? ctx->diagnostics.items[0].message : "out of memory";
+        state.result.reason = ctx->diagnostics.count > 0
+                                  ? ctx->diagnostics.items[0].message
+                                  : "out of memory, or past the limit 'memory'";
     return state.result;
 }
