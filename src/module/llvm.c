@@ -3,6 +3,7 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/Disassembler.h>
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Target.h>
@@ -54,6 +55,7 @@ static void initialize(void)
     LLVMInitializeAMDGPUTarget();
     LLVMInitializeAMDGPUTargetMC();
     LLVMInitializeAMDGPUAsmPrinter();
+    LLVMInitializeAMDGPUDisassembler();
 }
 
 /* Takes over LLVM's message. The first fault is the one that is reported. */
@@ -63,6 +65,13 @@ static void fail(llvm_result *result, char *message)
         snprintf(result->message, sizeof result->message, "%s",
                  message && *message ? message : "no reason is given");
     LLVMDisposeMessage(message);
+}
+
+static void succeed(llvm_result *result, LLVMMemoryBufferRef made)
+{
+    result->storage = made;
+    result->object = LLVMGetBufferStart(made);
+    result->size = LLVMGetBufferSize(made);
 }
 
 static machine *take_machine(const llvm_request *request, llvm_result *result)
@@ -137,9 +146,7 @@ static void emit(LLVMModuleRef module, LLVMTargetMachineRef target, const llvm_r
     } else if (result->message[0] != '\0') {
         LLVMDisposeMemoryBuffer(object);
     } else {
-        result->storage = object;
-        result->object = LLVMGetBufferStart(object);
-        result->size = LLVMGetBufferSize(object);
+        succeed(result, object);
     }
 }
 
@@ -186,10 +193,41 @@ static void compile(const llvm_request *request, llvm_result *result)
     result->seconds += thread_seconds();
 }
 
+/* In the form of the listing that LLVM puts in an object. A word that it cannot read is data. */
+static void list_code(LLVMDisasmContextRef reader, uint8_t *code, size_t size, FILE *out)
+{
+    for (size_t at = 0; at + 4 <= size;) {
+        char text[256];
+        size_t length = LLVMDisasmInstruction(reader, code + at, size - at, at, text, sizeof text);
+        fprintf(out, "%s ;", length > 0 ? text : "\t.long");
+        for (size_t end = at + (length > 0 ? length : 4); at < end; at += 4)
+            fprintf(out, " %02X%02X%02X%02X", code[at + 3], code[at + 2], code[at + 1], code[at]);
+        fputc('\n', out);
+    }
+}
+
+static void disassemble(const llvm_request *request, llvm_result *result)
+{
+    pthread_once(&initialization, initialize);
+    LLVMDisasmContextRef reader = LLVMCreateDisasmCPUFeatures(
+        request->triple, request->processor, request->features, NULL, 0, NULL, NULL);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = reader ? open_memstream(&text, &size) : NULL;
+    if (out)
+        list_code(reader, (uint8_t *)request->text, request->size, out);
+    if (out && fclose(out) == 0)
+        succeed(result, LLVMCreateMemoryBufferWithMemoryRangeCopy(text, size, "listing"));
+    else
+        fail(result, NULL);
+    free(text);
+    LLVMDisasmDispose(reader);
+}
+
 static void release(llvm_result *result)
 {
     LLVMDisposeMemoryBuffer(result->storage);
 }
 
 extern const llvm_module shale_llvm_1;
-const llvm_module shale_llvm_1 = {compile, release};
+const llvm_module shale_llvm_1 = {compile, disassemble, release};

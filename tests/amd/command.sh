@@ -6,7 +6,6 @@
 expect 0 'v_interp_p1_f32' compile a.vert a.frag --target amd:tahiti -S
 expect 0 '' compile a.vert a.frag --target amd:gfx900 -o a.o --reflect a.json --col-format 0x4
 check grep -q '"spi_col_format": 4' a.frag.json
-expect 1 "use 'compile -S'" disasm a.frag.o
 expect 0 'fragment +amd:gfx1030' stats a.frag --target amd:polaris10 --target amd:gfx1030
 check grep -qE 'fragment +amd:polaris10' out
 
@@ -37,6 +36,25 @@ check test "$(grep -ahE '^[a-z0-9]+:$' out err | tr -d '\n')" = entry:loop1:if2:
 expect 0 's_cbranch_exec[nz]+ BB0_[0-9]+ +; BF8.(FF..|00.[1-9A-F])' compile flow.tgsi --target amd:gfx1030 -S
 check test "$(grep -c '""' out)" = 0
 expect 1 "LLVM IR .* limit 'instructions'" compile flow.tgsi --target amd:tahiti -S --limit instructions=200
+
+# Reading an object back gives what compiling it listed, but for the names of labels.
+instructions() {
+    sed -nE 's/(branch[a-z_]*) [A-Za-z0-9_]+/\1/; s/ +;/;/p' out
+}
+for options in polaris10 gfx900 'gfx1030 --wave32' gfx1100; do
+    read -ra words <<<"amd:$options"
+    expect 0 '' compile flow.tgsi -S --target "${words[@]}"
+    listed=$(instructions)
+    expect 0 '' compile flow.tgsi -o flow.o --target "${words[@]}"
+    expect 0 's_cbranch_exec[nz]+ word[0-9]+ ' disasm flow.o
+    check test "$(instructions)" = "$listed"
+done
+head -c 500 flow.o >short.o
+expect 1 'damaged' disasm short.o
+printf '\377' | dd of=flow.o bs=1 seek=260 conv=notrunc status=none
+expect 1 'damaged' disasm flow.o
+expect 0 '' compile flow.tgsi --target amd:hawaii -o flow.o
+expect 1 "for hawaii back; 'compile -S'" disasm flow.o
 
 cat >table.frag <<'END'
 #version 450

@@ -143,8 +143,6 @@ amd_launch_list amd_plan_launches(amd_plan *plan);
 /* Fills in the facts of a launch that follow from the plan. */
 void amd_describe_stages(const amd_plan *plan, const amd_launch *launch);
 
-bool amd_is_object(const uint8_t *bytes, size_t size);
-
 /* Takes the code and the config from the binary's ELF object. */
 void amd_read_object(const amd_plan *plan, const amd_launch *launch);
 

@@ -186,16 +186,6 @@ static void emit(program *linked, const target_options *options, target_output *
     arena_restore(&ctx->scratch, mark);
 }
 
-/* LLVM's disassembler crashes on bytes that it does not expect, so no file is given to it. */
-static bool disassemble(context *ctx, const source_file *binary, buffer *listing)
-{
-    (void)listing;
-    if (amd_is_object((const uint8_t *)binary->bytes, binary->size))
-        fail_at(ctx, binary->start,
-                "AMD code is listed only while it is compiled: use 'compile -S'");
-    return false;
-}
-
 #define STYLE                                                                                      \
     {                                                                                              \
         .unroll_limit = 600, .flatten_limit = 8, .keeps_numbered_flow = true                       \
@@ -208,5 +198,5 @@ const target amd_target = {
     .styles = {STYLE, STYLE, STYLE, STYLE, STYLE, STYLE},
     .prepare = prepare,
     .emit = emit,
-    .disassemble = disassemble,
+    .disassemble = amd_disassemble,
 };

@@ -32,7 +32,8 @@ static const char *unit_of(const char *text)
 static void add_instructions(fact *list, context *ctx, const buffer *object)
 {
     const uint32_t *places = amd_read_lines(&ctx->memory, object);
-    amd_line_list lines = amd_list_object(&ctx->memory, object);
+    amd_line_list lines = amd_list_code(&ctx->memory, amd_find_section(object, ".text"),
+                                        amd_find_section(object, ".AMDGPU.disasm"));
     for (uint32_t i = 0; i < lines.count; i++) {
         const amd_line *line = &lines.items[i];
         fact *record = fact_add_record(list, NULL);

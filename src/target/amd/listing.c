@@ -5,7 +5,10 @@
 #include "target/amd/object.h"
 
 #define S_NOP UINT32_C(0xbf800000)
-#define NO_TARGET " \"\""
+
+enum {
+    ENCODING_SOPP = 0x17f
+};
 
 typedef struct listing {
     arena *memory;
@@ -27,7 +30,6 @@ static void add_line(listing *list, const char *label, const char *text, uint32_
     VEC_PUSH(list->memory, &list->lines, (amd_line){label, text, first_word, word_count});
 }
 
-/* A line is a label, or a tab, an instruction, ';' and its words in hexadecimal. */
 static void read_lines(listing *list, amd_section given)
 {
     const char *label = NULL;
@@ -55,8 +57,9 @@ static void read_lines(listing *list, amd_section given)
 /* Its low half counts words from the next instruction. */
 static void name_target(listing *list, amd_line *branch)
 {
-    const char *operand = strstr(branch->text, NO_TARGET);
-    if (!operand || strcmp(operand, NO_TARGET) != 0)
+    const char *operand = strchr(branch->text, ' ');
+    if (!operand || (word_at(list, branch->first_word) >> 23 != ENCODING_SOPP) ||
+        !strstr(branch->text, "branch"))
         return;
     uint32_t distance = ((word_at(list, branch->first_word) & 0xffff) ^ 0x8000) - 0x8000;
     uint32_t target_word = branch->first_word + 1 + distance;
@@ -71,23 +74,22 @@ static void name_target(listing *list, amd_line *branch)
                                 branch->text, reached->label);
 }
 
-amd_line_list amd_list_object(arena *memory, const buffer *object)
+amd_line_list amd_list_code(arena *memory, amd_section code, amd_section text)
 {
-    listing list = {.memory = memory, .code = amd_find_section(object, ".text")};
-    read_lines(&list, amd_find_section(object, ".AMDGPU.disasm"));
+    listing list = {.memory = memory, .code = code};
+    read_lines(&list, text);
     for (uint32_t i = 0; i < list.lines.count; i++)
         name_target(&list, &list.lines.items[i]);
     return list.lines;
 }
 
-const char *amd_print_object(arena *memory, const buffer *object)
+const char *amd_print_code(arena *memory, amd_section code, amd_section text)
 {
-    amd_line_list lines = amd_list_object(memory, object);
+    amd_line_list lines = amd_list_code(memory, code, text);
     size_t width = 0;
     for (uint32_t i = 0; i < lines.count; i++)
         width = MAX(width, strlen(lines.items[i].text));
 
-    const uint8_t *code = amd_find_section(object, ".text").bytes;
     buffer out = {.memory = memory};
     for (uint32_t i = 0; i < lines.count; i++) {
         const amd_line *line = &lines.items[i];
@@ -95,7 +97,7 @@ const char *amd_print_object(arena *memory, const buffer *object)
             buffer_printf(&out, "%s:\n", line->label);
         buffer_printf(&out, "\t%-*s ;", (int)width, line->text);
         for (uint32_t k = 0; k < line->word_count; k++)
-            buffer_printf(&out, " %08X", amd_word_at(code + 4 * (line->first_word + k)));
+            buffer_printf(&out, " %08X", amd_word_at(code.bytes + 4 * (line->first_word + k)));
         buffer_putc(&out, '\n');
     }
     return buffer_string(&out);

@@ -3,6 +3,7 @@
 
 enum {
     /* Of a 64-bit ELF file and its section headers. */
+    ELF_HEADER_BYTES = 64,
     ELF_MACHINE = 0x12,
     ELF_SECTION_TABLE = 0x28,
     ELF_SECTION_COUNT = 0x3c,
@@ -36,23 +37,44 @@ static uint32_t number_at(const uint8_t *at, unsigned size)
 
 bool amd_is_object(const uint8_t *bytes, size_t size)
 {
-    return size >= ELF_MACHINE + 2 && memcmp(bytes, "\177ELF", 4) == 0 &&
+    return size >= ELF_HEADER_BYTES && memcmp(bytes, "\177ELF", 4) == 0 &&
            number_at(bytes + ELF_MACHINE, 2) == MACHINE_AMDGPU;
 }
 
-/* The object is our own back end's, so it is sound. */
+/* Empty unless all of it lies within the whole. */
+static amd_section part_of(amd_section whole, uint64_t offset, uint32_t size)
+{
+    return offset + size <= whole.size ? (amd_section){whole.bytes + offset, size}
+                                       : (amd_section){0};
+}
+
+static amd_section header_of(amd_section file, uint32_t index)
+{
+    return part_of(
+        file, (uint64_t)number_at(file.bytes + ELF_SECTION_TABLE, 4) + index * SECTION_HEADER_BYTES,
+        SECTION_HEADER_BYTES);
+}
+
+static amd_section contents_of(amd_section file, amd_section header)
+{
+    if (header.size == 0)
+        return header;
+    return part_of(file, number_at(header.bytes + SECTION_OFFSET, 4),
+                   number_at(header.bytes + SECTION_SIZE, 4));
+}
+
 amd_section amd_find_section(const buffer *object, const char *name)
 {
-    const uint8_t *file = (const uint8_t *)object->bytes.items;
-    const uint8_t *table = file + number_at(file + ELF_SECTION_TABLE, 4);
-    const uint8_t *names_header =
-        table + number_at(file + ELF_NAMES_SECTION, 2) * SECTION_HEADER_BYTES;
-    const char *names = object->bytes.items + number_at(names_header + SECTION_OFFSET, 4);
-    for (uint32_t i = 0; i < number_at(file + ELF_SECTION_COUNT, 2); i++) {
-        const uint8_t *header = table + i * SECTION_HEADER_BYTES;
-        if (strcmp(names + number_at(header, 4), name) == 0)
-            return (amd_section){file + number_at(header + SECTION_OFFSET, 4),
-                                 number_at(header + SECTION_SIZE, 4)};
+    amd_section file = {(const uint8_t *)object->bytes.items, object->bytes.count};
+    amd_section names =
+        contents_of(file, header_of(file, number_at(file.bytes + ELF_NAMES_SECTION, 2)));
+    for (uint32_t i = 0; i < number_at(file.bytes + ELF_SECTION_COUNT, 2); i++) {
+        amd_section header = header_of(file, i);
+        if (header.size == 0)
+            break;
+        amd_section own = part_of(names, number_at(header.bytes, 4), (uint32_t)strlen(name) + 1);
+        if (own.size > 0 && memcmp(own.bytes, name, own.size) == 0)
+            return contents_of(file, header);
     }
     return (amd_section){0};
 }
@@ -126,6 +148,8 @@ void amd_read_object(const amd_plan *plan, const amd_launch *launch)
     binary->code = code.bytes;
     binary->code_bytes = code.size;
     binary->instructions = amd_count_instructions(plan->generation, code.bytes, code.size);
-    if (amd_find_section(&binary->object, ".AMDGPU.disasm").size > 0)
-        binary->listing = amd_print_object(&plan->ctx->memory, &binary->object);
+    amd_section text = amd_find_section(&binary->object, ".AMDGPU.disasm");
+    if (text.size > 0)
+        binary->listing = amd_print_code(&plan->ctx->memory, code, text);
+    amd_seal_object(plan->compiled->chip, binary);
 }

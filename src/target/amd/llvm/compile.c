@@ -49,12 +49,20 @@ static void copy_object(context *ctx, void *data)
     buffer_append(work->object, work->result->object, work->result->size);
 }
 
-static const char *features_for(const amd_plan *plan, const amd_launch *launch, bool lists)
+/* Should memory run out, LLVM's must still be freed. */
+static void take_result(context *ctx, const llvm_module *module, llvm_result *result, buffer *out)
 {
-    const char *wave = launch->binary->wave_size == 64 ? "+wavefrontsize64" : "+wavefrontsize32";
-    return arena_printf(&plan->ctx->scratch, "%s%s%s", wave,
-                        plan->generation >= AMD_GFX9 && plan->generation <= AMD_GFX10 ? ",-xnack"
-                                                                                      : "",
+    bool is_copied = context_run(ctx, copy_object, &(copying){result, out});
+    module->release(result);
+    if (!is_copied)
+        context_abandon(ctx);
+}
+
+static const char *features_for(context *ctx, amd_generation generation, uint32_t wave_size,
+                                bool lists)
+{
+    return arena_printf(&ctx->scratch, "+wavefrontsize%d%s%s", wave_size == 32 ? 32 : 64,
+                        generation >= AMD_GFX9 && generation <= AMD_GFX10 ? ",-xnack" : "",
                         lists ? ",+DumpCode" : "");
 }
 
@@ -68,7 +76,7 @@ static double run_llvm(const amd_plan *plan, const amd_launch *launch, buffer *t
     llvm_request request = {
         .triple = plan->compiled->options.lacks_spill ? "amdgcn--" : "amdgcn-mesa-mesa3d",
         .processor = plan->compiled->chip->processor,
-        .features = features_for(plan, launch, lists),
+        .features = features_for(ctx, plan->generation, launch->binary->wave_size, lists),
         .text = buffer_string(text),
         .size = text->bytes.count,
     };
@@ -78,12 +86,7 @@ static double run_llvm(const amd_plan *plan, const amd_launch *launch, buffer *t
     if (!result.object)
         AMD_REFUSE(ctx, launch->main->shader->loc, "LLVM cannot compile this shader: %s",
                    result.message);
-
-    /* Should memory run out, LLVM's must still be freed. */
-    bool is_copied = context_run(ctx, copy_object, &(copying){&result, object});
-    module->release(&result);
-    if (!is_copied)
-        context_abandon(ctx);
+    take_result(ctx, module, &result, object);
     return result.seconds;
 }
 
@@ -110,4 +113,21 @@ buffer amd_compile_with_places(const amd_plan *plan, const amd_launch *launch)
     write_llvm_function(plan, launch, true, &text);
     run_llvm(plan, launch, &text, true, &object);
     return object;
+}
+
+buffer amd_disassemble_with_llvm(context *ctx, const amd_chip *chip, uint32_t wave_size,
+                                 const uint8_t *code, uint32_t size)
+{
+    llvm_request request = {"amdgcn--", chip->processor,
+                            features_for(ctx, chip->generation, wave_size, false),
+                            (const char *)code, size};
+    const llvm_module *module = load_module(ctx);
+    llvm_result result = {0};
+    module->disassemble(&request, &result);
+    if (!result.object)
+        fail_at(ctx, NO_LOC, "LLVM cannot list this code: %s", result.message);
+
+    buffer text = {.memory = &ctx->memory};
+    take_result(ctx, module, &result, &text);
+    return text;
 }

@@ -1,5 +1,6 @@
 /* The function of a binary: its arguments, its one or two stages, and what follows each. */
 #include "target/amd/llvm/writer.h"
+#include "target/amd/object.h"
 
 /* LLVM drops those that are not used, and reports the rest. */
 #define FRAGMENT_ARGUMENTS                                                                         \
@@ -169,6 +170,11 @@ void write_llvm_function(const amd_plan *plan, const amd_launch *launch, bool te
     if (w.binary->config.lds_bytes > 0)
         buffer_printf(out, "@lds = internal addrspace(3) global [%u x i32] poison, align 16\n\n",
                       w.binary->config.lds_bytes / 4);
+    buffer_printf(
+        out,
+        "@seal = addrspace(4) constant [%d x i8] zeroinitializer, section \"" AMD_SEAL_SECTION
+        "\"\n\n",
+        AMD_SEAL_BYTES);
     buffer_printf(out, "define amdgpu_%s void @main(", conventions[w.binary->hardware]);
     add_arguments(&w, out);
     buffer_putc(out, ')');

@@ -13,7 +13,7 @@ typedef struct llvm_request {
     const char *triple;
     const char *processor;
     const char *features;
-    const char *text; /* LLVM IR, terminated */
+    const char *text; /* LLVM IR, terminated; or the code to disassemble */
     size_t size;
 } llvm_request;
 
@@ -25,9 +25,10 @@ typedef struct llvm_result {
     void *storage;
 } llvm_result;
 
-/* Any thread may call either. */
+/* Any thread may call any of these. */
 typedef struct llvm_module {
     void (*compile)(const llvm_request *request, llvm_result *result);
+    void (*disassemble)(const llvm_request *request, llvm_result *result); /* gives text */
     void (*release)(llvm_result *result);
 } llvm_module;
 
