@@ -111,6 +111,26 @@ static outcome compile_function(compilation *c)
     return result == TOO_MANY_VALUES && c->options->mali_unproven ? compile_graph(c, true) : result;
 }
 
+/* Unrolls copies of the shader, under ever lower limits, until one fits. The first limit is what
+ * the chip could hold at four operations to an instruction. */
+static outcome compile_with_fewest_loops(compilation *c)
+{
+    ir_shader *shader = c->shader;
+    ir_function *original = shader->entry;
+    uint32_t all = c->options->optimizes ? gp_count_loops_to_unroll(original) : 0;
+    uint32_t least_limit = c->options->target->styles[IR_STAGE_VERTEX].unroll_limit;
+    uint32_t kept_before = UINT32_MAX;
+    for (uint32_t limit = 4 * GP_MAX_INSTRUCTIONS; all > 0 && limit > least_limit; limit /= 2) {
+        gp_unroll_copy(shader, original, c->options, limit);
+        uint32_t kept = gp_count_loops_to_unroll(shader->entry);
+        if (kept != kept_before && compile_function(c) == FITS)
+            return FITS;
+        kept_before = kept;
+    }
+    shader->entry = shader->functions.items[0] = original;
+    return compile_function(c);
+}
+
 static source_loc place_of_cycle(const compilation *c, int32_t time)
 {
     gp_id best = 0;
@@ -228,12 +248,7 @@ void gp_compile(ir_shader *shader, const mali_program *layout, const target_opti
                      .uniform_rows = layout->gp_uniform_rows,
                      .code = code};
     arena_mark mark = arena_save(&shader->ctx->scratch);
-    ir_function *with_loops = options->optimizes ? gp_unroll_copy(shader, options) : NULL;
-    outcome result = compile_function(&c);
-    if (result != FITS && with_loops) {
-        shader->entry = shader->functions.items[0] = with_loops;
-        result = compile_function(&c);
-    }
+    outcome result = compile_with_fewest_loops(&c);
     if (result != FITS)
         refuse(&c, result);
 

@@ -14,9 +14,6 @@ enum {
 
     /* Up to here, selects are no longer than waiting for memory. */
     SCALARS_IN_REGISTERS = 12,
-
-    /* An instruction does four operations at most. */
-    UNROLL_LIMIT = 4 * GP_MAX_INSTRUCTIONS,
 };
 
 typedef struct survey {
@@ -93,21 +90,17 @@ gp_lowering gp_lower(ir_shader *shader, const target_options *options)
     return result;
 }
 
-static bool has_counted_loop(const ir_function *function)
+uint32_t gp_count_loops_to_unroll(const ir_function *function)
 {
-    IR_FOR_EACH(instr, function) {
-        if (instr->op == OP_loop && instr->construct->trip_count > 0)
-            return true;
-    }
-    return false;
+    uint32_t count = 0;
+    IR_FOR_EACH(instr, function)
+        count += instr->op == OP_loop && instr->construct->trip_count > 0;
+    return count;
 }
 
-ir_function *gp_unroll_copy(ir_shader *shader, const target_options *options)
+void gp_unroll_copy(ir_shader *shader, const ir_function *original, const target_options *options,
+                    uint32_t limit)
 {
-    ir_function *original = shader->entry;
-    if (!has_counted_loop(original))
-        return NULL;
-
     shader->functions.count = 0;
     ir_function *copy = shader->entry = ir_add_function(shader, original->name);
     copy->loc = original->loc;
@@ -119,7 +112,6 @@ ir_function *gp_unroll_copy(ir_shader *shader, const target_options *options)
     ir_clone(&cloner, original->begin.next, original->end.previous);
 
     optimize_style style = options->target->styles[IR_STAGE_VERTEX];
-    style.unroll_limit = UNROLL_LIMIT;
+    style.unroll_limit = limit;
     optimize_shader(shader, &style);
-    return original;
 }

@@ -13,9 +13,11 @@ typedef struct gp_lowering {
 /* Leaves only floats, slots, and arithmetic that is a few nodes for each lane. */
 gp_lowering gp_lower(ir_shader *shader, const target_options *options);
 
-/* The optimiser leaves the GP all but its smallest loops, since only a schedule shows whether the
- * unrolled program fits. If some may, this makes an unrolled copy the shader's function, and
- * returns the original. Otherwise it returns null. */
-ir_function *gp_unroll_copy(ir_shader *shader, const target_options *options);
+/* Those whose trip count is known. */
+uint32_t gp_count_loops_to_unroll(const ir_function *function);
+
+/* Makes a copy the shader's entry, and unrolls its loops of up to `limit` operations. */
+void gp_unroll_copy(ir_shader *shader, const ir_function *original, const target_options *options,
+                    uint32_t limit);
 
 #endif

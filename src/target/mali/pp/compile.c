@@ -1,16 +1,15 @@
 /* The PP back end, on one page. See docs/mali-pp.md. */
 #include "target/mali/pp/phases.h"
-#include "target/mali/pp/schedule.h"
+#include "target/mali/pp/spill.h"
 
 enum {
     /* These count lanes. A plain order may need a few more than there are, and still fit: the
      * count includes results that will never leave their instruction. */
-    TIGHT_NEED = REGISTER_LANES - 4,
     HOPELESS_NEED = REGISTER_LANES + 2,
-    HUGE_NEED = 4 * REGISTER_LANES,
+    TIGHT_NEED = REGISTER_LANES - 4,
     CAUTIOUS_LIMIT = REGISTER_LANES - 2,
 
-    MOST_RESERVES = 3, /* in a row, before something is spilled */
+    FEW_HOMELESS = 8,
     MOST_ROUNDS = 16,
 };
 
@@ -47,24 +46,27 @@ static bool fits(attempt *a, int32_t lane_limit, int32_t hopeless)
     return a->allocation.homeless.count == 0;
 }
 
-/* Spills where the plain order does not fit, and otherwise first tries to fill instructions less
- * greedily. The last resort cannot fail: no register then holds more than an operand of the next
- * node. */
+/* Each failure adds to the reserves around its place. After a near miss, the scheduler alone heeds
+ * the first of those, which may save a spill. The last resort cannot fail: no register then holds
+ * more than an operand of the next node. */
 static void retreat(attempt *a)
 {
-    unsigned reserves = 0;
+    pp_spiller spiller = pp_new_spiller(&a->graph);
+    arena_mark mark = arena_save(a->graph.memory);
+    int32_t grace = 0;
     for (int32_t round = 0; round < MOST_ROUNDS; round++) {
-        if (a->schedule.least_needed > REGISTER_LANES || reserves >= MOST_RESERVES) {
-            pp_spill_some(&a->graph, &a->schedule, &a->allocation);
-            reserves = 0;
-        } else {
-            pp_reserve_room(&a->graph, &a->schedule, &a->allocation);
-            reserves++;
-        }
-        if (fits(a, CAUTIOUS_LIMIT - round / 2, INT32_MAX))
+        if (round != 1 || grace == 0)
+            pp_evict(&spiller, grace);
+        pp_spill(&spiller);
+        if (fits(a, CAUTIOUS_LIMIT - round / 4 * 2, INT32_MAX))
             return;
+        if (round == 0 && a->allocation.homeless.count <= FEW_HOMELESS)
+            grace = RESERVE_STEP;
+        pp_reserve_room(&spiller, &a->schedule, &a->allocation);
+        arena_restore(a->graph.memory, mark);
     }
-    pp_spill_all(&a->graph);
+    pp_evict_all(&spiller);
+    pp_spill(&spiller);
     fits(a, 0, INT32_MAX);
     assert(a->allocation.homeless.count == 0);
 }
@@ -78,16 +80,12 @@ void pp_compile(ir_shader *shader, const mali_program *layout, const target_opti
     arena_mark mark = arena_save(scratch);
     attempt a;
     make_graph(&a.graph, shader, options);
-    bool is_done = fits(&a, REGISTER_LANES, options->optimizes ? HOPELESS_NEED : HUGE_NEED);
+    bool is_done = fits(&a, REGISTER_LANES, HOPELESS_NEED);
     if (!is_done && a.schedule.least_needed > TIGHT_NEED && options->optimizes) {
         arena_restore(scratch, mark);
         run_private_pass(shader, "pp_reorder", pp_reorder, (pass_args){0});
+        arena_restore(scratch, mark);
         make_graph(&a.graph, shader, options);
-        is_done = fits(&a, CAUTIOUS_LIMIT, HUGE_NEED);
-    }
-    if (a.schedule.least_needed > HUGE_NEED) {
-        pp_spill_longest(&a.graph);
-        is_done = fits(&a, CAUTIOUS_LIMIT, INT32_MAX);
     }
     if (!is_done)
         retreat(&a);

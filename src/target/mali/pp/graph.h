@@ -109,14 +109,14 @@ typedef struct pp_node {
     };
     source_loc loc;
     uint8_t reserve; /* the lanes that the scheduler is to leave free here, after a failure */
+    uint32_t origin; /* once spilled: the position of the node that it came from */
 } pp_node;
 
 typedef struct pp_temp {
     uint8_t lanes;  /* a mask */
     uint8_t pinned; /* lanes that must be the same lanes of the register */
     bool is_on_stack;
-    bool resists_spilling; /* it is as brief as it can be */
-    bool is_gatherer;      /* it collects the parts of one that is spilled */
+    bool resists_spilling; /* its lanes mean nothing outside a register */
     int32_t address;       /* on the stack */
 } pp_temp;
 

@@ -51,21 +51,12 @@ pp_order pp_new_order(pp_graph *graph)
     return order;
 }
 
-static pp_pressure weigh(unsigned before, unsigned after)
-{
-    static const pp_pressure weights[16] = {{0, 0}, {1, 0}, {1, 0}, {2, 1}, {1, 0}, {2, 1},
-                                            {2, 1}, {3, 2}, {1, 0}, {2, 1}, {2, 1}, {3, 2},
-                                            {2, 1}, {3, 2}, {3, 2}, {4, 2}};
-    return (pp_pressure){weights[before].lanes - weights[after].lanes,
-                         weights[before].halves - weights[after].halves};
-}
-
 pp_pressure pp_enter_from_end(pp_order *order, const pp_block *block)
 {
     pp_pressure pressure = {0};
     for (uint32_t i = 0; i < block->live_out.count; i++) {
         pp_lanes lanes = block->live_out.items[i];
-        pressure = pp_add_pressure(pressure, weigh(lanes.mask, order->live[lanes.temp]));
+        pressure = pp_add_pressure(pressure, pp_weigh_change(lanes.mask, order->live[lanes.temp]));
         order->live[lanes.temp] |= lanes.mask;
     }
     return pressure;
@@ -92,7 +83,7 @@ pp_pressure pp_pressure_change(const pp_order *order, const pp_node *node)
     pp_pressure change = {0};
     uint32_t dest = pp_writes_register(node) ? node->dest : NO_TEMP;
     if (dest != NO_TEMP)
-        change = weigh(order->live[dest] & ~(unsigned)node->mask, order->live[dest]);
+        change = pp_weigh_change(order->live[dest] & ~(unsigned)node->mask, order->live[dest]);
     for (unsigned i = 0; i < node->source_count; i++) {
         pp_source source = node->sources[i];
         if (source.kind != SOURCE_TEMP)
@@ -104,7 +95,7 @@ pp_pressure pp_pressure_change(const pp_order *order, const pp_node *node)
             if (node->sources[j].index == source.index && node->sources[j].kind == SOURCE_TEMP)
                 live |= node->sources[j].reads;
         }
-        change = pp_add_pressure(change, weigh(live | source.reads, live));
+        change = pp_add_pressure(change, pp_weigh_change(live | source.reads, live));
     }
     return change;
 }

@@ -16,6 +16,21 @@ static inline pp_pressure pp_add_pressure(pp_pressure a, pp_pressure b)
     return (pp_pressure){a.lanes + b.lanes, a.halves + b.halves};
 }
 
+/* Of a temporary with these lanes live. */
+static inline pp_pressure pp_weigh(unsigned mask)
+{
+    static const pp_pressure weights[16] = {{0, 0}, {1, 0}, {1, 0}, {2, 1}, {1, 0}, {2, 1},
+                                            {2, 1}, {3, 2}, {1, 0}, {2, 1}, {2, 1}, {3, 2},
+                                            {2, 1}, {3, 2}, {3, 2}, {4, 2}};
+    return weights[mask];
+}
+
+static inline pp_pressure pp_weigh_change(unsigned to, unsigned from)
+{
+    return (pp_pressure){pp_weigh(to).lanes - pp_weigh(from).lanes,
+                         pp_weigh(to).halves - pp_weigh(from).halves};
+}
+
 typedef struct pp_task {
     pp_node *node;
     uint32_t first_need; /* its run in `needs` */

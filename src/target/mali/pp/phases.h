@@ -10,6 +10,17 @@ void pp_lower(ir_shader *shader, const target_options *options);
 /* A pass for lowered shaders: moves computations to where they take fewer registers. */
 bool pp_reorder(ir_shader *shader, pass_args args);
 
+/* For that pass: an order that owes nothing to the source's. */
+void pp_order_by_demand(ir_function *function, arena *memory);
+
+/* These take no register: they are part of an operand, or are fetched for each reader. */
+static inline bool pp_is_fetched(const ir_instr *instr)
+{
+    if (instr->op == OP_fneg || instr->op == OP_fabs)
+        instr = instr->sources[0].def;
+    return instr->source_count == 0 && ir_has(instr, IR_OP_PURE);
+}
+
 /* Turns a lowered function into blocks of nodes. Phis and vectors become moves. */
 void pp_select(pp_graph *graph, ir_function *function);
 

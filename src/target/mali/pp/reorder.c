@@ -2,12 +2,15 @@
  *
  * One sinks to its first use, past whole ifs and loops, if what it is made from is no larger than
  * its result. Then one rises within its block, if it is the last use of as much as it makes.
- * Nothing moves into an arm or a loop, or out of one. */
+ * Nothing moves into an arm or a loop, or out of one. If much is still live, an order by demand is
+ * tried too. */
 #include "target/mali/pp/phases.h"
 
 enum {
-    LOOKAHEAD = 3,    /* how far back sources are followed, to see if they could sink too */
-    SHORTEST_MOVE = 4 /* in instructions; the scheduler sees to shorter ones */
+    LOOKAHEAD = 3,     /* how far back sources are followed, to see if they could sink too */
+    SHORTEST_MOVE = 4, /* in instructions; the scheduler sees to shorter ones */
+    CROWDED = REGISTER_LANES - 4,
+    BEARABLE_EXCESS = 100,
 };
 
 /* An arm of an if, or the body of a loop. */
@@ -180,11 +183,53 @@ static void raise_all(ir_function *function, site *sites, arena *memory)
     }
 }
 
+/* In lanes times instructions: how far what is live exceeds the registers. Loops count as straight
+ * code. */
+static uint64_t measure_excess(ir_function *function, arena *memory)
+{
+    uint8_t *live = ARENA_ARRAY(memory, uint8_t, function->id_count + 1);
+    uint32_t lanes = 0;
+    uint64_t excess = 0;
+    IR_FOR_EACH_REVERSE(instr, function) {
+        const ir_join *join = ir_join_after(instr);
+        for (uint32_t i = 0; join && i < join->phis.count; i++)
+            lanes -= pp_lane_count(live[join->phis.items[i]->id]);
+        lanes -= pp_lane_count(live[instr->id]);
+        for (uint32_t i = 0; i < instr->source_count; i++) {
+            ir_value value = instr->sources[i];
+            if (pp_is_fetched(value.def))
+                continue;
+            uint8_t *read = &live[value.def->id];
+            for (unsigned lane = 0; lane < value.lanes; lane++) {
+                lanes += !(*read & BIT(ir_def_lane(value, lane)));
+                *read |= (uint8_t)BIT(ir_def_lane(value, lane));
+            }
+        }
+        excess += lanes > CROWDED && !pp_is_fetched(instr) ? lanes - CROWDED : 0;
+    }
+    return excess;
+}
+
+/* The source's order tends to fill instructions better, so it stays unless the other is clearly
+ * less crowded. */
 bool pp_reorder(ir_shader *shader, pass_args args)
 {
     (void)args;
+    ir_function *function = shader->entry;
     arena *memory = &shader->ctx->scratch;
-    sink_all(shader->entry, survey(shader->entry, memory));
-    raise_all(shader->entry, survey(shader->entry, memory), memory);
+    sink_all(function, survey(function, memory));
+    raise_all(function, survey(function, memory), memory);
+    uint64_t excess = measure_excess(function, memory);
+    if (excess < BEARABLE_EXCESS)
+        return true;
+
+    VEC(ir_instr *) order = {0};
+    IR_FOR_EACH(instr, function)
+        VEC_PUSH(memory, &order, instr);
+    pp_order_by_demand(function, memory);
+    if (measure_excess(function, memory) > excess - excess / 16) {
+        for (uint32_t i = 0; i < order.count; i++)
+            ir_move_before(&function->end, order.items[i], order.items[i]);
+    }
     return true;
 }

@@ -26,7 +26,8 @@ static inline bool pp_ends_in_jump(const pp_block *block)
 typedef struct pp_range {
     uint32_t first;
     uint32_t last;
-    uint32_t next;      /* of the same temporary, plus 1 */
+    uint32_t next; /* of the same temporary, plus 1 */
+    uint32_t temp;
     uint8_t first_uses; /* what it keeps from others in those two instructions */
     uint8_t last_uses;
     uint8_t mask;
@@ -54,22 +55,6 @@ typedef struct pp_allocation {
 } pp_allocation;
 
 pp_allocation pp_allocate(pp_graph *graph, const pp_schedule *schedule);
-
-/* After a failed allocation, marks the nodes around which the next schedule is to leave more room.
- */
-void pp_reserve_room(pp_graph *graph, const pp_schedule *schedule, const pp_allocation *allocation);
-
-/* By temporary: whether to spill it, given what that would cost. */
-const bool *pp_choose_victims(pp_graph *graph, const pp_schedule *schedule,
-                              const pp_allocation *allocation, const uint64_t *costs);
-
-/* A rough choice, which needs no allocation: one with very many homeless would take long. */
-const bool *pp_choose_longest(pp_graph *graph);
-
-/* These spill by one of the two choices, or all that can be spilled. */
-void pp_spill_some(pp_graph *graph, const pp_schedule *schedule, const pp_allocation *allocation);
-void pp_spill_longest(pp_graph *graph);
-void pp_spill_all(pp_graph *graph);
 
 void pp_emit(const pp_graph *graph, const pp_schedule *schedule, const pp_allocation *allocation,
              mali_pp_code *code);

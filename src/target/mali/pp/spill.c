@@ -1,250 +1,272 @@
-/* Spilling. Any unit can read the stack through the load field, so a spilled temporary needs no
- * register where it is read, and only a brief one where it is written. One that merely holds a
- * varying, uniform or constant is not stored at all: it is fetched again for each reader. */
-#include "target/mali/pp/schedule.h"
+/* Rewrites the graph for its evictions. What a temporary holds when it is evicted is stored as soon
+ * as it is complete, and each later result passes through a brief register to the stack. One that
+ * merely holds a varying, or comes straight from uniforms, is not stored: it is fetched again. */
+#include "target/mali/pp/spill.h"
 
 enum {
-    MAX_STACK_SLOTS = 8192, /* a store of one lane has 16 bits for its address */
-    STORE_COST = 30,
-    READ_COST = 2,
-    REFETCH_COST = 1,
-    DEEPEST_COUNTED_LOOP = 4,
+    MAX_STACK_SLOTS = 8192 /* a store of one lane has 16 bits for its address */
 };
 
-typedef struct temp_facts {
-    pp_node writer; /* the last */
-    uint32_t writes;
-    uint32_t block;    /* of that writer */
-    uint8_t written;   /* lanes */
-    bool is_scattered; /* a lane is written twice, or in another block than the rest */
-    bool is_victim;
-    uint64_t reads; /* weighted by loop depth, as is the next */
-    uint64_t stores;
-    uint32_t gatherer; /* while its parts are being written: where they collect, plus 1 */
-} temp_facts;
+typedef struct victim {
+    uint32_t home; /* the temporary on the stack, plus 1 */
+    uint32_t copy;
 
-typedef struct spiller {
+    /* Of its writes before the eviction. */
+    uint32_t first_block;
+    uint32_t last_block;
+    uint8_t unstored; /* lanes, so far in this block */
+
+    uint8_t written;    /* lanes, anywhere */
+    uint8_t late_reads; /* lanes, from the eviction on */
+} victim;
+
+typedef struct rewriter {
+    const pp_spiller *spiller;
     pp_graph *graph;
-    temp_facts *facts;
-    uint32_t known_temps;
-    bool gathers;
+    victim *victims; /* by temporary */
     pp_node_list nodes;
-} spiller;
+    uint32_t block;
+    uint32_t position;
+} rewriter;
 
-static void learn_node(temp_facts *facts, const pp_node *node, const pp_block *block)
+static bool is_evicted(const rewriter *r, uint32_t temp)
 {
-    uint64_t weight = UINT64_C(1) << 2 * MIN(block->loop_depth, DEEPEST_COUNTED_LOOP);
+    return r->spiller->temps[temp].evicted_at <= r->position;
+}
+
+static void learn_node(rewriter *r, const pp_node *node)
+{
     for (unsigned i = 0; i < node->source_count; i++) {
-        if (node->sources[i].kind == SOURCE_TEMP)
-            facts[node->sources[i].index].reads += weight;
+        pp_source source = node->sources[i];
+        if (source.kind == SOURCE_TEMP && is_evicted(r, source.index))
+            r->victims[source.index].late_reads |= source.reads;
     }
     if (!pp_writes_register(node))
         return;
-    temp_facts *dest = &facts[node->dest];
-    dest->is_scattered |=
-        dest->writes > 0 && (dest->block != block->number || (dest->written & node->mask));
-    dest->writer = *node;
-    dest->writes++;
-    dest->block = block->number;
-    dest->written |= node->mask;
-    dest->stores = dest->is_scattered ? dest->stores + weight : weight;
-}
-
-static spiller new_spiller(pp_graph *graph)
-{
-    spiller s = {.graph = graph, .known_temps = graph->temps.count};
-    s.facts = ARENA_ARRAY(graph->memory, temp_facts, graph->temps.count);
-    for (uint32_t i = 0; i < graph->blocks.count; i++) {
-        const pp_block *block = graph->blocks.items[i];
-        for (uint32_t j = 0; j < block->nodes.count; j++)
-            learn_node(s.facts, &block->nodes.items[j], block);
+    victim *v = &r->victims[node->dest];
+    if (!is_evicted(r, node->dest)) {
+        v->first_block = v->written ? v->first_block : r->block;
+        v->last_block = r->block;
     }
-    return s;
+    v->written |= node->mask;
 }
 
-static bool can_refetch(const temp_facts *facts)
+static void learn(rewriter *r)
 {
-    const pp_node *writer = &facts->writer;
-    if (facts->writes != 1)
-        return false;
-    if (writer->op == NODE_VARYING)
-        return writer->source_count == 0;
-    for (unsigned i = 0; i < writer->source_count; i++) {
-        if (pp_names_temp(writer->sources[i]))
-            return false;
+    for (r->block = 0; r->block < r->graph->blocks.count; r->block++) {
+        const pp_node_list *nodes = &r->spiller->blocks[r->block].nodes;
+        for (uint32_t k = 0; k < nodes->count; k++, r->position++)
+            learn_node(r, &nodes->items[k]);
     }
-    return writer->op <= NODE_COS && writer->op != NODE_DDX && writer->op != NODE_DDY;
+    for (unsigned i = 0; i < OUTPUT_COUNT; i++) {
+        pp_lanes output = r->graph->outputs[i];
+        if (output.mask && is_evicted(r, output.temp))
+            r->victims[output.temp].late_reads |= output.mask;
+    }
+    r->position = 0;
 }
 
-static uint32_t brief_temp(spiller *s, unsigned lanes, unsigned pinned)
+static uint32_t home_of(rewriter *r, uint32_t temp)
 {
-    uint32_t temp = pp_new_temp(s->graph, lanes);
-    s->graph->temps.items[temp].pinned = (uint8_t)(pinned & lanes);
-    s->graph->temps.items[temp].resists_spilling = true;
-    return temp;
+    pp_graph *graph = r->graph;
+    if (!r->victims[temp].home) {
+        if (graph->stack_slots >= MAX_STACK_SLOTS) {
+            error_at(graph->ctx, graph->loc,
+                     "fragment shader needs more than the %d stack slots that Mali-400 can address",
+                     MAX_STACK_SLOTS);
+            context_refuse(graph->ctx);
+        }
+        r->victims[temp].home = pp_new_temp(graph, ALL_LANES) + 1;
+        VEC_LAST(&graph->temps).is_on_stack = true;
+        VEC_LAST(&graph->temps).address = -(int32_t)++graph->stack_slots;
+    }
+    return r->victims[temp].home - 1;
 }
 
-static bool is_victim(const spiller *s, uint32_t temp)
+/* A new temporary for some lanes of another. */
+static uint32_t stand_in(rewriter *r, uint32_t temp, unsigned lanes)
 {
-    return temp < s->known_temps && s->facts[temp].is_victim;
+    unsigned pinned = r->spiller->original.temps.items[temp].pinned & lanes;
+    uint32_t added = pp_new_temp(r->graph, lanes);
+    r->graph->temps.items[added].pinned = (uint8_t)pinned;
+    return added;
 }
 
-static pp_source reload(spiller *s, pp_source source)
+/* All lanes are copied; liveness drops those that nothing reads. */
+static uint32_t make_copy(rewriter *r, pp_source source)
 {
-    const temp_facts *facts = &s->facts[source.index];
-    if (facts->gatherer) {
-        source.index = facts->gatherer - 1;
-    } else if (can_refetch(facts)) {
-        pp_node fetch = facts->writer;
-        unsigned pinned = s->graph->temps.items[source.index].pinned;
-        source.index = fetch.dest = brief_temp(s, source.reads, pinned);
-        pp_reshape(&fetch, PP_IDENTITY_SWIZZLE, source.reads);
-        pp_append(s->graph, &s->nodes, fetch);
+    const pp_node *fetch = r->spiller->temps[source.index].fetch;
+    pp_node node;
+    if (fetch) {
+        node = *fetch;
+        node.dest = stand_in(r, source.index, node.mask);
     } else {
-        source.kind = SOURCE_STACK;
+        unsigned lanes = r->victims[source.index].written | source.reads;
+        uint32_t home = home_of(r, source.index);
+        node = pp_move(pp_new_temp(r->graph, lanes), lanes, pp_whole_source(SOURCE_STACK, home));
     }
-    return source;
+    pp_append(r->graph, &r->nodes, node);
+    return node.dest;
 }
 
-/* A wide store fills its whole slot, so the holder first gets the lanes that are to stay. */
-static void store(spiller *s, uint32_t victim, uint32_t holder, unsigned mask)
+static void reload(rewriter *r, pp_source *source, bool reads_copy, bool makes_copy)
 {
-    if (!pp_is_one_lane(mask)) {
-        unsigned others = s->facts[victim].written & ~mask;
-        if (others)
-            pp_append(s->graph, &s->nodes,
-                      pp_move(holder, others, pp_whole_source(SOURCE_STACK, victim)));
-        mask |= others;
-    }
-    pp_node node = pp_move(victim, mask, pp_whole_source(SOURCE_TEMP, holder));
-    node.op = NODE_STORE;
-    pp_append(s->graph, &s->nodes, node);
-}
-
-/* The parts of a vector collect in a register, so that one store does for them all. */
-static void write_victim(spiller *s, pp_node node)
-{
-    uint32_t victim = node.dest;
-    temp_facts *facts = &s->facts[victim];
-    unsigned pinned = s->graph->temps.items[victim].pinned;
-    bool gathers = s->gathers && !s->graph->temps.items[victim].is_gatherer;
-    if (!gathers || facts->is_scattered || facts->writes == 1) {
-        node.dest = brief_temp(s, node.mask, pinned);
-        pp_append(s->graph, &s->nodes, node);
-        store(s, victim, node.dest, node.mask);
+    victim *v = &r->victims[source->index];
+    if (!reads_copy && !r->spiller->temps[source->index].fetch) {
+        source->kind = SOURCE_STACK;
+        source->index = home_of(r, source->index);
         return;
     }
-
-    if (!facts->gatherer) {
-        facts->gatherer = pp_new_temp(s->graph, facts->written) + 1;
-        s->graph->temps.items[facts->gatherer - 1].pinned = (uint8_t)pinned;
-        s->graph->temps.items[facts->gatherer - 1].is_gatherer = true;
-    }
-    node.dest = facts->gatherer - 1;
-    pp_append(s->graph, &s->nodes, node);
-    if (node.mask == facts->writer.mask) {
-        store(s, victim, node.dest, facts->written);
-        facts->gatherer = 0;
-    }
+    if (makes_copy || !reads_copy)
+        v->copy = make_copy(r, *source);
+    source->index = v->copy;
 }
 
-static void rewrite_node(spiller *s, pp_node node)
+static void store(rewriter *r, uint32_t temp, uint32_t holder, unsigned mask)
 {
-    node.reserve = 0;
-    s->graph->loc = node.loc;
-    bool writes_victim = pp_writes_register(&node) && is_victim(s, node.dest);
-    if (writes_victim && can_refetch(&s->facts[node.dest]))
+    if (mask == 0)
+        return;
+    pp_node node = pp_move(home_of(r, temp), mask, pp_whole_source(SOURCE_TEMP, holder));
+    node.op = NODE_STORE;
+    pp_append(r->graph, &r->nodes, node);
+}
+
+/* Where several blocks write a temporary, one store does for all if every path passes it. */
+static uint32_t sole_storing_block(const rewriter *r, uint32_t temp)
+{
+    const victim *v = &r->victims[temp];
+    const pp_stretch *blocks = r->spiller->blocks;
+    uint32_t sure = blocks[v->last_block].next_sure;
+    bool is_in_time = sure != NEVER && blocks[sure].start <= r->spiller->temps[temp].evicted_at;
+    return v->first_block != v->last_block && is_in_time ? sure : NEVER;
+}
+
+static bool needs_storing(const rewriter *r, uint32_t temp)
+{
+    return r->victims[temp].late_reads && !r->spiller->temps[temp].fetch;
+}
+
+/* A wide store fills its whole slot, so it takes the lanes that are to stay too. */
+static void write_early(rewriter *r, const pp_node *node, const pp_step *step)
+{
+    victim *v = &r->victims[node->dest];
+    uint32_t sole = sole_storing_block(r, node->dest);
+    uint32_t end =
+        MIN(r->spiller->blocks[r->block + 1].start, r->spiller->temps[node->dest].evicted_at);
+    v->unstored |= node->mask;
+    if (step->next_write < end)
+        return;
+    unsigned wanted = step->live[NODE_SOURCES] & v->late_reads;
+    unsigned fresh = v->unstored & wanted;
+    v->unstored = 0;
+    if (sole == NEVER)
+        store(r, node->dest, node->dest, pp_is_one_lane(fresh) ? fresh : wanted);
+    else if (sole == r->block)
+        store(r, node->dest, node->dest, wanted);
+}
+
+static void write_late(rewriter *r, pp_node node, const pp_step *step)
+{
+    uint32_t temp = node.dest;
+    unsigned others = pp_is_one_lane(node.mask) ? 0 : step->live[NODE_SOURCES] & ~node.mask;
+    node.dest = stand_in(r, temp, node.mask);
+    pp_append(r->graph, &r->nodes, node);
+    if (others)
+        pp_append(r->graph, &r->nodes,
+                  pp_move(node.dest, others, pp_whole_source(SOURCE_STACK, home_of(r, temp))));
+    store(r, temp, node.dest, node.mask | others);
+}
+
+static void rewrite_node(rewriter *r, pp_node node, const pp_step *step)
+{
+    r->graph->loc = node.loc;
+    bool writes = pp_writes_register(&node);
+    bool writes_late = writes && is_evicted(r, node.dest);
+    if (writes_late && r->spiller->temps[node.dest].fetch)
         return;
     for (unsigned i = 0; i < node.source_count; i++) {
-        if (node.sources[i].kind == SOURCE_TEMP && is_victim(s, node.sources[i].index))
-            node.sources[i] = reload(s, node.sources[i]);
+        if (node.sources[i].kind == SOURCE_TEMP && is_evicted(r, node.sources[i].index))
+            reload(r, &node.sources[i], step->reads_copy & BIT(i), step->makes_copy & BIT(i));
     }
-    if (writes_victim)
-        write_victim(s, node);
-    else
-        pp_append(s->graph, &s->nodes, node);
+    if (writes_late) {
+        write_late(r, node, step);
+        return;
+    }
+    pp_append(r->graph, &r->nodes, node);
+    if (writes && needs_storing(r, node.dest))
+        write_early(r, &node, step);
 }
 
-static void give_slots(spiller *s)
+static void store_on_entry(rewriter *r, const pp_live_set *live_in)
 {
-    pp_graph *graph = s->graph;
-    for (uint32_t temp = 0; temp < s->known_temps; temp++) {
-        if (!s->facts[temp].is_victim || can_refetch(&s->facts[temp]))
+    for (uint32_t i = 0; i < live_in->count; i++) {
+        uint32_t temp = live_in->items[i].temp;
+        const victim *v = &r->victims[temp];
+        if (needs_storing(r, temp) && v->last_block < r->block &&
+            sole_storing_block(r, temp) == r->block)
+            store(r, temp, temp, live_in->items[i].mask & v->late_reads);
+    }
+}
+
+/* An evicted output has given way to a new temporary, which is filled wherever the shader stops. */
+static void fill_outputs(rewriter *r)
+{
+    for (unsigned i = 0; i < OUTPUT_COUNT; i++) {
+        pp_lanes old = r->spiller->original.outputs[i];
+        if (old.temp == r->graph->outputs[i].temp)
             continue;
-        graph->temps.items[temp].is_on_stack = true;
-        graph->temps.items[temp].address = -(int32_t)++graph->stack_slots;
-    }
-    if (graph->stack_slots > MAX_STACK_SLOTS) {
-        error_at(graph->ctx, graph->loc,
-                 "fragment shader needs %u stack slots; Mali-400 can address %d",
-                 (unsigned)graph->stack_slots, MAX_STACK_SLOTS);
-        context_refuse(graph->ctx);
+        pp_source source = pp_temp_source(old.temp, old.mask);
+        if (r->spiller->temps[old.temp].evicted_at < r->position)
+            reload(r, &source, false, false);
+        pp_append(r->graph, &r->nodes, pp_move(r->graph->outputs[i].temp, old.mask, source));
     }
 }
 
-static void rewrite(spiller *s)
+/* Tells the nodes that were added since `first` which position they came from. */
+static void stamp(const rewriter *r, uint32_t first)
 {
-    pp_graph *graph = s->graph;
-    give_slots(s);
-    pp_node outputs[OUTPUT_COUNT] = {0};
+    for (uint32_t i = first; i < r->nodes.count; i++) {
+        r->nodes.items[i].origin = r->position;
+        r->nodes.items[i].reserve = r->spiller->steps[r->position].reserve;
+    }
+}
+
+static void rewrite_block(rewriter *r, pp_block *block)
+{
+    const pp_stretch *original = &r->spiller->blocks[r->block];
+    r->nodes = (pp_node_list){0};
+    VEC_RESERVE(r->graph->memory, &r->nodes, original->nodes.count + original->nodes.count / 2);
+    store_on_entry(r, &original->live_in);
+    uint32_t stamped = 0;
+    for (uint32_t i = 0; i < original->nodes.count; i++, r->position++) {
+        rewrite_node(r, original->nodes.items[i], &r->spiller->steps[r->position]);
+        stamp(r, stamped);
+        stamped = r->nodes.count;
+    }
+    if (pp_stops(r->graph, block))
+        fill_outputs(r);
+    stamp(r, stamped);
+    block->nodes = r->nodes;
+    block->live_in = block->live_out = (pp_live_set){0};
+}
+
+void pp_spill(pp_spiller *spiller)
+{
+    pp_graph *graph = spiller->graph;
+    *graph = spiller->original;
+    uint32_t count = graph->temps.count;
+    graph->temps.items = arena_copy(graph->memory, graph->temps.items, count * sizeof(pp_temp));
+    graph->temps.capacity = count;
+
+    rewriter r = {.spiller = spiller, .graph = graph};
+    r.victims = ARENA_ARRAY(graph->memory, victim, count);
+    learn(&r);
     for (unsigned i = 0; i < OUTPUT_COUNT; i++) {
         pp_lanes *output = &graph->outputs[i];
-        if (output->mask == 0 || !is_victim(s, output->temp))
-            continue;
-        pp_source spilled = pp_whole_source(SOURCE_TEMP, output->temp);
-        output->temp = brief_temp(s, output->mask, ALL_LANES);
-        outputs[i] = pp_move(output->temp, output->mask, spilled);
+        if (output->mask && spiller->temps[output->temp].evicted_at != NEVER)
+            output->temp = stand_in(&r, output->temp, output->mask);
     }
-
-    uint32_t first_move = graph->temps.count;
-    for (uint32_t i = 0; i < graph->blocks.count; i++) {
-        pp_block *block = graph->blocks.items[i];
-        s->nodes = (pp_node_list){0};
-        VEC_RESERVE(graph->memory, &s->nodes, block->nodes.count);
-        for (uint32_t j = 0; j < block->nodes.count; j++)
-            rewrite_node(s, block->nodes.items[j]);
-        for (unsigned j = 0; j < OUTPUT_COUNT && pp_stops(graph, block); j++) {
-            if (outputs[j].mask)
-                rewrite_node(s, outputs[j]);
-        }
-        block->nodes = s->nodes;
-    }
-    for (uint32_t temp = first_move; temp < graph->temps.count; temp++)
-        graph->temps.items[temp].resists_spilling = !graph->temps.items[temp].is_gatherer;
+    for (r.block = 0; r.block < graph->blocks.count; r.block++)
+        rewrite_block(&r, graph->blocks.items[r.block]);
     pp_drop_dead_lanes(graph);
-}
-
-void pp_spill_all(pp_graph *graph)
-{
-    spiller s = new_spiller(graph);
-    for (uint32_t temp = 0; temp < graph->temps.count; temp++)
-        s.facts[temp].is_victim =
-            s.facts[temp].writes > 0 && !graph->temps.items[temp].resists_spilling;
-    rewrite(&s);
-}
-
-static void spill_chosen(spiller *s, const bool *is_chosen)
-{
-    for (uint32_t temp = 0; temp < s->known_temps; temp++)
-        s->facts[temp].is_victim = is_chosen[temp];
-    s->gathers = true;
-    rewrite(s);
-}
-
-void pp_spill_some(pp_graph *graph, const pp_schedule *schedule, const pp_allocation *allocation)
-{
-    spiller s = new_spiller(graph);
-    uint64_t *costs = ARENA_ARRAY(graph->memory, uint64_t, graph->temps.count);
-    for (uint32_t temp = 0; temp < graph->temps.count; temp++) {
-        const temp_facts *facts = &s.facts[temp];
-        costs[temp] = can_refetch(facts) ? REFETCH_COST * facts->reads
-                                         : READ_COST * facts->reads + STORE_COST * facts->stores;
-    }
-    spill_chosen(&s, pp_choose_victims(graph, schedule, allocation, costs));
-}
-
-void pp_spill_longest(pp_graph *graph)
-{
-    spiller s = new_spiller(graph);
-    spill_chosen(&s, pp_choose_longest(graph));
 }
