@@ -40,6 +40,28 @@ typedef enum amd_ring {
     AMD_RING_OFFCHIP,
 } amd_ring;
 
+/* The targets of exports. Colours start at 0. */
+enum {
+    AMD_TARGET_DEPTH = 8,
+    AMD_TARGET_NULL = 9,
+    AMD_TARGET_POSITION = 12,
+    AMD_TARGET_DUAL_SOURCE = 21, /* and the next, from GFX11 */
+    AMD_TARGET_PARAMETER = 32,
+};
+
+/* What a geometry shader tells the hardware. */
+enum {
+    AMD_MESSAGE_DONE = 0x03,
+    AMD_MESSAGE_CUT = 0x12,
+    AMD_MESSAGE_EMIT = 0x22,
+};
+
+/* Bytes into an element that starts with an image. */
+enum {
+    AMD_FMASK_OFFSET = 32,
+    AMD_SAMPLER_OFFSET = 64,
+};
+
 typedef struct amd_variable_plan {
     bool is_used;
     uint16_t *words;  /* of an input or output: the first word of each scalar of one vertex */
@@ -155,8 +177,16 @@ uint32_t amd_descriptor_count(const ir_type *type);
 /* The words of each slot that the last vertex stage exports as a parameter. */
 unsigned amd_parameter_mask(const amd_plan *plan, const amd_stage_plan *stage, unsigned slot);
 
-/* The slots in the order of the GSVS ring, those included that a shader does not write. */
-unsigned amd_gsvs_slot(unsigned position);
+/* Where an output word of the first vertex is among an invocation's words of the GSVS ring. Those
+ * of its later vertices follow it. */
+uint32_t amd_gsvs_word(const amd_stage_plan *geometry, uint32_t word);
+
+/* Of a slot that the fragment shader reads, from AMD_SLOT_USER on. */
+uint32_t amd_attribute_of(const amd_fragment_facts *fs, unsigned slot);
+uint32_t amd_point_coord_attribute(const amd_fragment_facts *fs);
+
+/* The channels that a format keeps in 32 bits each: none, if it is packed. */
+unsigned amd_whole_channels(amd_color_format format);
 
 static inline bool amd_is_copy_shader(const amd_launch *launch)
 {

@@ -9,26 +9,6 @@ enum {
     GROUP_OFFCHIP_BYTES = 32768, /* the block that the hardware gives a group */
 };
 
-unsigned amd_gsvs_slot(unsigned position)
-{
-    unsigned late_builtins = AMD_SLOT_COUNT - AMD_RING_SLOTS;
-    if (position < AMD_SLOT_USER)
-        return position;
-    return position < AMD_SLOT_USER + late_builtins ? position + AMD_MAX_LOCATIONS
-                                                    : position - late_builtins;
-}
-
-unsigned amd_parameter_mask(const amd_plan *plan, const amd_stage_plan *stage, unsigned slot)
-{
-    const amd_stage_plan *fragment = &plan->stages[IR_STAGE_FRAGMENT];
-    /* Without a geometry shader, the id comes from the hardware. */
-    if (slot == AMD_SLOT_PRIMITIVE_ID && stage->shader->stage != IR_STAGE_GEOMETRY)
-        return fragment->read[slot];
-    if (slot == plan->viewport_copy / 4U || slot - plan->distances_copy / 4U < 2)
-        return fragment->read[slot];
-    return stage->written[slot] ? stage->written[slot] | fragment->read[slot] : 0;
-}
-
 static uint32_t mask_of_slots(const uint8_t *slots, unsigned count)
 {
     uint32_t mask = 0;

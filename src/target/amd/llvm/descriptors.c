@@ -1,10 +1,6 @@
 /* Loads of descriptors. They are made where they are used, and LLVM merges those that repeat. */
 #include "target/amd/llvm/writer.h"
 
-enum {
-    SAMPLER_IN_COMBINED = 64 /* bytes */
-};
-
 term load_constant(writer *w, const char *type, term pointer, term offset_bytes)
 {
     term place = ll_instruction(w, "getelementptr inbounds i8, " CONSTANT_POINTER " %s, i32 %s",
@@ -70,8 +66,8 @@ term load_descriptor(writer *w, const ir_instr *ref, uint32_t offset_bytes, unsi
 
 term load_sampler(writer *w, const ir_instr *ref)
 {
-    return load_descriptor(w, ref,
-                           binding_of(w, ref)->type == AMD_SAMPLER ? 0 : SAMPLER_IN_COMBINED, 4);
+    return load_descriptor(w, ref, binding_of(w, ref)->type == AMD_SAMPLER ? 0 : AMD_SAMPLER_OFFSET,
+                           4);
 }
 
 term loose_descriptor(writer *w)

@@ -2,8 +2,6 @@
 #include "target/amd/llvm/writer.h"
 
 enum {
-    FIRST_POSITION = 12,
-    FIRST_PARAMETER = 32,
     VIEWPORT_IN_LAYER_SHIFT = 16,
 };
 
@@ -59,14 +57,14 @@ static void export_positions(writer *w)
             words = distances;
             distances += 4;
         }
-        write_export(w, FIRST_POSITION + i, is_misc ? misc_mask : 15, words, i + 1 == count,
+        write_export(w, AMD_TARGET_POSITION + i, is_misc ? misc_mask : 15, words, i + 1 == count,
                      i == 0 && w->generation == AMD_GFX10);
     }
 }
 
 static void export_parameter(writer *w, uint32_t parameter, unsigned slot)
 {
-    write_export(w, FIRST_PARAMETER + parameter, amd_parameter_mask(w->plan, w->stage, slot),
+    write_export(w, AMD_TARGET_PARAMETER + parameter, amd_parameter_mask(w->plan, w->stage, slot),
                  &w->outputs[4 * slot], false, false);
 }
 

@@ -2,10 +2,7 @@
 #include "target/amd/llvm/writer.h"
 
 enum {
-    DEPTH_TARGET = 8,
-    NULL_TARGET = 9,
-    DUAL_SOURCE_TARGET = 21, /* and the next, from GFX11 */
-    VERTEX_0 = 2,            /* the operand of interp.mov that names it */
+    VERTEX_0 = 2, /* the operand of interp.mov that names it */
     SWIZZLE_IN_QUAD = 0x8000,
 };
 
@@ -95,20 +92,14 @@ static term read_attribute(writer *w, const ir_instr *instr, uint32_t flags, uin
 
 term interpolate(writer *w, const ir_instr *instr, uint32_t flags, uint32_t word)
 {
-    const amd_fragment_facts *fs = &w->binary->fs;
-    uint32_t slot = word / 4;
-    uint32_t attribute = slot == AMD_SLOT_LAYER ? fs->prim_id_input : 0;
-    if (slot < AMD_SLOT_USER)
+    if (word / 4 < AMD_SLOT_USER)
         return "0.0";
-    if (slot < AMD_RING_SLOTS)
-        attribute = fs->num_interp - count_bits(fs->input_mask >> (slot - AMD_SLOT_USER));
-    return read_attribute(w, instr, flags, attribute, word % 4);
+    return read_attribute(w, instr, flags, amd_attribute_of(&w->binary->fs, word / 4), word % 4);
 }
 
 term interpolate_point_coord(writer *w, unsigned lane)
 {
-    const amd_fragment_facts *fs = &w->binary->fs;
-    return read_attribute(w, NULL, 0, (uint32_t)fs->prim_id_input + fs->layer_input, lane);
+    return read_attribute(w, NULL, 0, amd_point_coord_attribute(&w->binary->fs), lane);
 }
 
 static term clamp_to_int8(writer *w, amd_color_format format, term word)
@@ -153,13 +144,9 @@ static color_export convert_color(writer *w, unsigned destination, unsigned loca
         (amd_color_format)(w->binary->fs.spi_col_format >> 4 * destination & 15);
     if (format == AMD_COLOR_32_AR && w->generation >= AMD_GFX10)
         return (color_export){{words[0], words[3]}, 3, false};
-    if (format <= AMD_COLOR_32_AR || format == AMD_COLOR_32_ABGR) {
-        static const uint8_t masks[] = {[AMD_COLOR_32_R] = 1,
-                                        [AMD_COLOR_32_GR] = 3,
-                                        [AMD_COLOR_32_AR] = 9,
-                                        [AMD_COLOR_32_ABGR] = 15};
-        return (color_export){{words[0], words[1], words[2], words[3]}, masks[format], false};
-    }
+    unsigned channels = amd_whole_channels(format);
+    if (channels)
+        return (color_export){{words[0], words[1], words[2], words[3]}, channels, false};
 
     bool is_int8 = w->plan->compiled->options.is_int8 & BIT(location);
     color_export packed = {.mask = 3, .is_compressed = w->generation < AMD_GFX11};
@@ -217,13 +204,13 @@ void write_fragment_exports(writer *w)
 
     unsigned depth_mask = w->stage->written[AMD_SLOT_DEPTH];
     for (unsigned i = 0; i < count; i++)
-        export_color(w, interleaves && i < 2 ? DUAL_SOURCE_TARGET + i : i, &colors[i],
+        export_color(w, interleaves && i < 2 ? AMD_TARGET_DUAL_SOURCE + i : i, &colors[i],
                      !depth_mask && i + 1 == count);
 
     const term *depth = &w->outputs[4 * AMD_SLOT_DEPTH];
     if (depth_mask)
-        write_export(w, DEPTH_TARGET, depth_mask | amd_needs_depth_x(w->plan->compiled->chip),
+        write_export(w, AMD_TARGET_DEPTH, depth_mask | amd_needs_depth_x(w->plan->compiled->chip),
                      depth, true, true);
     else if (count == 0 && (w->generation < AMD_GFX10 || fs->can_discard))
-        write_export(w, w->generation >= AMD_GFX11 ? 0 : NULL_TARGET, 0, depth, true, true);
+        write_export(w, w->generation >= AMD_GFX11 ? 0 : AMD_TARGET_NULL, 0, depth, true, true);
 }

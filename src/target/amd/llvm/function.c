@@ -148,7 +148,7 @@ static void write_body(writer *w)
             write_whole_stage(w, w->launch->main);
     }
     if (w->binary->hardware == AMD_GS)
-        send_geometry_message(w, MESSAGE_DONE);
+        send_geometry_message(w, AMD_MESSAGE_DONE);
     ll_statement(w, "ret void");
 }
 

@@ -197,7 +197,7 @@ void write_tessellation_factors(writer *w)
 void send_geometry_message(writer *w, unsigned message)
 {
     /* From GFX10, nothing else makes the message wait for the stores. */
-    if (message == MESSAGE_DONE && w->generation >= AMD_GFX10)
+    if (message == AMD_MESSAGE_DONE && w->generation >= AMD_GFX10)
         ll_statement(w, "fence syncscope(\"agent\") release");
     ll_statement(w, "call void @llvm.amdgcn.s.sendmsg(i32 %u, i32 %s)", message,
                  w->launch->first ? ll_field(w, "%wave_info", 16, 8) : "%wave_id");
@@ -218,34 +218,25 @@ void write_emit_vertex(writer *w)
     const char *after = begin_guard(w, ll_instruction(w, "icmp ult i32 %s, %u", count, most));
     term descriptor = gsvs_descriptor(w);
     term start = ll_scale(w, count, 4);
-    uint32_t ring_word = 0;
-    for (unsigned position = 0; position < AMD_SLOT_COUNT; position++) {
-        unsigned slot = amd_gsvs_slot(position);
-        for (unsigned lane = 0; w->stage->written[slot] && lane < 4; lane++, ring_word++) {
-            term value = w->outputs[4 * slot + lane];
-            if (w->stage->written[slot] & BIT(lane))
-                store_swizzled(w, descriptor, ll_add(w, start, ll_number(w, 4 * ring_word * most)),
-                               "%gsvs_offset", value ? value : "0");
-        }
+    for (uint32_t word = 0; word < AMD_WORD_COUNT; word++) {
+        if (w->stage->written[word / 4] & BIT(word % 4))
+            store_swizzled(w, descriptor,
+                           ll_add(w, start, ll_number(w, 4 * amd_gsvs_word(w->stage, word))),
+                           "%gsvs_offset", w->outputs[word] ? w->outputs[word] : "0");
     }
     ll_statement(w, "store i32 %s, ptr addrspace(5) %%emitted", ll_add(w, count, "1"));
-    send_geometry_message(w, MESSAGE_EMIT);
+    send_geometry_message(w, AMD_MESSAGE_EMIT);
     end_guard(w, after);
     memset(w->outputs, 0, sizeof w->outputs);
 }
 
 void load_emitted_vertex(writer *w)
 {
-    uint32_t most = w->stage->shader->properties[IR_PROPERTY_OUTPUT_VERTICES];
     term offset = ll_scale(w, "%gsvs_position", 4);
-    uint32_t ring_word = 0;
-    for (unsigned position = 0; position < AMD_SLOT_COUNT; position++) {
-        unsigned slot = amd_gsvs_slot(position);
-        for (unsigned lane = 0; w->stage->written[slot] && lane < 4; lane++, ring_word++) {
-            if (w->stage->written[slot] & BIT(lane))
-                w->outputs[4 * slot + lane] =
-                    load_ring(w, AMD_RING_COPY_READS, offset, ll_number(w, 64 * ring_word * most),
-                              CACHE_GLC | CACHE_SLC);
-        }
+    for (uint32_t word = 0; word < AMD_WORD_COUNT; word++) {
+        if (w->stage->written[word / 4] & BIT(word % 4))
+            w->outputs[word] =
+                load_ring(w, AMD_RING_COPY_READS, offset,
+                          ll_number(w, 64 * amd_gsvs_word(w->stage, word)), CACHE_GLC | CACHE_SLC);
     }
 }

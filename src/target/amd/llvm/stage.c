@@ -57,7 +57,7 @@ static void write_instr(writer *w, const ir_instr *instr)
         write_emit_vertex(w);
         break;
     case OP_end_primitive:
-        send_geometry_message(w, MESSAGE_CUT);
+        send_geometry_message(w, AMD_MESSAGE_CUT);
         break;
     case OP_barrier:
         write_barrier(w, instr->immediate);

@@ -1,10 +1,6 @@
 /* Textures and images by texel, and the queries of their sizes. */
 #include "target/amd/llvm/texture.h"
 
-enum {
-    FMASK_OFFSET_BYTES = 32
-};
-
 void add_operand(image_access *a, const char *type, term value)
 {
     buffer_printf(&a->operands, "%s %s, ", type, value);
@@ -104,7 +100,7 @@ static term stored_sample(image_access *a, term sample)
         (a->ref->ref.type->base == IR_IMAGE && a->shape.dimension != IR_DIM_SUBPASS))
         return sample;
 
-    term fmask = load_descriptor(w, a->ref, FMASK_OFFSET_BYTES, 8);
+    term fmask = load_descriptor(w, a->ref, AMD_FMASK_OFFSET, 8);
     term samples = ll_instruction(
         w, "call float @llvm.amdgcn.image.load.%s(i32 1, %s<8 x i32> %s, i32 0, i32 0)",
         a->shape.is_array ? "2darray" : "2d", buffer_string(&a->operands), fmask);

@@ -171,12 +171,6 @@ void write_emit_vertex(writer *w);
 void send_geometry_message(writer *w, unsigned message);
 void load_emitted_vertex(writer *w);
 
-enum {
-    MESSAGE_DONE = 0x03,
-    MESSAGE_CUT = 0x12,
-    MESSAGE_EMIT = 0x22,
-};
-
 /* exports.c */
 void write_export(writer *w, unsigned destination, unsigned mask, const term *words, bool is_done,
                   bool has_valid_mask);
