@@ -140,7 +140,6 @@ typedef struct pattern {
 
 static pattern long_pattern(gcn_generation generation, const gcn_opcode *opcode)
 {
-    /* From the manuals' chapter on microcode formats. */
     static const struct {
         uint32_t mask;
         uint32_t prefix;

@@ -204,7 +204,7 @@ static void put_vector(speller *s, const gcn_instr *instr)
         unsigned selects = (instr->op_sel & (unsigned)low_bits(sources)) |
                            (unsigned)(instr->op_sel >> 3) << sources;
         put_list(s, "op_sel", selects, sources + 1, 0);
-        /* LLVM 19 does not read it in these, though the manual gives it to them. */
+        /* LLVM 19 does not print it for the other 16-bit integer opcodes with two sources. */
         bool is_plain_sum = opcode->operation == GCN_ADD || opcode->operation == GCN_SUB;
         s->is_unusual |= instr->op_sel && sources == 2 && opcode->types[0] != 'u' && !is_plain_sum;
     }

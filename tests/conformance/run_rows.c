@@ -140,7 +140,9 @@ static bool run_all(suite *s)
 
 static bool judge(const suite *s)
 {
-    char *known = read_text("tests/conformance/known", s->target, ".txt");
+    char name[PATH_BYTES]; /* all the chips of a target share one list */
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(s->target, ":"), s->target);
+    char *known = read_text("tests/conformance/known", name, ".txt");
     unsigned counts[VERDICT_COUNT] = {0};
     bool is_as_known = true;
     for (unsigned row = 0; row < s->count; row++) {

@@ -4,20 +4,11 @@
 gcn_type gcn_type_of(char letter)
 {
     static const gcn_type types['z'] = {
-        ['m'] = {1},
-        ['b'] = {8},
-        ['w'] = {16},
-        ['x'] = {24},
-        ['u'] = {32},
-        ['U'] = {64},
-        ['c'] = {8, true},
-        ['s'] = {16, true},
-        ['y'] = {24, true},
-        ['i'] = {32, true},
-        ['I'] = {64, true},
-        ['h'] = {16, false, true},
-        ['f'] = {32, false, true},
-        ['d'] = {64, false, true},
+        ['m'] = {1, false, false},  ['b'] = {8, false, false},  ['w'] = {16, false, false},
+        ['x'] = {24, false, false}, ['u'] = {32, false, false}, ['U'] = {64, false, false},
+        ['c'] = {8, true, false},   ['s'] = {16, true, false},  ['y'] = {24, true, false},
+        ['i'] = {32, true, false},  ['I'] = {64, true, false},  ['h'] = {16, false, true},
+        ['f'] = {32, false, true},  ['d'] = {64, false, true},
     };
     return types[(unsigned char)letter];
 }

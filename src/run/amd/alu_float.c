@@ -124,6 +124,8 @@ static double scale_for_division(unsigned bits, const double in[3], bool *rescal
     if (is_denormal(divisor, bits))
         return ldexp(value, step);
 
+    /* Where both the reciprocal and the quotient are denormal, the manual's pseudocode raises the
+     * divisor. LLVM's sequence is correctly rounded only if it is lowered. */
     *rescales = fabs(dividend / divisor) < smallest_normal(bits);
     if (is_denormal(1 / divisor, bits))
         return !*rescales || value == divisor ? ldexp(value, -step) : value;

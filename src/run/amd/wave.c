@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-enum {
-    MAX_STEPS = 1 << 22
-};
-
 void gcn_start(gcn_wave *wave, gcn_device *device, gcn_program *code, uint64_t exec)
 {
     if (!code->decoded)
@@ -135,12 +131,13 @@ static void execute(gcn_wave *wave, const gcn_instr *instr)
 
 static void run_to_barrier(gcn_wave *wave)
 {
+    uint32_t limit = wave->device->ctx->limits.steps;
     for (wave->state = GCN_RUNNING; wave->state == GCN_RUNNING; wave->pc = wave->next_pc) {
         wave->instr = fetch(wave);
         wave->next_pc = wave->pc + wave->instr->words;
         wave->device->clock++;
-        if (++wave->steps > MAX_STEPS)
-            gcn_fault(wave, "is still running after %d instructions", MAX_STEPS);
+        if (++wave->steps > limit)
+            gcn_fault(wave, "is still running, past the limit 'steps' of %u", limit);
         if (wave->instr->opcode->operation != GCN_NOP)
             execute(wave, wave->instr);
     }

@@ -63,7 +63,7 @@ enum {
 
 #ifdef __AMDGCN__
 
-/* The host's side says in plain C what the manual says of the GPU's. */
+/* The host's side says in plain C what the GPU's instruction does. */
 #define EITHER(device, host) (device)
 
 #define ENTRY(name, limits)                                                                        \

@@ -1,4 +1,4 @@
-/* Buffers and images. The descriptors are written out from the manuals, and LLVM puts the operands
+/* Buffers and images. The descriptors are written out bit by bit, and LLVM puts the operands
  * in the hardware's order. */
 #include "kernel.h"
 
