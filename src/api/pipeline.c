@@ -27,9 +27,12 @@ static ir_shader *read_whole_stage(context *ctx, const pipeline_input *input,
 }
 
 /* Sets the stages that the module has, and nulls the others. */
-static void read_module(context *ctx, const pipeline_input *input, ir_shader **shaders)
+static void read_module(context *ctx, const pipeline_job *job, const pipeline_input *input,
+                        ir_shader **shaders)
 {
-    spirv_read(ctx, input->path, input->bytes, input->size, input->stage, input->spirv, shaders);
+    spirv_read_options options = *input->spirv;
+    options.keeps_specialization = job->options.target && job->options.target->is_portable;
+    spirv_read(ctx, input->path, input->bytes, input->size, input->stage, &options, shaders);
 }
 
 /* A script is OpenGL's, whatever it is compiled for. */
@@ -52,7 +55,7 @@ void pipeline_check(context *ctx, const pipeline_job *job)
     for (uint32_t i = 0; i < job->inputs.count; i++) {
         const pipeline_input *input = &job->inputs.items[i];
         if (input->language == LANGUAGE_SPIRV) {
-            read_module(ctx, input, (ir_shader *[IR_STAGE_COUNT]){0});
+            read_module(ctx, job, input, (ir_shader *[IR_STAGE_COUNT]){0});
             continue;
         }
         const source_file *file = pipeline_source(ctx, input);
@@ -72,10 +75,10 @@ static void add_stage(program *linked, ir_shader *shader, source_loc loc)
     linked->stages[shader->stage] = shader;
 }
 
-static void add_module(program *linked, const pipeline_input *input)
+static void add_module(program *linked, const pipeline_job *job, const pipeline_input *input)
 {
     ir_shader *shaders[IR_STAGE_COUNT];
-    read_module(linked->ctx, input, shaders);
+    read_module(linked->ctx, job, input, shaders);
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         if (shaders[stage])
             add_stage(linked, shaders[stage], shaders[stage]->loc);
@@ -108,7 +111,7 @@ program *pipeline_read(context *ctx, const pipeline_job *job)
     for (uint32_t i = 0; i < job->inputs.count; i++) {
         const pipeline_input *input = &job->inputs.items[i];
         if (input->language == LANGUAGE_SPIRV) {
-            add_module(linked, input);
+            add_module(linked, job, input);
             continue;
         }
         const source_file *file = pipeline_source(ctx, input);
@@ -232,8 +235,13 @@ target_output *pipeline_emit(program *linked, const pipeline_job *job)
     }
 
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
-        if (linked->stages[stage] && !stays_raw(linked->stages[stage], job))
-            normalize_shader(linked->stages[stage]);
+        ir_shader *shader = linked->stages[stage];
+        bool is_extended =
+            shader && !machine->is_portable && shader->properties[IR_PROPERTY_IS_EXTENDED] != 0;
+        if (shader && (is_extended || !stays_raw(shader, job)))
+            normalize_shader(shader);
+        if (is_extended && run_pass(shader, PASS_lower_extensions))
+            run_pass(shader, PASS_variables_to_ssa);
     }
     if (machine->prepare)
         machine->prepare(linked, options);

@@ -25,7 +25,7 @@ static const char help[] =
     "  -fentry-point=NAME      accepted; the entry point of GLSL is always main\n"
     "  -fauto-bind-uniforms    give bindings to resources that state none\n"
     "  -fauto-map-locations    give locations to inputs and outputs that state none\n"
-    "  --target-env=ENV        vulkan1.0 (the default) to vulkan1.3, or opengl\n"
+    "  --target-env=ENV        vulkan1.0 (the default) to vulkan1.4, or opengl\n"
     "  --target-spv=VERSION    spv1.0 to spv1.6\n"
     "  -M, -MD                 write a rule for make: instead of compiling, or as well\n"
     "  -MF FILE, -MT TARGET    where that rule goes, and what it is for\n"

@@ -45,6 +45,7 @@ static void open_construct(const ir_cloner *cloner, const ir_instr *begin)
                              ? ir_begin_if(b, ir_cloned_value(cloner, begin->sources[0]))
                              : ir_begin_loop(b);
     copy->trip_count = original->trip_count;
+    copy->hint = original->hint;
     cloner->values[begin->id] = ir_result(copy->begin);
     clone_phis(cloner, &original->head, &copy->head);
     clone_phis(cloner, &original->exit, &copy->exit);

@@ -100,10 +100,11 @@ typedef struct ir_texture {
     uint8_t detail; /* the component of a gather, or an ir_atomic */
     uint16_t roles; /* a bit for each source, which stand in the order of their roles */
     uint32_t unit;
+    bool gives_residency; /* in place of the texel: one i32, for is_resident */
 } ir_texture;
 
 typedef enum ir_atomic {
-    IR_ATOMIC_ADD,
+    IR_ATOMIC_ADD, /* of integers or of floats */
     IR_ATOMIC_IMIN,
     IR_ATOMIC_UMIN,
     IR_ATOMIC_IMAX,
@@ -113,7 +114,20 @@ typedef enum ir_atomic {
     IR_ATOMIC_XOR,
     IR_ATOMIC_EXCHANGE,
     IR_ATOMIC_COMPARE_SWAP,
+    IR_ATOMIC_FMIN,
+    IR_ATOMIC_FMAX,
+    IR_ATOMIC_COUNT
 } ir_atomic;
+
+/* What is known of the invocation that a shuffle reads. Its source says the same. */
+typedef enum ir_pattern {
+    IR_PATTERN_ANY,
+    IR_PATTERN_ACROSS, /* in its quad; these three are the bits of its number that differ */
+    IR_PATTERN_DOWN,
+    IR_PATTERN_DIAGONAL,
+    IR_PATTERN_QUAD_0, /* and the next three: that invocation of its quad */
+    IR_PATTERN_UNIFORM = IR_PATTERN_QUAD_0 + 4,
+} ir_pattern;
 
 typedef enum ir_derivative {
     IR_DERIVATIVE_ANY,
@@ -128,6 +142,8 @@ enum {
     IR_BARRIER_SHARED = 1 << 3,
     IR_BARRIER_WORKGROUP = 1 << 4, /* the scope of the ordering, if less than the device */
     IR_BARRIER_SUBGROUP = 1 << 5,  /* the scope of both the waiting and the ordering */
+    IR_BARRIER_LOCK = 1 << 6,      /* these two stand alone, around what an interlock guards */
+    IR_BARRIER_UNLOCK = 1 << 7,
 };
 
 /* Flags of an instruction. */
@@ -142,6 +158,13 @@ typedef struct ir_join {
     VEC(ir_instr *) edges; /* in no particular order */
 } ir_join;
 
+/* What the source would like done with a construct: to unroll a loop or flatten an if, or not. */
+typedef enum ir_hint {
+    IR_HINT_NONE,
+    IR_HINT_EXPAND,
+    IR_HINT_KEEP,
+} ir_hint;
+
 struct ir_construct {
     ir_instr *begin;  /* if or loop */
     ir_instr *middle; /* else; null in a loop */
@@ -149,6 +172,7 @@ struct ir_construct {
     ir_join head; /* of a loop */
     ir_join exit;
     uint32_t trip_count; /* how often a loop's body runs to its end; 0 if not known */
+    ir_hint hint;
 };
 
 struct ir_instr {
@@ -175,6 +199,7 @@ struct ir_instr {
         ir_value alias;
         ir_construct *construct; /* for a jump, its loop */
         ir_function *callee;
+        const char *text;
         uint32_t immediate;
         ir_io io;
         ir_texture texture;

@@ -37,6 +37,7 @@ typedef enum ir_payload {
     IR_PAYLOAD_IMMEDIATE,
     IR_PAYLOAD_IO,
     IR_PAYLOAD_TEXTURE,
+    IR_PAYLOAD_TEXT,
 } ir_payload;
 
 typedef struct ir_op_info {

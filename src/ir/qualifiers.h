@@ -29,7 +29,8 @@
     X(IMPLICIT_SIZE, implicit_size) /* an array sized by its largest index */ \
     X(REDECLARED, redeclared)       /* in a gl_PerVertex that the source declares */ \
     X(IS_READ, read)                /* statically, anywhere in the source */ \
-    X(IS_WRITTEN, written)
+    X(IS_WRITTEN, written) \
+    X(PER_VERTEX, per_vertex)       /* a fragment input: an array of what the corners gave */
 
 #define IR_LAYOUTS(X) \
     X(LOCATION, location) \
@@ -78,6 +79,7 @@
     X(FRAG_DEPTH, frag_depth) \
     X(FRAG_STENCIL, frag_stencil) \
     X(SAMPLE_MASK, sample_mask) \
+    X(PRIMITIVE_SHADING_RATE, primitive_shading_rate) \
     X(FRAG_COORD, frag_coord)               /* from here on, only system values */ \
     X(FRONT_FACING, front_facing) \
     X(POINT_COORD, point_coord) \
@@ -109,7 +111,14 @@
     X(SUBGROUP_GE_MASK, subgroup_ge_mask) \
     X(SUBGROUP_GT_MASK, subgroup_gt_mask) \
     X(SUBGROUP_LE_MASK, subgroup_le_mask) \
-    X(SUBGROUP_LT_MASK, subgroup_lt_mask)
+    X(SUBGROUP_LT_MASK, subgroup_lt_mask) \
+    X(BARYCENTRIC, barycentric) \
+    X(LINEAR_BARYCENTRIC, linear_barycentric) \
+    X(SHADING_RATE, shading_rate) \
+    X(FRAG_SIZE, frag_size) \
+    X(FRAG_INVOCATION_COUNT, frag_invocation_count) \
+    X(FULLY_COVERED, fully_covered) \
+    X(DEVICE_INDEX, device_index)
 
 enum {
 #define X(name, text) IR_##name##_BIT,

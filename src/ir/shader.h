@@ -40,7 +40,12 @@ typedef enum ir_stage {
     X(PIXEL_CENTER_INTEGER, pixel_center_integer) \
     X(EARLY_FRAGMENT_TESTS, early_fragment_tests) \
     X(DEPTH_LAYOUT, depth_layout)           /* ir_depth_layout */ \
-    X(BLEND_EQUATIONS, blend_equations)     /* a bit for each advanced one that it supports */
+    X(BLEND_EQUATIONS, blend_equations)     /* a bit for each advanced one that it supports */ \
+    X(POST_DEPTH_COVERAGE, post_depth_coverage) \
+    X(INTERLOCK, interlock)                 /* ir_interlock */ \
+    X(DERIVATIVE_GROUP, derivative_group)   /* ir_derivative_group */ \
+    X(DEMOTES, demotes)                     /* a discarded fragment still gives derivatives */ \
+    X(IS_EXTENDED, extended)                /* it may have what lower_extensions deals with */
 
 typedef enum ir_property {
 #define X(name, text) IR_PROPERTY_##name,
@@ -75,6 +80,21 @@ typedef enum ir_depth_layout {
     IR_DEPTH_LESS,
     IR_DEPTH_UNCHANGED,
 } ir_depth_layout;
+
+typedef enum ir_interlock {
+    IR_INTERLOCK_NONE,
+    IR_INTERLOCK_PIXEL_ORDERED,
+    IR_INTERLOCK_PIXEL_UNORDERED,
+    IR_INTERLOCK_SAMPLE_ORDERED,
+    IR_INTERLOCK_SAMPLE_UNORDERED,
+} ir_interlock;
+
+/* Which four invocations of a compute shader are neighbours. */
+typedef enum ir_derivative_group {
+    IR_GROUP_NONE,
+    IR_GROUP_QUADS,
+    IR_GROUP_LINEAR,
+} ir_derivative_group;
 
 /* An interface block is one variable, whose type is a block or an array of them. */
 struct ir_variable {

@@ -14,7 +14,8 @@
               VECTOR(kind, 3, prefix "vec3"), VECTOR(kind, 4, prefix "vec4")}
 
 const ir_type ir_vector_types[IR_NUMERIC_BASE_COUNT][IR_MAX_LANES] = {
-    VECTORS(IR_BOOL, "bool", "b"),         VECTORS(IR_INT16, "int16_t", "i16"),
+    VECTORS(IR_BOOL, "bool", "b"),         VECTORS(IR_INT8, "int8_t", "i8"),
+    VECTORS(IR_UINT8, "uint8_t", "u8"),    VECTORS(IR_INT16, "int16_t", "i16"),
     VECTORS(IR_UINT16, "uint16_t", "u16"), VECTORS(IR_INT, "int", "i"),
     VECTORS(IR_UINT, "uint", "u"),         VECTORS(IR_INT64, "int64_t", "i64"),
     VECTORS(IR_UINT64, "uint64_t", "u64"), VECTORS(IR_HALF, "float16_t", "f16"),
@@ -73,6 +74,7 @@ ir_type *ir_array_type(arena *memory, const ir_type *element, uint32_t length)
     ir_type *type = ARENA_NEW(memory, ir_type);
     type->base = IR_ARRAY;
     type->holds_opaque = element->holds_opaque;
+    type->holds_formula = element->holds_formula;
     type->length = length;
     type->element = element;
     type->scalars = saturate((uint64_t)element->scalars * length);
@@ -92,6 +94,7 @@ ir_type *ir_struct_type(arena *memory, const char *name, const ir_member *member
         type->scalars = saturate((uint64_t)type->scalars + member_type->scalars);
         type->vectors = saturate((uint64_t)type->vectors + member_type->vectors);
         type->holds_opaque |= member_type->holds_opaque;
+        type->holds_formula |= member_type->holds_formula;
     }
     type->base = IR_STRUCT;
     type->length = count;

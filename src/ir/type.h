@@ -12,6 +12,7 @@
 typedef enum ir_kind {
     IR_NO_VALUE,
     IR_B1,
+    IR_I8,
     IR_I16,
     IR_I32,
     IR_I64,
@@ -24,6 +25,8 @@ typedef enum ir_kind {
 
 typedef enum ir_base {
     IR_BOOL,
+    IR_INT8,
+    IR_UINT8,
     IR_INT16,
     IR_UINT16,
     IR_INT,
@@ -69,6 +72,7 @@ typedef struct ir_shape {
 } ir_shape;
 
 typedef struct ir_type ir_type;
+typedef struct ir_formula ir_formula;
 
 typedef struct ir_member {
     const char *name;
@@ -85,14 +89,15 @@ struct ir_type {
     uint8_t columns; /* above 1 for a matrix */
     bool is_block;   /* an interface block */
     bool holds_opaque;
-    ir_shape shape; /* of a sampler, texture or image */
+    bool holds_formula; /* so its counts are only those of the default specialisation */
+    ir_shape shape;     /* of a sampler, texture or image */
 
     /* Its parts: elements, members, columns or lanes. 0 for scalars and unsized arrays. */
     uint32_t length;
     const ir_type *element;
     const ir_member *members;
-    uint32_t stride_bytes; /* of an array whose layout is given, or 0 */
-    uint32_t length_id; /* of an array whose length is a specialisation constant: its id, plus 1 */
+    uint32_t stride_bytes;     /* of an array whose layout is given, or 0 */
+    const ir_formula *formula; /* of an array whose length is only a default, or null */
 
     /* Flattened in order of declaration, matrices by column. An opaque type counts as a scalar.
      * Both counts stop at UINT32_MAX. */
@@ -179,9 +184,10 @@ static inline uint32_t ir_part_first_vector(const ir_type *type, uint32_t index)
 static inline ir_kind ir_base_kind(ir_base base)
 {
     static const uint8_t kinds[IR_STRUCT + 1] = {
-        [IR_BOOL] = IR_B1,   [IR_INT16] = IR_I16,  [IR_UINT16] = IR_I16,  [IR_INT] = IR_I32,
-        [IR_UINT] = IR_I32,  [IR_INT64] = IR_I64,  [IR_UINT64] = IR_I64,  [IR_HALF] = IR_F16,
-        [IR_FLOAT] = IR_F32, [IR_DOUBLE] = IR_F64, [IR_POINTER] = IR_I64,
+        [IR_BOOL] = IR_B1,     [IR_INT8] = IR_I8,  [IR_UINT8] = IR_I8,  [IR_INT16] = IR_I16,
+        [IR_UINT16] = IR_I16,  [IR_INT] = IR_I32,  [IR_UINT] = IR_I32,  [IR_INT64] = IR_I64,
+        [IR_UINT64] = IR_I64,  [IR_HALF] = IR_F16, [IR_FLOAT] = IR_F32, [IR_DOUBLE] = IR_F64,
+        [IR_POINTER] = IR_I64,
     };
     return (ir_kind)kinds[base];
 }
@@ -190,8 +196,8 @@ static inline ir_kind ir_base_kind(ir_base base)
 static inline ir_base ir_kind_base(ir_kind kind)
 {
     static const uint8_t bases[IR_KIND_COUNT] = {
-        [IR_B1] = IR_BOOL,  [IR_I16] = IR_INT16, [IR_I32] = IR_INT,    [IR_I64] = IR_INT64,
-        [IR_F16] = IR_HALF, [IR_F32] = IR_FLOAT, [IR_F64] = IR_DOUBLE,
+        [IR_B1] = IR_BOOL,   [IR_I8] = IR_INT8,  [IR_I16] = IR_INT16, [IR_I32] = IR_INT,
+        [IR_I64] = IR_INT64, [IR_F16] = IR_HALF, [IR_F32] = IR_FLOAT, [IR_F64] = IR_DOUBLE,
     };
     return (ir_base)bases[kind];
 }
@@ -201,6 +207,11 @@ static inline const ir_type *ir_kind_type(ir_kind kind, unsigned lanes)
     return ir_vector_type(ir_kind_base(kind), lanes);
 }
 
+static inline bool ir_base_is_signed(ir_base base)
+{
+    return base == IR_INT8 || base == IR_INT16 || base == IR_INT || base == IR_INT64;
+}
+
 static inline bool ir_kind_is_float(ir_kind kind)
 {
     return kind >= IR_F16 && kind <= IR_F64;
@@ -208,12 +219,12 @@ static inline bool ir_kind_is_float(ir_kind kind)
 
 static inline bool ir_kind_is_integer(ir_kind kind)
 {
-    return kind >= IR_I16 && kind <= IR_I64;
+    return kind >= IR_I8 && kind <= IR_I64;
 }
 
 static inline unsigned ir_kind_bits(ir_kind kind)
 {
-    static const uint8_t bits[IR_KIND_COUNT] = {0, 1, 16, 32, 64, 16, 32, 64, 0};
+    static const uint8_t bits[IR_KIND_COUNT] = {0, 1, 8, 16, 32, 64, 16, 32, 64, 0};
     return bits[kind];
 }
 

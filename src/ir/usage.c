@@ -66,6 +66,8 @@ bool ir_is_per_vertex(const ir_shader *shader, const ir_variable *variable)
         return false;
     if (variable->mode == IR_MODE_OUTPUT)
         return shader->stage == IR_STAGE_TESS_CONTROL;
+    if (variable->qualifiers.flags & IR_PER_VERTEX)
+        return true;
     return variable->mode == IR_MODE_INPUT && shader->stage > IR_STAGE_VERTEX &&
            shader->stage < IR_STAGE_FRAGMENT;
 }

@@ -20,6 +20,13 @@ ir_path ir_trace(const ir_instr *ref);
 /* A reference to one vector of a variable. */
 ir_value ir_deref_vector(ir_builder *b, ir_variable *variable, uint32_t vector);
 
+/* Whether its invocations form quads, which give derivatives. */
+static inline bool ir_has_neighbors(const ir_shader *shader)
+{
+    return shader->stage == IR_STAGE_FRAGMENT ||
+           shader->properties[IR_PROPERTY_DERIVATIVE_GROUP] != IR_GROUP_NONE;
+}
+
 /* Whether the outermost array of an input or output counts vertices. */
 bool ir_is_per_vertex(const ir_shader *shader, const ir_variable *variable);
 

@@ -58,6 +58,10 @@ static const builtin_type builtin_types[IR_BUILTIN_COUNT] = {
     [IR_BUILTIN_SUBGROUP_GT_MASK] = {IR_I32, 4, false},
     [IR_BUILTIN_SUBGROUP_LE_MASK] = {IR_I32, 4, false},
     [IR_BUILTIN_SUBGROUP_LT_MASK] = {IR_I32, 4, false},
+    [IR_BUILTIN_BARYCENTRIC] = {IR_F32, 3, false},
+    [IR_BUILTIN_LINEAR_BARYCENTRIC] = {IR_F32, 3, false},
+    [IR_BUILTIN_FRAG_SIZE] = {IR_I32, 2, false},
+    [IR_BUILTIN_FULLY_COVERED] = {IR_B1, 1, false},
 };
 
 /* What a type holds, at any depth. */
@@ -170,7 +174,7 @@ static bool is_builtin_in_place(const ir_shader *shader, ir_builtin builtin, ir_
                 (builtin >= IR_BUILTIN_PRIMITIVE_ID && builtin <= IR_BUILTIN_TESS_LEVEL_INNER));
     if (builtin <= IR_BUILTIN_MULTI_TEX_COORD)
         return mode == IR_MODE_INPUT && shader->stage == IR_STAGE_VERTEX;
-    if (builtin >= IR_BUILTIN_FRAG_COLOR)
+    if (builtin >= IR_BUILTIN_FRAG_COLOR && builtin != IR_BUILTIN_PRIMITIVE_SHADING_RATE)
         return mode == IR_MODE_OUTPUT && shader->stage == IR_STAGE_FRAGMENT;
     return mode == IR_MODE_INPUT ? shader->stage != IR_STAGE_VERTEX
                                  : mode == IR_MODE_OUTPUT && shader->stage != IR_STAGE_FRAGMENT;

@@ -117,7 +117,7 @@ static bool is_mask_of(unsigned mask, ir_value value)
 static const char *atomic_fault(const ir_instr *instr)
 {
     const ir_type *type = instr->sources[0].def->ref.type;
-    REQUIRE(instr->immediate <= IR_ATOMIC_COMPARE_SWAP, "has an unknown operation");
+    REQUIRE(instr->immediate < IR_ATOMIC_COUNT, "has an unknown operation");
     REQUIRE(instr->source_count == (instr->immediate == IR_ATOMIC_COMPARE_SWAP ? 3U : 2U),
             "has a comparand if, and only if, it is a compare and swap");
     REQUIRE(instr->lanes == 1 &&
@@ -212,8 +212,12 @@ static const char *texture_fault(const ir_instr *instr)
     ir_texture texture = instr->texture;
     REQUIRE(texture.roles < BIT(IR_ROLE_COUNT) && count_bits(texture.roles) == instr->source_count,
             "must have a source for each role");
-    REQUIRE(texture.detail <= (op == OP_image_atomic ? IR_ATOMIC_COMPARE_SWAP : IR_MAX_LANES - 1),
+    REQUIRE(texture.detail < (op == OP_image_atomic ? (unsigned)IR_ATOMIC_COUNT : IR_MAX_LANES),
             "has an unknown component or operation");
+
+    bool reads_texel = op == OP_sample || op == OP_gather || op == OP_fetch || op == OP_image_load;
+    REQUIRE(!texture.gives_residency || (reads_texel && instr->kind == IR_I32 && instr->lanes == 1),
+            "can give its residency only as one i32, and only if it reads a texel");
 
     bool is_query = op == OP_texture_size || op == OP_texture_levels || op == OP_texture_samples;
     REQUIRE(is_query || texture.shape.dimension == IR_DIM_SUBPASS ||
@@ -249,6 +253,14 @@ static const char *call_fault(const ir_instr *instr)
     return NULL;
 }
 
+static const char *print_fault(const ir_instr *instr)
+{
+    REQUIRE(instr->text, "needs a format");
+    for (uint32_t i = 0; i < instr->source_count; i++)
+        REQUIRE(ir_kind_of(instr->sources[i]) != IR_REF, "cannot print a reference");
+    return NULL;
+}
+
 static const char *edge_fault(const ir_instr *edge)
 {
     const ir_join *join = ir_edge_join(edge);
@@ -281,12 +293,14 @@ static bool has_right_lanes(const ir_instr *instr)
     case OP_cast:
     case OP_vote_all:
     case OP_vote_any:
+    case OP_is_resident:
         return sources[0].lanes == 1 && instr->lanes <= 1;
     case OP_ballot:
         return sources[0].lanes == 1 && instr->lanes == 4;
     case OP_clock:
         return instr->lanes == 2;
     case OP_elect:
+    case OP_is_helper:
     case OP_vote_equal:
         return instr->lanes == 1;
     case OP_shuffle:
@@ -336,6 +350,8 @@ const char *ir_find_fault(const ir_shader *shader, const ir_instr *instr)
         return io_fault(instr);
     case IR_PAYLOAD_TEXTURE:
         return texture_fault(instr);
+    case IR_PAYLOAD_TEXT:
+        return print_fault(instr);
     case IR_PAYLOAD_CALLEE:
         return call_fault(instr);
     case IR_PAYLOAD_IMMEDIATE:

@@ -100,6 +100,8 @@ static bool has_right_result(const ir_instr *instr)
 {
     ir_shape shape = instr->texture.shape;
     unsigned axes = ir_dimension_lanes((ir_dimension)shape.dimension);
+    if (instr->texture.gives_residency)
+        return true;
     switch (instr->op) {
     case OP_texture_size:
         return instr->lanes <= axes - (shape.dimension == IR_DIM_CUBE) + shape.is_array;

@@ -84,6 +84,7 @@ struct target {
     bool takes_raw_ir;  /* at -O0, calls and variables stay as the front end made them */
     bool is_text;       /* it has no binary, and -o writes its listing */
     bool is_for_vulkan; /* GLSL is read by Vulkan's rules, if it can be */
+    bool is_portable;   /* a driver takes it further, so specialisation and extensions stay */
     optimize_style styles[IR_STAGE_COUNT];
 
     /* Whether at -O0 it can take this shader, of GLSL, with its calls and variables. May be null.

@@ -36,6 +36,8 @@ typedef struct glsl_evaluator {
     ir_builder builder; /* over a shader of its own, made on first use */
 } glsl_evaluator;
 
+ir_builder *glsl_evaluator_builder(glsl_evaluator *evaluator, source_loc loc);
+
 /* The lanes of an expression without TRAIT_VARIES. Specialisation constants take their defaults. */
 const uint64_t *glsl_evaluate(glsl_evaluator *evaluator, const glsl_expr *expr);
 

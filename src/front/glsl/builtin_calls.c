@@ -25,7 +25,11 @@ static glsl_feature missing_feature(const glsl_dialect *dialect, const glsl_sign
 
 static bool is_available(const glsl_dialect *dialect, const glsl_signature *row)
 {
-    return (row->stages & BIT(dialect->stage)) && missing_feature(dialect, row) == FEATURE_ALWAYS;
+    bool derives =
+        row->form == FORM_DERIVATIVE || (row->form == FORM_TEXTURE && row->code == OP_texture_lod);
+    bool is_in_stage =
+        derives ? glsl_has_derivatives(dialect) : (row->stages & BIT(dialect->stage)) != 0;
+    return is_in_stage && missing_feature(dialect, row) == FEATURE_ALWAYS;
 }
 
 const glsl_builtin_function *glsl_find_builtin_function(const glsl_dialect *dialect,

@@ -39,17 +39,6 @@ static glsl_operand emit_on_matrices(ir_builder *b, const glsl_overload *overloa
     return result;
 }
 
-static ir_value emit_of_three(ir_builder *b, const glsl_signature *row, const ir_value *x)
-{
-    ir_op op = (ir_op)row->code;
-    ir_value first = ir_binary(b, op, x[0], x[1]);
-    if (row->detail == 0)
-        return ir_binary(b, op, first, x[2]);
-    ir_op opposite = (ir_op)row->detail;
-    return ir_binary(b, opposite, first,
-                     ir_binary(b, op, ir_binary(b, opposite, x[0], x[1]), x[2]));
-}
-
 static ir_value emit_instruction(ir_builder *b, ir_op op, const ir_type *result, const ir_value *x,
                                  uint32_t count, uint32_t immediate)
 {
@@ -59,9 +48,11 @@ static ir_value emit_instruction(ir_builder *b, ir_op op, const ir_type *result,
 }
 
 /* GLSL has the comparand first, and the IR has it last. */
-static ir_value emit_atomic(ir_builder *b, const ir_type *result, ir_atomic atomic,
-                            const ir_value *x)
+static ir_value emit_atomic(ir_builder *b, ir_atomic atomic, ir_value *x)
 {
+    if (!x[1].def) /* a load */
+        x[1] = ir_integer(b, ir_base_kind(x[0].def->ref.type->base), 0);
+    const ir_type *result = ir_kind_type(ir_kind_of(x[1]), 1);
     if (atomic == IR_ATOMIC_COMPARE_SWAP)
         return emit_instruction(b, OP_atomic, result, (ir_value[]){x[0], x[2], x[1]}, 3, atomic);
     return emit_instruction(b, OP_atomic, result, x, 2, atomic);
@@ -76,7 +67,7 @@ static ir_value emit_counter(ir_builder *b, const glsl_overload *overload, ir_va
         x[1] = ir_integer(b, IR_I32, (step == COUNTER_UP) - (step == COUNTER_DOWN));
 
     /* Only a decrement gives the new value. */
-    ir_value before = emit_atomic(b, overload->result, (ir_atomic)overload->signature->code, x);
+    ir_value before = emit_atomic(b, (ir_atomic)overload->signature->code, x);
     return step == COUNTER_DOWN ? ir_binary(b, OP_iadd, before, x[1]) : before;
 }
 
@@ -104,8 +95,20 @@ static ir_value emit_wide(ir_builder *b, const glsl_overload *overload, const ir
 {
     ir_op op = (ir_op)overload->signature->code;
     const ir_type *words = ir_vector_type(IR_UINT, op == OP_ballot ? 4 : 2);
-    ir_value value = emit_instruction(b, op, words, x, overload->parameter_count, 0);
+    ir_value value =
+        emit_instruction(b, op, words, x, overload->parameter_count, overload->signature->detail);
     return math_bitcast(b, ir_lanes(value, 0, 2), ir_base_kind(overload->result->base));
+}
+
+static ir_value emit_barrier(ir_builder *b, const glsl_overload *overload, const ir_value *x)
+{
+    uint32_t numbers[4] = {0};
+    unsigned count = overload->parameter_count;
+    for (unsigned i = 0; i < count; i++)
+        numbers[COUNT_OF(numbers) - count + i] =
+            ir_is_constant(x[i]) ? (uint32_t)ir_constant_bits(x[i], 0) : 0;
+    uint32_t bits = math_barrier_bits(count == 4, numbers[0], numbers[1], numbers[2] | numbers[3]);
+    return bits != 0 ? emit_instruction(b, OP_barrier, &ir_void_type, NULL, 0, bits) : IR_NONE;
 }
 
 static ir_value emit_on_values(ir_builder *b, const glsl_overload *overload, ir_value *x)
@@ -118,18 +121,21 @@ static ir_value emit_on_values(ir_builder *b, const glsl_overload *overload, ir_
     case FORM_BITCAST:
         return math_bitcast(b, x[0], ir_base_kind(result->base));
     case FORM_OF_THREE:
-        return emit_of_three(b, row, x);
+        return math_of_three(b, (ir_op)row->code,
+                             row->detail != 0 ? (ir_op)row->detail : IR_OP_COUNT, x);
     case FORM_NOISE: /* GLSL 4.40 defines it as zero, which drivers had long given. */
         return ir_splat(ir_float(b, IR_F32, 0), result->lanes);
     case FORM_DERIVATIVE:
         return math_derivative(b, (ir_op)row->code, (ir_derivative)row->detail, x[0]);
     case FORM_INSTRUCTION:
         if (row->code == OP_atomic)
-            return emit_atomic(b, result, (ir_atomic)row->detail, x);
+            return emit_atomic(b, (ir_atomic)row->detail, x);
         return emit_instruction(b, (ir_op)row->code, result, x, overload->parameter_count,
                                 row->detail);
     case FORM_STREAM:
         return emit_stream(b, (ir_op)row->code, x[0]);
+    case FORM_BARRIER:
+        return emit_barrier(b, overload, x);
     case FORM_COUNTER:
         return emit_counter(b, overload, x);
     case FORM_REDUCE:

@@ -16,8 +16,8 @@ enum {
     OF_INT = BIT(IR_INT),
     OF_UINT = BIT(IR_UINT),
     OF_WORD = OF_INT | OF_UINT,
-    OF_SIGNED = OF_INT | BIT(IR_INT16) | BIT(IR_INT64),
-    OF_UNSIGNED = OF_UINT | BIT(IR_UINT16) | BIT(IR_UINT64),
+    OF_SIGNED = OF_INT | BIT(IR_INT8) | BIT(IR_INT16) | BIT(IR_INT64),
+    OF_UNSIGNED = OF_UINT | BIT(IR_UINT8) | BIT(IR_UINT16) | BIT(IR_UINT64),
     OF_INTEGER = OF_SIGNED | OF_UNSIGNED,
     OF_LOGICAL = OF_INTEGER | BIT(IR_BOOL),
     OF_ANY = OF_REAL | OF_LOGICAL,
@@ -73,8 +73,9 @@ typedef struct instance {
 static const ir_type *instance_type(const char *letters, instance variables)
 {
     static const uint8_t bases[128] = {
-        ['b'] = IR_BOOL,  ['s'] = IR_INT16,  ['w'] = IR_UINT16, ['i'] = IR_INT,   ['u'] = IR_UINT,
-        ['l'] = IR_INT64, ['q'] = IR_UINT64, ['h'] = IR_HALF,   ['f'] = IR_FLOAT, ['d'] = IR_DOUBLE,
+        ['b'] = IR_BOOL,   ['k'] = IR_INT8, ['y'] = IR_UINT8, ['s'] = IR_INT16,
+        ['w'] = IR_UINT16, ['i'] = IR_INT,  ['u'] = IR_UINT,  ['l'] = IR_INT64,
+        ['q'] = IR_UINT64, ['h'] = IR_HALF, ['f'] = IR_FLOAT, ['d'] = IR_DOUBLE,
     };
     if (letters[0] == '-')
         return &ir_void_type;

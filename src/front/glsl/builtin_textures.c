@@ -3,6 +3,7 @@
 #include "front/glsl/signature.h"
 #include "front/glsl/table.h"
 #include "front/glsl/type_names.h"
+#include "ir/usage.h"
 
 enum {
     ARRAYED = 8,
@@ -31,6 +32,7 @@ enum {
     PROJECTIVE = PLAIN | D1_SHADOW | D2_SHADOW,
     FLAT = PROJECTIVE | ARRAYS | D1_ARRAY_SHADOW, /* these take a level and an offset together */
     DEEP_SHADOWS = D2_ARRAY_SHADOW | CUBE_ARRAY_SHADOW,
+    GRADED = FLAT | CUBES | CUBE_SHADOW | D2_ARRAY_SHADOW,
     MIPMAPPED = FLAT | CUBES | CUBE_SHADOW | DEEP_SHADOWS,
     GATHERED = D2 | D2_ARRAY | RECT,
     GATHERED_SHADOWS = GATHERED << SHADOWED,
@@ -133,8 +135,10 @@ static const ir_type *letter_type(char letter, const ir_type *texture, bool is_w
     case '-':
         return &ir_void_type;
     case 't':
+    case 'R':
         return ir_vector_type((ir_base)shape.texel, shape.is_shadow ? 1 : 4);
     case 'v':
+    case 'r':
         return ir_vector_type((ir_base)shape.texel, 4);
     case 'a':
     case 'm':
@@ -176,7 +180,7 @@ static const ir_type *letter_type(char letter, const ir_type *texture, bool is_w
 
 static bool has_optional(const glsl_dialect *dialect, char letter)
 {
-    return letter == 'b' ? dialect->stage == IR_STAGE_FRAGMENT
+    return letter == 'b' ? glsl_has_derivatives(dialect)
                          : glsl_has(dialect, FEATURE_GATHER_COMPONENTS);
 }
 
@@ -205,6 +209,8 @@ static glsl_overload instantiate(const glsl_dialect *dialect, const glsl_signatu
                            (*letter == 'O' && !glsl_has(dialect, FEATURE_GPU_SHADER5));
         overload.passing[overload.parameter_count] =
             is_constant ? GLSL_PASS_CONSTANT : GLSL_PASS_VALUE;
+        if (*letter == 'r' || *letter == 'R')
+            overload.passing[overload.parameter_count] = GLSL_PASS_OUT;
         overload.parameters[overload.parameter_count++] = type;
     }
     return overload;
@@ -268,6 +274,9 @@ static void unpack_coordinate(ir_value packed, char letter, ir_shape shape, ir_v
 static uint8_t gathered_component(ir_builder *b, ir_value component)
 {
     uint64_t number = ir_is_constant(component) ? ir_constant_bits(component, 0) : 0;
+    if (!ir_is_constant(component))
+        error_at(b->shader->ctx, b->loc,
+                 "the component to gather cannot be a specialisation constant");
     if (number > 3)
         error_at(b->shader->ctx, b->loc, "the component to gather must be from 0 to 3, not %d",
                  (int32_t)number);
@@ -276,13 +285,13 @@ static uint8_t gathered_component(ir_builder *b, ir_value component)
 
 static uint8_t atomic_for(ir_atomic atomic, ir_shape shape)
 {
-    if (shape.texel == IR_UINT && (atomic == IR_ATOMIC_IMIN || atomic == IR_ATOMIC_IMAX))
+    if (!ir_base_is_signed((ir_base)shape.texel) &&
+        (atomic == IR_ATOMIC_IMIN || atomic == IR_ATOMIC_IMAX))
         return atomic == IR_ATOMIC_IMIN ? IR_ATOMIC_UMIN : IR_ATOMIC_UMAX;
     return (uint8_t)atomic;
 }
 
-ir_value glsl_emit_texture(ir_builder *b, const glsl_overload *overload,
-                           const glsl_operand *arguments)
+ir_value glsl_emit_texture(ir_builder *b, const glsl_overload *overload, glsl_operand *arguments)
 {
     static const uint8_t roles[128] = {
         ['G'] = IR_ROLE_COORD,      ['X'] = IR_ROLE_COORD,      ['q'] = IR_ROLE_COORD,
@@ -290,7 +299,7 @@ ir_value glsl_emit_texture(ir_builder *b, const glsl_overload *overload,
         ['b'] = IR_ROLE_BIAS,       ['l'] = IR_ROLE_LOD,        ['L'] = IR_ROLE_LOD,
         ['x'] = IR_ROLE_DDX,        ['y'] = IR_ROLE_DDY,        ['o'] = IR_ROLE_OFFSET,
         ['O'] = IR_ROLE_OFFSET,     ['s'] = IR_ROLE_SAMPLE,     ['v'] = IR_ROLE_DATA,
-        ['a'] = IR_ROLE_DATA,
+        ['a'] = IR_ROLE_DATA,       ['n'] = IR_ROLE_MIN_LOD,
     };
     const glsl_signature *row = overload->signature;
     ir_shape shape = overload->parameters[0]->shape;
@@ -298,6 +307,7 @@ ir_value glsl_emit_texture(ir_builder *b, const glsl_overload *overload,
     ir_value by_role[IR_ROLE_COUNT] = {
         [IR_ROLE_TEXTURE] = arguments[0].parts[0], [IR_ROLE_SAMPLER] = arguments[0].parts[1]};
     const ir_value *offsets = NULL;
+    unsigned texel_position = 0;
 
     const char *letter = row->pattern + 3;
     for (unsigned i = 1; i < overload->parameter_count; i++, letter++) {
@@ -307,18 +317,28 @@ ir_value glsl_emit_texture(ir_builder *b, const glsl_overload *overload,
             unpack_coordinate(arguments[i].parts[0], *letter, shape, by_role);
         else if (*letter == 'Z')
             offsets = arguments[i].parts;
+        else if (overload->passing[i] == GLSL_PASS_OUT)
+            texel_position = i;
         else if (*letter == 'k')
             texture.detail = gathered_component(b, arguments[i].parts[0]);
         else
             by_role[roles[(uint8_t)*letter]] = arguments[i].parts[0];
     }
 
-    /* Only fragments have neighbours to derive a level from. */
-    if (row->code == OP_sample && b->shader->stage != IR_STAGE_FRAGMENT &&
-        !by_role[IR_ROLE_LOD].def && !by_role[IR_ROLE_DDX].def)
+    /* A level is derived from the neighbours, if there are any. */
+    if (row->code == OP_sample && !ir_has_neighbors(b->shader) && !by_role[IR_ROLE_LOD].def &&
+        !by_role[IR_ROLE_DDX].def)
         by_role[IR_ROLE_LOD] = ir_float(b, IR_F32, 0);
     if (shape.dimension == IR_DIM_SUBPASS)
         by_role[IR_ROLE_COORD] = ir_splat(ir_integer(b, IR_I32, 0), 2);
+
+    if (texel_position != 0) {
+        const ir_type *type = overload->parameters[texel_position];
+        ir_value residency = math_residency(b, (ir_op)row->code, texture, by_role);
+        arguments[texel_position].parts[0] = ir_result(ir_emit_texture(
+            b, (ir_op)row->code, ir_base_kind(type->base), type->lanes, texture, by_role));
+        return residency;
+    }
 
     ir_kind kind = ir_base_kind(overload->result->base);
     if (offsets)

@@ -81,6 +81,9 @@ typedef struct glsl_overload {
     bool can_fold;     /* with constant arguments it is a constant expression, and emits nothing */
     bool reads_image;  /* so the image must not be `writeonly` */
     bool writes_image;
+    uint8_t
+        scope; /* these two are of an atomic operation that states them, as SPIR-V numbers them */
+    uint16_t semantics;
 
     /* Built-in variables, by name, whose values go after the arguments: ftransform() reads two. */
     uint8_t implied_count;

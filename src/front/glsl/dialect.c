@@ -170,6 +170,7 @@ void glsl_set_extension(glsl_dialect *dialect, glsl_extension extension, glsl_be
         dialect->is_compatibility = true;
     while (extension != GLSL_NO_EXTENSION) {
         dialect->extensions[extension] = (uint8_t)behavior;
+        dialect->was_enabled[extension] |= behavior != GLSL_DISABLED;
         extension = (glsl_extension)extension_rows[extension - 1].implied;
     }
 }

@@ -33,6 +33,7 @@ typedef struct glsl_dialect {
     bool is_compatibility; /* desktop GLSL before 1.40, or that profile */
     bool is_vulkan;
     uint8_t extensions[GLSL_EXTENSION_COUNT]; /* glsl_behavior */
+    bool was_enabled[GLSL_EXTENSION_COUNT];
 
     /* The latest `#pragma STDGL invariant(all)`, or NO_LOC. */
     source_loc invariant_all;

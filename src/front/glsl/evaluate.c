@@ -2,7 +2,7 @@
  * of it. Arithmetic is built as IR, by a builder that folds every instruction. */
 #include "front/glsl/arithmetic.h"
 
-static ir_builder *folding_builder(glsl_evaluator *evaluator, source_loc loc)
+ir_builder *glsl_evaluator_builder(glsl_evaluator *evaluator, source_loc loc)
 {
     if (!evaluator->builder.shader) {
         ir_shader *shader = ir_new_shader(evaluator->ctx, IR_STAGE_VERTEX);
@@ -55,7 +55,7 @@ static const uint64_t *evaluate_operator(glsl_evaluator *evaluator, const glsl_e
     if (expr->op == TOKEN_EQUAL || expr->op == TOKEN_NOT_EQUAL)
         return &truths[values_are_equal(left_type, left, right) == (expr->op == TOKEN_EQUAL)];
 
-    ir_builder *b = folding_builder(evaluator, expr->loc);
+    ir_builder *b = glsl_evaluator_builder(evaluator, expr->loc);
     glsl_operand x = glsl_constant_operand(b->shader, left_type, left);
     glsl_operand y = glsl_constant_operand(b->shader, right_type, right);
     glsl_operand result = glsl_apply_binary(b, expr->op, left_type, &x, right_type, &y);
@@ -76,10 +76,10 @@ static const uint64_t *evaluate_numeric(glsl_evaluator *evaluator, const glsl_ex
     glsl_operand operands[GLSL_MAX_NUMERIC_OPERANDS];
     for (uint32_t i = 0; i < expr->count; i++) {
         const uint64_t *value = glsl_evaluate(evaluator, expr->operands[i]);
-        ir_shader *shader = folding_builder(evaluator, expr->loc)->shader;
+        ir_shader *shader = glsl_evaluator_builder(evaluator, expr->loc)->shader;
         operands[i] = glsl_constant_operand(shader, expr->operands[i]->type, value);
     }
-    ir_builder *b = folding_builder(evaluator, expr->loc);
+    ir_builder *b = glsl_evaluator_builder(evaluator, expr->loc);
     return flatten(evaluator, expr->type,
                    expr->kind == EXPR_BUILTIN ? glsl_emit_builtin(b, expr->overload, operands)
                                               : glsl_apply(b, expr, operands));

@@ -4,7 +4,7 @@
 #include "front/glsl/type_names.h"
 
 typedef struct keyword_row {
-    char name[14];
+    char name[20];
     uint8_t kind;  /* glsl_token_kind; TOKEN_IDENTIFIER for a reserved word */
     uint8_t value; /* an ir_base, or a boolean */
     uint16_t feature;

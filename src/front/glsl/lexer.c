@@ -191,13 +191,23 @@ static inline const char *scan_operator(const char *at, uint8_t *kind)
     return at + 2 + assigns;
 }
 
-/* Strings matter only to #include and #line. */
+static bool is_escaped(const char *quote)
+{
+    const char *first = quote;
+    while (first[-1] == '\\')
+        first--;
+    return (quote - first) % 2 != 0;
+}
+
+/* Strings matter only to #include, #line and debugPrintfEXT(). */
 static const char *scan_stray(const char *start, uint8_t *kind)
 {
     const char *at = start + 1;
     *kind = LEXEME_STRAY;
     if (*start == '"') {
         const char *close = at + strcspn(at, "\"\r\n");
+        while (*close == '"' && is_escaped(close))
+            close += 1 + strcspn(close + 1, "\"\r\n");
         if (*close == '"') {
             *kind = LEXEME_STRING;
             return close + 1;

@@ -35,6 +35,8 @@ static void classify(glsl_preprocessor *pp, pp_lexeme lexeme)
     pp->has_seen_code = true;
     if (lexeme.kind == LEXEME_NUMBER)
         pp_convert_literal(pp->dialect, word, lexeme.loc, &word->token);
+    else if (lexeme.kind == LEXEME_STRING)
+        word->token = (glsl_token){.kind = TOKEN_LITERAL, .base = IR_VOID, .name = lexeme.word};
     else
         pp_classify_name(pp, lexeme);
 }
@@ -49,6 +51,12 @@ static void report_stray(glsl_preprocessor *pp, pp_lexeme lexeme)
     error_at(pp->ctx, lexeme.loc, "%s is not allowed in GLSL%s", pp_describe(pp, lexeme), hint);
 }
 
+static bool is_stray(const glsl_preprocessor *pp, pp_lexeme lexeme)
+{
+    return lexeme.kind > LEXEME_NUMBER &&
+           (lexeme.kind != LEXEME_STRING || !glsl_has(pp->dialect, FEATURE_PRINT));
+}
+
 /* Macros, directives and the ends of files. */
 static pp_lexeme resolve(glsl_preprocessor *pp, pp_lexeme lexeme)
 {
@@ -58,7 +66,7 @@ static pp_lexeme resolve(glsl_preprocessor *pp, pp_lexeme lexeme)
     } else if (lexeme.kind == TOKEN_END) {
         lexeme = pp_next_written(pp);
     }
-    for (lexeme = pp_expand(pp, lexeme); lexeme.kind > LEXEME_NUMBER; lexeme = pp_next_expanded(pp))
+    for (lexeme = pp_expand(pp, lexeme); is_stray(pp, lexeme); lexeme = pp_next_expanded(pp))
         report_stray(pp, lexeme);
     return lexeme;
 }

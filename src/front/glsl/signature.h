@@ -36,10 +36,11 @@ typedef enum glsl_form {
     FORM_DERIVATIVE,  /* as for math_derivative() */
     FORM_INSTRUCTION, /* an opcode and its immediate */
     FORM_STREAM,      /* an opcode */
+    FORM_BARRIER,     /* its arguments are scopes and semantics */
     FORM_COUNTER,     /* an ir_atomic; a counter_step */
     FORM_SUBGROUP,    /* a math_function that also takes an implied argument; any fixed operand */
     FORM_REDUCE,      /* the opcode that combines; reduce or a scan */
-    FORM_WIDE,        /* an opcode whose first two lanes are the result */
+    FORM_WIDE,        /* an opcode whose first two lanes are the result; its immediate */
     FORM_TEXTURE,     /* an opcode; an ir_atomic */
 } glsl_form;
 
@@ -68,6 +69,12 @@ struct glsl_builtin_function {
     glsl_signature first;
 };
 
+static inline bool glsl_has_derivatives(const glsl_dialect *dialect)
+{
+    return dialect->stage == IR_STAGE_FRAGMENT ||
+           (dialect->stage == IR_STAGE_COMPUTE && glsl_has(dialect, FEATURE_COMPUTE_DERIVATIVES));
+}
+
 /* builtin_functions.c and builtin_textures.c: the first row of that name, or null. */
 const glsl_signature *glsl_find_function_rows(const char *name);
 const glsl_signature *glsl_find_texture_rows(const char *name);
@@ -92,8 +99,7 @@ void glsl_list_function(const glsl_dialect *dialect, const glsl_signature *row,
 void glsl_list_texture(const glsl_dialect *dialect, const glsl_signature *row,
                        const ir_type *texture, glsl_overload_list *list);
 
-ir_value glsl_emit_texture(ir_builder *b, const glsl_overload *overload,
-                           const glsl_operand *arguments);
+ir_value glsl_emit_texture(ir_builder *b, const glsl_overload *overload, glsl_operand *arguments);
 
 /* A note that a built-in needs a feature or, with FEATURE_ALWAYS, another stage. */
 void glsl_note_missing(const glsl_dialect *dialect, const char *name, glsl_feature feature,

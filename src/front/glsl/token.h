@@ -23,7 +23,7 @@
 #define GLSL_KEYWORDS(X) \
     X(BREAK, "break") X(CASE, "case") X(CONTINUE, "continue") X(DEFAULT, "default") \
     X(DISCARD, "discard") X(DEMOTE, "demote") X(DO, "do") X(ELSE, "else") X(FOR, "for") \
-    X(IF, "if") X(RETURN, "return") X(SWITCH, "switch") X(WHILE, "while") \
+    X(IF, "if") X(RETURN, "return") X(SWITCH, "switch") X(WHILE, "while") X(PRINT, "debugPrintfEXT") \
     X(STRUCT, "struct") X(PRECISION, "precision") \
     /* Qualifiers, from TOKEN_FIRST_QUALIFIER to TOKEN_LAST_QUALIFIER. */ \
     X(CONST, "const") X(ATTRIBUTE, "attribute") X(VARYING, "varying") X(UNIFORM, "uniform") \
@@ -34,12 +34,12 @@
     X(LOWP, "lowp") X(MEDIUMP, "mediump") X(HIGHP, "highp") \
     X(COHERENT, "coherent") X(VOLATILE, "volatile") X(RESTRICT, "restrict") \
     X(READONLY, "readonly") X(WRITEONLY, "writeonly") \
-    X(NONUNIFORM, "nonuniformEXT") X(SUBROUTINE, "subroutine")
+    X(PER_VERTEX, "pervertexEXT") X(NONUNIFORM, "nonuniformEXT") X(SUBROUTINE, "subroutine")
 
 typedef enum glsl_token_kind {
     TOKEN_END,
     TOKEN_IDENTIFIER,
-    TOKEN_LITERAL, /* `true` and `false` too */
+    TOKEN_LITERAL, /* `true` and `false` too; if its base is void, a string with a name */
     TOKEN_TYPE,    /* the name of a built-in type, `void` too */
 #define X(name, text) TOKEN_##name,
     GLSL_PUNCTUATORS(X)

@@ -36,8 +36,9 @@ struct glsl_variable {
     bool has_initializer; /* which does not count as a write */
     bool has_open_length; /* an unsized array that stays so */
     ir_qualifiers qualifiers;
-    const uint64_t *value;     /* of a constant; the initial one of a global or uniform; or null */
-    glsl_function *subroutine; /* the type of a subroutine uniform */
+    const uint64_t *value; /* of a constant; the initial one of a global or uniform; or null */
+    const glsl_operand *derivation; /* of a specialised value: see parse/formula.c */
+    glsl_function *subroutine;      /* the type of a subroutine uniform */
 
     uint32_t uses;
     uint32_t overwrites;      /* the uses that do not read it */
@@ -69,6 +70,7 @@ typedef enum glsl_expr_kind {
     EXPR_CALL,
     EXPR_SUBROUTINE, /* a call whose last operand is the uniform that chooses the function */
     EXPR_BUILTIN,    /* the overload's implied arguments come last */
+    EXPR_PRINT,
 } glsl_expr_kind;
 
 /* An expression has the traits of all its operands. */
@@ -105,6 +107,7 @@ struct glsl_expr {
         const glsl_expr *outer; /* the binary expression of which this one is the left operand */
         glsl_function *function;
         const glsl_overload *overload;
+        const char *format;
     };
     glsl_expr *operands[];
 };
@@ -127,6 +130,7 @@ typedef enum glsl_statement_kind {
 struct glsl_statement {
     uint8_t kind;      /* glsl_statement_kind */
     bool has_continue; /* of a switch */
+    uint8_t hint;      /* ir_hint */
     source_loc loc;
     glsl_statement *next;
     glsl_expr *expr; /* the condition, selector or value; may be null */
@@ -213,12 +217,12 @@ static inline bool glsl_is_unsized(const ir_type *type)
 
 static inline bool glsl_is_integer(ir_base base)
 {
-    return base >= IR_INT16 && base <= IR_UINT64;
+    return base >= IR_INT8 && base <= IR_UINT64;
 }
 
 static inline bool glsl_is_unsigned(ir_base base)
 {
-    return base == IR_UINT16 || base == IR_UINT || base == IR_UINT64;
+    return base == IR_UINT8 || base == IR_UINT16 || base == IR_UINT || base == IR_UINT64;
 }
 
 static inline bool glsl_is_float(ir_base base)
@@ -229,8 +233,8 @@ static inline bool glsl_is_float(ir_base base)
 /* Whether an input or output has an outer array with an element for each vertex. */
 static inline bool glsl_is_arrayed(ir_stage stage, ir_mode mode, uint32_t flags)
 {
-    if (flags & IR_PATCH)
-        return false;
+    if (flags & (IR_PATCH | IR_PER_VERTEX))
+        return (flags & IR_PER_VERTEX) != 0;
     if (mode == IR_MODE_OUTPUT)
         return stage == IR_STAGE_TESS_CONTROL;
     return mode == IR_MODE_INPUT && stage > IR_STAGE_VERTEX && stage < IR_STAGE_FRAGMENT;
@@ -249,6 +253,8 @@ static inline uint32_t glsl_arrayed_length(const glsl_dialect *dialect, ir_mode 
     };
     if (mode == IR_MODE_OUTPUT)
         return properties[IR_PROPERTY_OUTPUT_VERTICES];
+    if (dialect->stage == IR_STAGE_FRAGMENT)
+        return vertices[IR_PRIMITIVE_TRIANGLES];
     if (dialect->stage == IR_STAGE_GEOMETRY)
         return vertices[properties[IR_PROPERTY_INPUT_PRIMITIVE]];
     return (uint32_t)glsl_limit_value(dialect, GLSL_MaxPatchVertices);

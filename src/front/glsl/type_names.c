@@ -25,10 +25,10 @@ static glsl_feature first_missing(const glsl_dialect *dialect, const glsl_featur
 glsl_feature glsl_missing_for_base(const glsl_dialect *dialect, ir_base base)
 {
     static const glsl_feature needs[IR_NUMERIC_BASE_COUNT] = {
-        [IR_BOOL] = FEATURE_ALWAYS,    [IR_INT16] = FEATURE_INT16,   [IR_UINT16] = FEATURE_INT16,
-        [IR_INT] = FEATURE_ALWAYS,     [IR_UINT] = FEATURE_UNSIGNED, [IR_INT64] = FEATURE_INT64,
-        [IR_UINT64] = FEATURE_INT64,   [IR_HALF] = FEATURE_FLOAT16,  [IR_FLOAT] = FEATURE_ALWAYS,
-        [IR_DOUBLE] = FEATURE_DOUBLES,
+        [IR_BOOL] = FEATURE_ALWAYS,   [IR_INT8] = FEATURE_INT8,    [IR_UINT8] = FEATURE_INT8,
+        [IR_INT16] = FEATURE_INT16,   [IR_UINT16] = FEATURE_INT16, [IR_INT] = FEATURE_ALWAYS,
+        [IR_UINT] = FEATURE_UNSIGNED, [IR_INT64] = FEATURE_INT64,  [IR_UINT64] = FEATURE_INT64,
+        [IR_HALF] = FEATURE_FLOAT16,  [IR_FLOAT] = FEATURE_ALWAYS, [IR_DOUBLE] = FEATURE_DOUBLES,
     };
     return first_missing(dialect, &needs[base], 1);
 }
@@ -181,6 +181,7 @@ typedef struct prefix_row {
 
 /* Longer ones come first, and the last one always fits. */
 static const prefix_row prefixes[] = {
+    {"i8", IR_INT8, FEATURE_ALWAYS},      {"u8", IR_UINT8, FEATURE_ALWAYS},
     {"i16", IR_INT16, FEATURE_ALWAYS},    {"i32", IR_INT, FEATURE_SIZED_32},
     {"i64", IR_INT64, FEATURE_ALWAYS},    {"u16", IR_UINT16, FEATURE_ALWAYS},
     {"u32", IR_UINT, FEATURE_SIZED_32},   {"u64", IR_UINT64, FEATURE_ALWAYS},
@@ -237,8 +238,14 @@ bool glsl_read_type_name(const glsl_dialect *dialect, const char *name, glsl_typ
 
     bool is_texel = prefix->feature == FEATURE_ALWAYS &&
                     (prefix->base == IR_FLOAT || prefix->base == IR_INT || prefix->base == IR_UINT);
-    if (!is_texel || !read_opaque(name, type))
+    bool is_wide =
+        (prefix->base == IR_INT64 || prefix->base == IR_UINT64) && strncmp(name, "image", 5) == 0;
+    if (!(is_texel || is_wide) || !read_opaque(name, type))
         return false;
+    if (is_wide) {
+        type->missing = first_missing(dialect, &(glsl_feature){FEATURE_INT64_IMAGES}, 1);
+        return true;
+    }
     type->missing = glsl_missing_for_opaque(dialect, type->base, type->shape);
     type->is_reserved = is_reserved_opaque(dialect, type->base, type->shape);
     return true;

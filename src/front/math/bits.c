@@ -150,20 +150,30 @@ static ir_value join_pairs(ir_builder *b, ir_value halves)
     if (ir_kind_of(halves) == IR_I32)
         return ir_arithmetic(b, OP_pack_64, IR_I64, (ir_value[]){low, high});
 
-    high = ir_convert(b, OP_u2u, IR_I32, high);
-    high = ir_binary(b, OP_ishl, high, word(b, 16));
-    return ir_binary(b, OP_ior, ir_convert(b, OP_u2u, IR_I32, low), high);
+    ir_kind wide = (ir_kind)(ir_kind_of(halves) + 1);
+    high = ir_convert(b, OP_u2u, wide, high);
+    high = ir_binary(b, OP_ishl, high, word(b, ir_kind_bits(ir_kind_of(halves))));
+    return ir_binary(b, OP_ior, ir_convert(b, OP_u2u, wide, low), high);
 }
 
 static ir_value split_pairs(ir_builder *b, ir_value wholes)
 {
-    bool is_64 = ir_kind_of(wholes) == IR_I64;
-    ir_value low = ir_convert(b, OP_u2u, is_64 ? IR_I32 : IR_I16, wholes);
-    ir_value high = is_64
+    ir_kind half = (ir_kind)(ir_kind_of(wholes) - 1);
+    ir_value low = ir_convert(b, OP_u2u, half, wholes);
+    ir_value high = half == IR_I32
                         ? ir_unary(b, OP_high_32, wholes)
-                        : ir_convert(b, OP_u2u, IR_I16, ir_binary(b, OP_ushr, wholes, word(b, 16)));
+                        : ir_convert(b, OP_u2u, half,
+                                     ir_binary(b, OP_ushr, wholes, word(b, ir_kind_bits(half))));
     ir_value lanes[] = {ir_lane(low, 0), ir_lane(high, 0), ir_lane(low, 1), ir_lane(high, 1)};
     return ir_vec(b, lanes, 2U * wholes.lanes);
+}
+
+/* Between bytes and words there is no stop at 16 bits, which a device may lack. */
+static ir_value cast_bytes(ir_builder *b, ir_value value)
+{
+    if (ir_kind_of(value) == IR_I8)
+        return join_fields(b, ir_convert(b, OP_u2u, IR_I32, value));
+    return ir_convert(b, OP_u2u, IR_I8, ir_binary(b, OP_ushr, value, field_offsets(b, 4)));
 }
 
 ir_value math_bitcast(ir_builder *b, ir_value value, ir_kind kind)
@@ -173,6 +183,8 @@ ir_value math_bitcast(ir_builder *b, ir_value value, ir_kind kind)
         return value;
     if (ir_kind_is_float(from))
         value = ir_convert(b, OP_as_integer, (ir_kind)(from - IR_F16 + IR_I16), value);
+    if ((from == IR_I8 && ir_kind_bits(kind) == 32) || (ir_kind_bits(from) == 32 && kind == IR_I8))
+        value = cast_bytes(b, value);
     while (ir_kind_bits(ir_kind_of(value)) < ir_kind_bits(kind))
         value = join_pairs(b, value);
     while (ir_kind_bits(ir_kind_of(value)) > ir_kind_bits(kind))

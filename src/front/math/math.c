@@ -12,6 +12,15 @@ ir_value math_apply(ir_builder *b, math_function function, ir_value *arguments)
     return expansions[function - MATH_LAST_OPCODE - 1](b, arguments);
 }
 
+ir_value math_of_three(ir_builder *b, ir_op op, ir_op opposite, const ir_value *x)
+{
+    ir_value first = ir_binary(b, op, x[0], x[1]);
+    if (opposite == IR_OP_COUNT)
+        return ir_binary(b, op, first, x[2]);
+    return ir_binary(b, opposite, first,
+                     ir_binary(b, op, ir_binary(b, opposite, x[0], x[1]), x[2]));
+}
+
 ir_value math_derivative(ir_builder *b, ir_op op, ir_derivative control, ir_value value)
 {
     if (ir_is_constant(value))
@@ -36,4 +45,11 @@ ir_value math_gather_offsets(ir_builder *b, ir_kind kind, ir_texture texture,
         texels[i] = ir_lane(ir_result(ir_emit_texture(b, OP_gather, kind, 4, texture, by_role)), 3);
     }
     return ir_vec(b, texels, 4);
+}
+
+ir_value math_residency(ir_builder *b, ir_op op, ir_texture texture,
+                        const ir_value by_role[IR_ROLE_COUNT])
+{
+    texture.gives_residency = true;
+    return ir_result(ir_emit_texture(b, op, IR_I32, 1, texture, by_role));
 }

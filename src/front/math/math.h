@@ -28,7 +28,7 @@
     X(ballot_lsb) \
     X(ballot_msb)       /* ballot, subgroup size */ \
     X(shuffle_xor)      /* value, mask, id */ \
-    X(shuffle_up) X(shuffle_down) X(quad_broadcast)
+    X(shuffle_up) X(shuffle_down) X(quad_broadcast) X(quad_swap)
 
 /* The numbers below these are LANEWISE opcodes, which stand for themselves. */
 typedef enum math_function {
@@ -46,12 +46,27 @@ ir_value math_apply(ir_builder *b, math_function function, ir_value *arguments);
 /* The same bits as lanes of another kind, the lowest first. The sizes must agree. */
 ir_value math_bitcast(ir_builder *b, ir_value value, ir_kind kind);
 
+/* The least or greatest of three, by `op`; or, unless `opposite` is IR_OP_COUNT, the middle one. */
+ir_value math_of_three(ir_builder *b, ir_op op, ir_op opposite, const ir_value *x);
+
 /* ddx, ddy, or with IR_OP_COUNT the sum of their magnitudes. */
 ir_value math_derivative(ir_builder *b, ir_op op, ir_derivative control, ir_value value);
 
 /* Four gathers, each with one of the offsets. `by_role` has the other sources. */
 ir_value math_gather_offsets(ir_builder *b, ir_kind kind, ir_texture texture,
                              ir_value by_role[IR_ROLE_COUNT], const ir_value offsets[4]);
+
+/* The IR_BARRIER_ bits for scopes and memory semantics as SPIR-V numbers them, which GLSL does too.
+ * They are 0 if nothing is asked for. */
+uint32_t math_barrier_bits(bool waits, uint32_t waiting_scope, uint32_t memory_scope,
+                           uint32_t semantics);
+
+/* The barrier, if any, that gives an atomic operation its semantics: before it, or after. */
+void math_order_atomic(ir_builder *b, uint32_t scope, uint32_t semantics, bool is_after);
+
+/* Whether the texels of a lookup are resident, as a code. The lookup itself should come next. */
+ir_value math_residency(ir_builder *b, ir_op op, ir_texture texture,
+                        const ir_value by_role[IR_ROLE_COUNT]);
 
 typedef struct math_matrix {
     ir_value columns[4];

@@ -82,7 +82,23 @@ ir_value math_expand_shuffle_down(ir_builder *b, ir_value *x)
     return shuffle(b, x[0], ir_binary(b, OP_iadd, x[2], x[1]));
 }
 
-ir_value math_expand_quad_broadcast(ir_builder *b, ir_value *x)
+static ir_value read_in_quad(ir_builder *b, const ir_value *x)
 {
     return shuffle(b, x[0], ir_binary(b, OP_ior, ir_binary(b, OP_iand, x[2], word(b, ~3)), x[1]));
+}
+
+ir_value math_expand_quad_broadcast(ir_builder *b, ir_value *x)
+{
+    ir_value result = read_in_quad(b, x);
+    if (ir_is_constant(x[1]))
+        result.def->immediate = IR_PATTERN_QUAD_0 + (ir_constant_bits(x[1], 0) & 3);
+    return result;
+}
+
+/* The mask is a constant from 1 to 3. */
+ir_value math_expand_quad_swap(ir_builder *b, ir_value *x)
+{
+    ir_value result = math_expand_shuffle_xor(b, x);
+    result.def->immediate = (uint32_t)ir_constant_bits(x[1], 0);
+    return result;
 }

@@ -246,8 +246,32 @@ static void read_product(spirv_reader *r)
     }
 }
 
+/* An operand of an integer dot product: a vector, or four bytes in a word. */
+static ir_value dot_operand(spirv_reader *r, uint32_t position, bool is_signed, ir_kind kind)
+{
+    static const uint64_t offsets[] = {0, 8, 16, 24};
+    ir_value x = spirv_operand(r, position, 'i', 0);
+    if (x.lanes == 1)
+        x = ir_ternary(&r->b, is_signed ? OP_ibit_extract : OP_ubit_extract, x,
+                       ir_constant(r->shader, IR_I32, 4, offsets), ir_integer(&r->b, IR_I32, 8));
+    return convert(r, is_signed ? OP_i2i : OP_u2u, kind, x);
+}
+
+static void read_integer_dot(spirv_reader *r)
+{
+    ir_kind kind = ir_base_kind(spirv_result_type(r)->base);
+    ir_value x = dot_operand(r, 3, r->op != SpvOpUDot, kind);
+    ir_value y = dot_operand(r, 4, r->op == SpvOpSDot, kind);
+    spirv_require(r, x.lanes == y.lanes, "a vector has the wrong number of lanes");
+    spirv_define(r, ir_reduce_lanes(&r->b, OP_iadd, ir_binary(&r->b, OP_imul, x, y)));
+}
+
 bool spirv_read_arithmetic(spirv_reader *r)
 {
+    if (r->op >= SpvOpSDot && r->op <= SpvOpSUDot) {
+        read_integer_dot(r);
+        return true;
+    }
     if (r->op == SpvOpTranspose ||
         (r->op >= SpvOpMatrixTimesScalar && r->op <= SpvOpOuterProduct)) {
         spirv_result_type(r);

@@ -46,6 +46,17 @@ static const spirv_built_in built_ins[] = {
     {SpvBuiltInDrawIndex, IR_BUILTIN_DRAW_ID, IR_I32, 1, "gl_DrawID"},
     {SpvBuiltInViewIndex, IR_BUILTIN_VIEW_INDEX, IR_I32, 1, "gl_ViewIndex"},
     {SpvBuiltInFragStencilRefEXT, IR_BUILTIN_FRAG_STENCIL, IR_I32, 1, "gl_FragStencilRefARB"},
+    {SpvBuiltInBaryCoordKHR, IR_BUILTIN_BARYCENTRIC, IR_F32, 3, "gl_BaryCoordEXT"},
+    {SpvBuiltInBaryCoordNoPerspKHR, IR_BUILTIN_LINEAR_BARYCENTRIC, IR_F32, 3,
+     "gl_BaryCoordNoPerspEXT"},
+    {SpvBuiltInShadingRateKHR, IR_BUILTIN_SHADING_RATE, IR_I32, 1, "gl_ShadingRateEXT"},
+    {SpvBuiltInPrimitiveShadingRateKHR, IR_BUILTIN_PRIMITIVE_SHADING_RATE, IR_I32, 1,
+     "gl_PrimitiveShadingRateEXT"},
+    {SpvBuiltInFragSizeEXT, IR_BUILTIN_FRAG_SIZE, IR_I32, 2, "gl_FragSizeEXT"},
+    {SpvBuiltInFragInvocationCountEXT, IR_BUILTIN_FRAG_INVOCATION_COUNT, IR_I32, 1,
+     "gl_FragInvocationCountEXT"},
+    {SpvBuiltInFullyCoveredEXT, IR_BUILTIN_FULLY_COVERED, IR_B1, 1, "gl_FragFullyCoveredNV"},
+    {SpvBuiltInDeviceIndex, IR_BUILTIN_DEVICE_INDEX, IR_I32, 1, "gl_DeviceIndex"},
 };
 
 const spirv_built_in *spirv_find_built_in(const spirv_reader *r, uint32_t number)

@@ -164,6 +164,7 @@ bool spirv_read_composite(spirv_reader *r)
         return true;
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
+    case SpvOpExpectKHR:
         read_copy(r);
         return true;
     default:

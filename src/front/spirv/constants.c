@@ -1,5 +1,5 @@
-/* Constants. Those of specialisation get their final values here, so that what depends on them,
- * the lengths of arrays included, folds as it is read. */
+/* Constants. One of specialisation either gets its final value here, so that what depends on it
+ * folds as it is read, or is loaded from a variable in the function without a name. */
 #include "base/number.h"
 #include "front/spirv/reader.h"
 
@@ -46,8 +46,9 @@ static bool parse_value(const char *text, ir_kind kind, uint64_t *bits)
     return true;
 }
 
-static uint64_t specialize(spirv_reader *r, const ir_type *type, uint64_t bits)
+static ir_value specialize(spirv_reader *r, const ir_type *type, uint64_t bits)
 {
+    bool is_kept = r->keeps_specialization;
     const spirv_decoration *number = spirv_find_decoration(spirv_id_at(r, 2), SpvDecorationSpecId);
     for (uint32_t i = 0; number && i < r->options->specializations.count; i++) {
         const spirv_specialization *given = &r->options->specializations.items[i];
@@ -55,8 +56,18 @@ static uint64_t specialize(spirv_reader *r, const ir_type *type, uint64_t bits)
             !parse_value(given->value, ir_base_kind(type->base), &bits))
             spirv_fail(r, "the specialisation constant %u is of type '%s', and cannot be '%s'",
                        given->id, type->name, given->value);
+        is_kept &= given->id != number->value;
     }
-    return bits;
+    if (!number || !is_kept)
+        return ir_constant(r->shader, ir_base_kind(type->base), 1, &bits);
+
+    const char *name = spirv_id_at(r, 2)->name;
+    ir_variable *variable =
+        ir_add_variable(r->shader, IR_MODE_SPECIALIZATION, type, name ? name : "constant");
+    variable->loc = r->b.loc;
+    variable->initializer = arena_copy(r->memory, &bits, sizeof bits);
+    ir_set_layout(&variable->qualifiers, IR_LAYOUT_CONSTANT_ID, number->value);
+    return ir_load(&r->b, ir_variable_ref(variable));
 }
 
 static void read_scalar(spirv_reader *r)
@@ -71,8 +82,7 @@ static void read_scalar(spirv_reader *r)
         if (ir_kind_bits(kind) == 64)
             bits |= (uint64_t)spirv_word(r, 4) << 32;
     }
-    bits = specialize(r, type, bits);
-    spirv_define(r, ir_constant(r->shader, kind, 1, &bits));
+    spirv_define(r, specialize(r, type, bits));
 }
 
 static void fill_with_zeros(spirv_reader *r, const ir_type *type, ir_value *parts)
@@ -107,7 +117,7 @@ static void read_operation(spirv_reader *r)
     r->words = words;
     if (!spirv_read_arithmetic(r) && !spirv_read_composite(r))
         spirv_fail(r, "an operation of opcode %u is not supported in a constant", r->op);
-    spirv_require(r, r->b.function->begin.next->op == OP_end,
+    spirv_require(r, r->keeps_specialization || r->b.function->begin.next->op == OP_end,
                   "a constant's operation is not constant");
 }
 
@@ -122,8 +132,7 @@ static void read_composite(spirv_reader *r)
         r->shader->stage == IR_STAGE_COMPUTE) {
         ir_value size = spirv_operand(r, 2, 'i', 3);
         for (unsigned i = 0; i < 3; i++)
-            r->shader->properties[IR_PROPERTY_LOCAL_SIZE_X + i] =
-                (uint32_t)ir_constant_bits(size, i);
+            spirv_take_local_size(r, i, ir_lane(size, i));
     }
 }
 
@@ -135,6 +144,8 @@ bool spirv_read_constant(spirv_reader *r)
     }
     if (r->b.function->name)
         return false;
+    if (r->op >= SpvOpSpecConstantTrue && r->op <= SpvOpSpecConstantOp)
+        spirv_id_at(r, 2)->is_specialization = true;
 
     switch (r->op) {
     case SpvOpConstantTrue:

@@ -105,6 +105,8 @@ void spirv_qualify(spirv_reader *r, const spirv_decoration *decoration, ir_quali
         spirv_require(r, decoration->value <= INT32_MAX, "a decoration's number is out of range");
         ir_set_layout(qualifiers, (ir_layout)lowest_bit(layouts[kind]), decoration->value);
     }
+    if (kind == SpvDecorationPerVertexKHR)
+        qualifiers->flags |= IR_PER_VERTEX;
     if (kind == SpvDecorationRelaxedPrecision)
         qualifiers->precision = IR_PRECISION_MEDIUM;
     if (kind == SpvDecorationBuiltIn)
@@ -126,6 +128,15 @@ static const struct {
     {SpvExecutionModePixelCenterInteger, IR_PROPERTY_PIXEL_CENTER_INTEGER, 1},
     {SpvExecutionModeOriginUpperLeft, IR_PROPERTY_ORIGIN_UPPER_LEFT, 1},
     {SpvExecutionModeEarlyFragmentTests, IR_PROPERTY_EARLY_FRAGMENT_TESTS, 1},
+    {SpvExecutionModePostDepthCoverage, IR_PROPERTY_POST_DEPTH_COVERAGE, 1},
+    {SpvExecutionModePixelInterlockOrderedEXT, IR_PROPERTY_INTERLOCK, IR_INTERLOCK_PIXEL_ORDERED},
+    {SpvExecutionModePixelInterlockUnorderedEXT, IR_PROPERTY_INTERLOCK,
+     IR_INTERLOCK_PIXEL_UNORDERED},
+    {SpvExecutionModeSampleInterlockOrderedEXT, IR_PROPERTY_INTERLOCK, IR_INTERLOCK_SAMPLE_ORDERED},
+    {SpvExecutionModeSampleInterlockUnorderedEXT, IR_PROPERTY_INTERLOCK,
+     IR_INTERLOCK_SAMPLE_UNORDERED},
+    {SpvExecutionModeDerivativeGroupQuadsNV, IR_PROPERTY_DERIVATIVE_GROUP, IR_GROUP_QUADS},
+    {SpvExecutionModeDerivativeGroupLinearNV, IR_PROPERTY_DERIVATIVE_GROUP, IR_GROUP_LINEAR},
     {SpvExecutionModeDepthGreater, IR_PROPERTY_DEPTH_LAYOUT, IR_DEPTH_GREATER},
     {SpvExecutionModeDepthLess, IR_PROPERTY_DEPTH_LAYOUT, IR_DEPTH_LESS},
     {SpvExecutionModeDepthUnchanged, IR_PROPERTY_DEPTH_LAYOUT, IR_DEPTH_UNCHANGED},
@@ -144,6 +155,16 @@ static const struct {
      IR_PRIMITIVE_TRIANGLE_STRIP},
 };
 
+void spirv_take_local_size(spirv_reader *r, unsigned axis, ir_value size)
+{
+    const ir_formula *formula = spirv_formula(r, size);
+    r->shader->properties[IR_PROPERTY_LOCAL_SIZE_X + axis] = (uint32_t)formula->bits;
+    if (formula->op == OP_load)
+        r->shader->properties[IR_PROPERTY_LOCAL_SIZE_X_ID + axis] = formula->constant_id + 1;
+    else if (formula->op != OP_constant)
+        r->defaults_needed = r->b.loc;
+}
+
 void spirv_read_execution_mode(spirv_reader *r)
 {
     uint32_t *properties = r->shader->properties;
@@ -159,7 +180,10 @@ void spirv_read_execution_mode(spirv_reader *r)
     bool gives_size = mode == SpvExecutionModeLocalSize || mode == SpvExecutionModeLocalSizeId;
     if (!gives_size || properties[IR_PROPERTY_LOCAL_SIZE_X] != 0)
         return;
-    for (uint32_t i = 0; i < 3; i++)
-        properties[IR_PROPERTY_LOCAL_SIZE_X + i] =
-            mode == SpvExecutionModeLocalSize ? spirv_word(r, 3 + i) : spirv_constant(r, 3 + i);
+    for (uint32_t i = 0; i < 3; i++) {
+        if (mode == SpvExecutionModeLocalSize)
+            properties[IR_PROPERTY_LOCAL_SIZE_X + i] = spirv_word(r, 3 + i);
+        else
+            spirv_take_local_size(r, i, spirv_index(r, 3 + i));
+    }
 }

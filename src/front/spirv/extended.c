@@ -1,4 +1,4 @@
-/* The extended instruction set GLSL.std.450. */
+/* The extended instruction sets, GLSL.std.450 above all. */
 #include "front/spirv/reader.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -148,16 +148,56 @@ static void read_double_packing(spirv_reader *r, bool packs)
     spirv_define(r, math_bitcast(&r->b, x, packs ? IR_F64 : IR_I32));
 }
 
+static void read_print(spirv_reader *r)
+{
+    const spirv_id *format = spirv_id_at(r, FIRST_OPERAND);
+    spirv_require(r, format->kind == ID_STRING, "a format is no OpString");
+    const uint32_t *string = r->module->words + format->offset;
+    size_t length = ((*string >> SpvWordCountShift) - 2) * sizeof *string;
+    char *text = ARENA_ARRAY(r->memory, char, length + 1);
+    for (size_t i = 0; i < length; i++)
+        text[i] = (char)(string[2 + i / 4] >> 8 * (i % 4));
+
+    uint32_t count = r->count - FIRST_OPERAND - 1;
+    ir_value *values = ARENA_ARRAY(r->memory, ir_value, count);
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = spirv_value(r, FIRST_OPERAND + 1 + i);
+    ir_emit(&r->b, OP_print, IR_NO_VALUE, 0, values, count)->text = text;
+    r->shader->properties[IR_PROPERTY_IS_EXTENDED] = 1;
+}
+
+/* From 1: the least of three, the greatest and the middle one, each for floats, unsigned integers
+ * and signed ones. */
+static void read_trinary(spirv_reader *r, uint32_t number)
+{
+    static const uint8_t ops[][2] = {{OP_fmin, OP_fmax}, {OP_umin, OP_umax}, {OP_imin, OP_imax}};
+    spirv_require(r, number >= 1 && number <= 9, "an extended instruction is unknown");
+    const uint8_t *pair = ops[(number - 1) % 3];
+    unsigned choice = (number - 1) / 3;
+    ir_value x[3];
+    spirv_read_operands(r, FIRST_OPERAND, pair[0] == OP_fmin ? "fff" : "iii", x);
+    spirv_define(r, math_of_three(&r->b, (ir_op)pair[choice == 1],
+                                  choice == 2 ? (ir_op)pair[1] : IR_OP_COUNT, x));
+}
+
 void spirv_read_extended(spirv_reader *r)
 {
     const spirv_id *set = spirv_id_at(r, 3);
     if (set->kind == ID_IGNORED_SET)
         return;
-    spirv_require(r, set->kind == ID_GLSL_SET && r->b.function->name,
+    spirv_require(r, set->kind >= ID_GLSL_SET && set->kind < ID_IGNORED_SET && r->b.function->name,
                   "OpExtInst names no instruction set that can be used here");
 
+    if (set->kind == ID_PRINT_SET) {
+        read_print(r);
+        return;
+    }
     spirv_result_type(r);
     uint32_t number = spirv_word(r, 4);
+    if (set->kind == ID_TRINARY_SET) {
+        read_trinary(r, number);
+        return;
+    }
     switch (number) {
     case GLSLstd450Determinant:
     case GLSLstd450MatrixInverse:

@@ -46,6 +46,17 @@ static void build_jump(spirv_reader *r, const spirv_node *jump, spirv_scope *loo
     ir_jump(&r->b, OP_break, loop->loop);
 }
 
+/* The first two bits of either merge instruction's mask are numbered as the hints are. */
+static ir_hint hint_of(const spirv_reader *r, const spirv_block *header)
+{
+    if (header->merge == 0)
+        return IR_HINT_NONE;
+    const uint32_t *merge = r->module->words + header->merge;
+    uint32_t position = (*merge & SpvOpCodeMask) == SpvOpLoopMerge ? 3 : 2;
+    uint32_t mask = position < *merge >> SpvWordCountShift ? merge[position] & 3 : 0;
+    return (ir_hint)MIN(mask, IR_HINT_KEEP);
+}
+
 static void build_scope(spirv_reader *r, const spirv_node *node, spirv_scope *outer)
 {
     spirv_scope *scope = node->scope;
@@ -54,6 +65,8 @@ static void build_scope(spirv_reader *r, const spirv_node *node, spirv_scope *ou
         return;
     }
     scope->loop = ir_begin_loop(&r->b);
+    if (scope->header)
+        scope->loop->hint = hint_of(r, scope->header);
     build_region(r, node->body, scope);
     if (!scope->header)
         ir_jump(&r->b, OP_break, scope->loop);
@@ -71,6 +84,7 @@ static void build_if(spirv_reader *r, const spirv_node *node, spirv_scope *loop)
 {
     spirv_seek(r, node->block->terminator);
     ir_construct *branch = ir_begin_if(&r->b, spirv_operand(r, 1, 'b', 1));
+    branch->hint = hint_of(r, node->block);
     build_region(r, node->body, loop);
     ir_enter_else(&r->b, branch);
     build_region(r, node->other, loop);

@@ -40,7 +40,9 @@ static void read_call(spirv_reader *r)
     ir_function *callee = spirv_declare_function(r, spirv_expect(r, 3, ID_FUNCTION));
     VEC(ir_value) arguments = {0};
     for (uint32_t position = 4; position < r->count; position++) {
-        if (spirv_id_at(r, position)->kind == ID_VALUE) {
+        const spirv_id *argument = spirv_id_at(r, position);
+        if (argument->kind == ID_VALUE || argument->kind == ID_STORED ||
+            (argument->kind == ID_POINTER && argument->type->address)) {
             const ir_type *type;
             const ir_value *parts = spirv_parts(r, position, &type);
             for (uint32_t i = 0; i < type->vectors; i++)
@@ -79,6 +81,8 @@ static void read_phi(spirv_reader *r)
 
 static void read_instruction(spirv_reader *r)
 {
+    if (r->op == SPIRV_EXTENDED_WITH_FORWARD_REFS)
+        return;
     switch (r->op) {
     case SpvOpNop:
     case SpvOpLine:
@@ -98,6 +102,7 @@ static void read_instruction(spirv_reader *r)
         spirv_read_extended(r);
         return;
     case SpvOpDemoteToHelperInvocation:
+        r->shader->properties[IR_PROPERTY_DEMOTES] = 1;
         ir_discard(&r->b, ir_bool(&r->b, true));
         return;
     default:

@@ -4,6 +4,7 @@
 typedef struct image_access {
     ir_texture texture;
     ir_value by_role[IR_ROLE_COUNT];
+    bool is_sparse;
     const ir_value *offsets; /* the four of a gather, or null */
 } image_access;
 
@@ -22,6 +23,8 @@ static image_access access_to(spirv_reader *r, uint32_t position)
     access.by_role[IR_ROLE_SAMPLER] = spirv_reach(r, id->extra);
     access.texture.shape = access.by_role[IR_ROLE_TEXTURE].def->ref.type->shape;
     r->b.flags |= id->flags & IR_NONUNIFORM;
+    spirv_spread_nonuniform(r, access.by_role[IR_ROLE_TEXTURE]);
+    spirv_spread_nonuniform(r, access.by_role[IR_ROLE_SAMPLER]);
     return access;
 }
 
@@ -52,6 +55,9 @@ static void read_image_operands(spirv_reader *r, image_access *access, uint32_t 
         IR_ROLE_OFFSET, IR_ROLE_COUNT, IR_ROLE_SAMPLE, IR_ROLE_MIN_LOD,
     };
     uint32_t mask = position < r->count ? r->words[position++] : 0;
+    ir_variable *image = access->by_role[IR_ROLE_TEXTURE].def->ref.variable;
+    if (image && (mask & SpvImageOperandsNonPrivateTexelMask))
+        image->qualifiers.flags |= IR_COHERENT;
     for (unsigned bit = 0; bit < COUNT_OF(roles); bit++) {
         if (!(mask & BIT(bit)))
             continue;
@@ -70,6 +76,15 @@ static void read_image_operands(spirv_reader *r, image_access *access, uint32_t 
 static void define_texel(spirv_reader *r, ir_op op, image_access *access, unsigned lanes)
 {
     const ir_type *type = spirv_data_type(r, 1);
+    ir_value residency = IR_NONE;
+    if (access->is_sparse) {
+        spirv_require(r, type->base == IR_STRUCT && type->length == 2,
+                      "the result's type does not fit the operation");
+        if (access->offsets)
+            spirv_fail(r, "a sparse gather with four offsets is not supported");
+        type = type->members[1].type;
+        residency = math_residency(&r->b, op, access->texture, access->by_role);
+    }
     ir_kind kind = ir_base_kind(type->base);
     spirv_require(r, ir_type_is_value(type) && type->lanes <= lanes,
                   "the result's type does not fit the operation");
@@ -77,13 +92,17 @@ static void define_texel(spirv_reader *r, ir_op op, image_access *access, unsign
         op == OP_gather && access->offsets
             ? math_gather_offsets(&r->b, kind, access->texture, access->by_role, access->offsets)
             : ir_result(ir_emit_texture(&r->b, op, kind, lanes, access->texture, access->by_role));
-    spirv_define(r, ir_lanes(texel, 0, type->lanes));
+    if (access->is_sparse)
+        spirv_define_pair(r, residency, ir_lanes(texel, 0, type->lanes));
+    else
+        spirv_define(r, ir_lanes(texel, 0, type->lanes));
 }
 
 static void read_lookup(spirv_reader *r, ir_op op, bool compares, bool is_projective)
 {
     spirv_result_type(r);
     image_access access = access_to(r, 3);
+    access.is_sparse = (r->words[0] & SpvOpCodeMask) != r->op;
     bool is_filtered = op == OP_sample || op == OP_gather;
     set_coordinate(r, &access, spirv_operand(r, 4, is_filtered ? 'f' : 'i', 0), true,
                    is_projective);
@@ -157,11 +176,19 @@ static void read_pairing(spirv_reader *r)
     spirv_require(r, ir_type_is_opaque(spirv_result_type(r)), "the result is not an image");
     ir_value texture = opaque_at(r, 3);
     ir_value sampler = r->op == SpvOpSampledImage ? opaque_at(r, 4) : IR_NONE;
+    spirv_spread_nonuniform(r, texture);
+    spirv_spread_nonuniform(r, sampler);
     spirv_define_parts(r, arena_copy(r->memory, &texture, sizeof texture))->extra = sampler;
 }
 
 bool spirv_read_image(spirv_reader *r)
 {
+    /* A sparse lookup is read as its plain twin, and all but one are in the same order. */
+    if (r->op == SpvOpImageSparseRead)
+        r->op = SpvOpImageRead;
+    else if (r->op >= SpvOpImageSparseSampleImplicitLod && r->op <= SpvOpImageSparseDrefGather)
+        r->op = r->op - SpvOpImageSparseSampleImplicitLod + SpvOpImageSampleImplicitLod;
+
     if (r->op >= SpvOpImageSampleImplicitLod && r->op <= SpvOpImageSampleProjDrefExplicitLod) {
         /* The eight count in binary: explicit, comparing, projective. */
         unsigned variant = r->op - SpvOpImageSampleImplicitLod;

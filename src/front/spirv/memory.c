@@ -1,5 +1,6 @@
 /* Pointers, loads and stores. */
 #include "front/spirv/reader.h"
+#include "ir/layout.h"
 
 static ir_value cast_address(spirv_reader *r, const spirv_type *pointer, ir_value address)
 {
@@ -54,16 +55,45 @@ static spirv_pointer step_into(spirv_reader *r, spirv_pointer pointer, uint32_t 
     return (spirv_pointer){ir_deref(&r->b, pointer.ref, index), IR_NONE};
 }
 
+static ir_value step_address(spirv_reader *r, ir_value address, ir_value count, uint32_t stride)
+{
+    count = ir_convert(&r->b, OP_i2i, IR_I64, count);
+    ir_value offset = ir_binary(&r->b, OP_imul, count, ir_integer(&r->b, IR_I64, stride));
+    return ir_binary(&r->b, OP_iadd, address, offset);
+}
+
+/* The offsets of members gather in `placed`, and the rest in the address. */
+static ir_value follow_address(spirv_reader *r, const ir_instr *ref, ir_placed_type *placed)
+{
+    spirv_require(r, ref->op == OP_cast || ref->op == OP_deref, "a variable has no address");
+    if (ref->op == OP_cast) {
+        *placed = ir_place_pointee(ref->ref.type);
+        return ref->sources[0];
+    }
+    ir_value address = follow_address(r, ref->sources[0].def, placed);
+    bool is_member = placed->type->base == IR_STRUCT;
+    if (!is_member)
+        address = step_address(r, address, ref->sources[1], ir_part_stride_bytes(*placed));
+    *placed =
+        ir_place_part(*placed, is_member ? (uint32_t)ir_constant_bits(ref->sources[1], 0) : 0);
+    return address;
+}
+
+ir_value spirv_address_of(spirv_reader *r, uint32_t position)
+{
+    ir_placed_type placed;
+    ir_value address = follow_address(r, spirv_pointer_at(r, position).ref.def, &placed);
+    return ir_binary(&r->b, OP_iadd, address, ir_integer(&r->b, IR_I64, placed.offset_bytes));
+}
+
 /* An address, moved by a number of the objects that it points to. */
 static spirv_pointer step_along(spirv_reader *r)
 {
     const spirv_type *type = spirv_id_at(r, 3)->type;
     if (!type || !type->address)
         spirv_fail(r, "pointers as values (VariablePointers) are not supported");
-    ir_value count = ir_convert(&r->b, OP_i2i, IR_I64, spirv_operand(r, 4, 'i', 1));
-    ir_value offset =
-        ir_binary(&r->b, OP_imul, count, ir_integer(&r->b, IR_I64, type->stride_bytes));
-    ir_value address = ir_binary(&r->b, OP_iadd, spirv_value(r, 3), offset);
+    ir_value count = spirv_operand(r, 4, 'i', 1);
+    ir_value address = step_address(r, spirv_value(r, 3), count, type->stride_bytes);
     return (spirv_pointer){cast_address(r, type, address), IR_NONE};
 }
 
@@ -89,6 +119,12 @@ static void read_access_chain(spirv_reader *r)
     for (; position < r->count; position++)
         pointer = step_into(r, pointer, position);
     define_pointer(r, pointer);
+}
+
+void spirv_spread_nonuniform(spirv_reader *r, ir_value ref)
+{
+    for (ir_instr *step = ref.def; step && step->op == OP_deref; step = step->sources[0].def)
+        step->flags |= r->b.flags & IR_NONUNIFORM;
 }
 
 static void note_use(ir_value ref, uint32_t flag)
@@ -164,6 +200,57 @@ static void read_copy(spirv_reader *r)
     store(r, to, load(r, from));
 }
 
+/* Under Vulkan's memory model each access says what `coherent` says of a whole variable. */
+static void note_memory_operands(spirv_reader *r, spirv_pointer pointer, uint32_t position)
+{
+    uint32_t mask = position < r->count ? r->words[position] : 0;
+    if (pointer.ref.def->ref.mode != IR_MODE_BUFFER)
+        return;
+    if (mask & SpvMemoryAccessNonPrivatePointerMask)
+        note_use(pointer.ref, IR_COHERENT);
+    if (mask & SpvMemoryAccessVolatileMask)
+        note_use(pointer.ref, IR_VOLATILE);
+}
+
+static void read_load(spirv_reader *r)
+{
+    const ir_type *type = spirv_result_type(r);
+    spirv_pointer pointer = spirv_pointer_at(r, 3);
+    spirv_require(r, spirv_is_alike(type, pointee_of(pointer)),
+                  "a load's type is not its pointer's");
+    note_memory_operands(r, pointer, 4);
+    spirv_spread_nonuniform(r, pointer.ref);
+
+    /* From SPIR-V 1.6, this is how a demotion is seen. */
+    const ir_variable *variable = pointer.ref.def->ref.variable;
+    if (variable && variable->qualifiers.builtin == IR_BUILTIN_HELPER_INVOCATION &&
+        (variable->qualifiers.flags & IR_VOLATILE) &&
+        r->shader->properties[IR_PROPERTY_IS_EXTENDED]) {
+        spirv_define(r, ir_result(ir_emit(&r->b, OP_is_helper, IR_B1, 1, NULL, 0)));
+    } else if (type->holds_formula && !type->holds_opaque) {
+        ir_value copy = ir_variable_ref(ir_add_local(r->b.function, pointee_of(pointer), "value"));
+        note_use(pointer.ref, IR_IS_READ);
+        ir_copy(&r->b, copy, pointer.ref);
+        spirv_define_parts(r, arena_copy(r->memory, &copy, sizeof copy))->kind = ID_STORED;
+    } else {
+        spirv_define_parts(r, load(r, pointer));
+    }
+}
+
+static void read_store(spirv_reader *r)
+{
+    spirv_pointer pointer = spirv_pointer_at(r, 1);
+    const spirv_id *value = spirv_id_at(r, 2);
+    note_memory_operands(r, pointer, 3);
+    if (value->kind == ID_STORED &&
+        ir_type_equal(value->parts[0].def->ref.type, pointee_of(pointer))) {
+        note_use(pointer.ref, IR_IS_WRITTEN);
+        ir_copy(&r->b, pointer.ref, value->parts[0]);
+    } else {
+        store(r, pointer, spirv_parts_of_type(r, 2, pointee_of(pointer)));
+    }
+}
+
 static void read_array_length(spirv_reader *r)
 {
     ir_value block = spirv_pointer_at(r, 3).ref;
@@ -177,19 +264,12 @@ static void read_array_length(spirv_reader *r)
 bool spirv_read_memory(spirv_reader *r)
 {
     switch (r->op) {
-    case SpvOpLoad: {
-        const ir_type *type = spirv_result_type(r);
-        spirv_pointer pointer = spirv_pointer_at(r, 3);
-        spirv_require(r, spirv_is_alike(type, pointee_of(pointer)),
-                      "a load's type is not its pointer's");
-        spirv_define_parts(r, load(r, pointer));
+    case SpvOpLoad:
+        read_load(r);
         return true;
-    }
-    case SpvOpStore: {
-        spirv_pointer pointer = spirv_pointer_at(r, 1);
-        store(r, pointer, spirv_parts_of_type(r, 2, pointee_of(pointer)));
+    case SpvOpStore:
+        read_store(r);
         return true;
-    }
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
     case SpvOpPtrAccessChain:

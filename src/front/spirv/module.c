@@ -117,18 +117,56 @@ static void check_choice(context *ctx, const spirv_module *module, entry_choice 
 static void read_import(spirv_reader *r)
 {
     const char *name = spirv_string(r, &(uint32_t){2});
-    bool is_glsl = strcmp(name, "GLSL.std.450") == 0;
-    if (!is_glsl && strncmp(name, "NonSemantic.", 12) != 0 && !strstr(name, "DebugInfo"))
+    spirv_id *id = spirv_id_at(r, 1);
+    spirv_require(r, id->kind == ID_UNDEFINED, "an id is defined twice");
+    if (strcmp(name, "GLSL.std.450") == 0)
+        id->kind = ID_GLSL_SET;
+    else if (strcmp(name, "NonSemantic.DebugPrintf") == 0)
+        id->kind = ID_PRINT_SET;
+    else if (strcmp(name, "SPV_AMD_shader_trinary_minmax") == 0)
+        id->kind = ID_TRINARY_SET;
+    else if (strncmp(name, "NonSemantic.", 12) == 0 || strstr(name, "DebugInfo"))
+        id->kind = ID_IGNORED_SET;
+    else
         spirv_fail(r, "the instruction set '%s' is not supported", name);
-    spirv_id_at(r, 1)->kind = is_glsl ? ID_GLSL_SET : ID_IGNORED_SET;
+}
+
+static void read_capability(spirv_reader *r)
+{
+    switch (spirv_word(r, 1)) {
+    case SpvCapabilityAtomicStorage:
+        r->shader->properties[IR_PROPERTY_IS_VULKAN] = 0;
+        break;
+    case SpvCapabilityComputeDerivativeGroupLinearNV:
+    case SpvCapabilityComputeDerivativeGroupQuadsNV:
+    case SpvCapabilityDemoteToHelperInvocation:
+    case SpvCapabilityFragmentShaderPixelInterlockEXT:
+    case SpvCapabilityFragmentShaderSampleInterlockEXT:
+    case SpvCapabilityInt64ImageEXT:
+    case SpvCapabilitySparseResidency:
+        r->shader->properties[IR_PROPERTY_IS_EXTENDED] = 1;
+        break;
+    case SpvCapabilityRayQueryKHR:
+        spirv_fail(r, "ray queries are not supported");
+    case SpvCapabilityWorkgroupMemoryExplicitLayoutKHR:
+        spirv_fail(r, "blocks in shared memory are not supported");
+    default:
+        break;
+    }
 }
 
 static void read_declaration(spirv_reader *r)
 {
+    if (r->op == SPIRV_EXTENDED_WITH_FORWARD_REFS)
+        return;
     switch (r->op) {
     case SpvOpCapability:
-        if (spirv_word(r, 1) == SpvCapabilityAtomicStorage)
-            r->shader->properties[IR_PROPERTY_IS_VULKAN] = 0;
+        read_capability(r);
+        return;
+    case SpvOpString:
+        spirv_require(r, spirv_id_at(r, 1)->kind == ID_UNDEFINED, "an id is defined twice");
+        *spirv_id_at(r, 1) =
+            (spirv_id){.kind = ID_STRING, .offset = (uint32_t)(r->words - r->module->words)};
         return;
     case SpvOpExtInstImport:
         read_import(r);
@@ -142,7 +180,6 @@ static void read_declaration(spirv_reader *r)
     case SpvOpEntryPoint:
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId:
-    case SpvOpString:
     case SpvOpSource:
     case SpvOpSourceContinued:
     case SpvOpSourceExtension:
@@ -216,7 +253,18 @@ void spirv_read(context *ctx, const char *path, const void *bytes, size_t size, 
     check_choice(ctx, &module, &choice);
 
     for (ir_stage each = 0; each < IR_STAGE_COUNT; each++) {
+        shaders[each] = NULL;
+        if (choice.offsets[each] == 0)
+            continue;
         r = new_reader(ctx, &module, options);
-        shaders[each] = choice.offsets[each] ? read_entry(&r, each, choice.offsets[each]) : NULL;
+        r.keeps_specialization = options->keeps_specialization;
+        shaders[each] = read_entry(&r, each, choice.offsets[each]);
+        if (r.defaults_needed == NO_LOC)
+            continue;
+        warning_at(ctx, r.defaults_needed,
+                   "this cannot follow a specialisation constant, so all of them take their "
+                   "defaults; --spec sets other values");
+        r = new_reader(ctx, &module, options);
+        shaders[each] = read_entry(&r, each, choice.offsets[each]);
     }
 }

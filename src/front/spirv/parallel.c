@@ -41,7 +41,7 @@ static void read_atomic(spirv_reader *r)
 
     ir_kind kind = ir_base_kind(spirv_result_type(r)->base);
     spirv_require(r, kind > IR_B1, "an atomic operation must be on a number");
-    ir_atomic atomic = (ir_atomic)atomics[r->op]; /* the others add */
+    ir_atomic atomic = r->op < COUNT_OF(atomics) ? (ir_atomic)atomics[r->op] : IR_ATOMIC_ADD;
     ir_value comparand = IR_NONE;
     ir_value data;
     switch (r->op) {
@@ -53,6 +53,11 @@ static void read_atomic(spirv_reader *r)
         break;
     case SpvOpAtomicIDecrement:
         data = ir_integer(&r->b, kind, -1);
+        break;
+    case SpvOpAtomicFMinEXT:
+    case SpvOpAtomicFMaxEXT:
+        atomic = r->op == SpvOpAtomicFMinEXT ? IR_ATOMIC_FMIN : IR_ATOMIC_FMAX;
+        data = spirv_operand(r, 6, 'f', 1);
         break;
     case SpvOpAtomicISub:
         data = ir_unary(&r->b, OP_ineg, spirv_operand(r, 6, 'i', 1));
@@ -69,27 +74,25 @@ static void read_atomic(spirv_reader *r)
     spirv_define(r, emit_atomic(r, 3, atomic, data, comparand));
 }
 
+static void read_ordered_atomic(spirv_reader *r)
+{
+    uint32_t position = r->op == SpvOpAtomicStore ? 2 : 4;
+    uint32_t scope = spirv_constant(r, position);
+    uint32_t semantics = spirv_constant(r, position + 1);
+    math_order_atomic(&r->b, scope, semantics, false);
+    read_atomic(r);
+    math_order_atomic(&r->b, scope, semantics, true);
+}
+
 static void read_barrier(spirv_reader *r)
 {
     bool waits = r->op == SpvOpControlBarrier;
-    uint32_t scope = spirv_constant(r, waits ? 2 : 1);
-    uint32_t semantics = spirv_constant(r, waits ? 3 : 2);
-    uint32_t bits = waits ? IR_BARRIER_WAIT : 0;
-    if (semantics &
-        (SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsAtomicCounterMemoryMask))
-        bits |= IR_BARRIER_BUFFERS;
-    if (semantics & SpvMemorySemanticsImageMemoryMask)
-        bits |= IR_BARRIER_IMAGES;
-    if (semantics & SpvMemorySemanticsWorkgroupMemoryMask)
-        bits |= IR_BARRIER_SHARED;
-    if (bits == 0)
-        return;
-
-    if (spirv_constant(r, 1) == SpvScopeSubgroup)
-        bits |= IR_BARRIER_SUBGROUP;
-    else if (scope == SpvScopeWorkgroup && bits != IR_BARRIER_WAIT)
-        bits |= IR_BARRIER_WORKGROUP;
-    emit(r, OP_barrier, IR_NO_VALUE, 0, NULL, 0, bits);
+    uint32_t waiting_scope = spirv_constant(r, 1);
+    uint32_t memory_scope = spirv_constant(r, waits ? 2 : 1);
+    uint32_t bits =
+        math_barrier_bits(waits, waiting_scope, memory_scope, spirv_constant(r, waits ? 3 : 2));
+    if (bits != 0)
+        emit(r, OP_barrier, IR_NO_VALUE, 0, NULL, 0, bits);
 }
 
 static void read_primitive(spirv_reader *r, ir_op op)
@@ -170,7 +173,11 @@ static ir_value read_subgroup(spirv_reader *r)
         return read_as(r, OP_vote_any, 4);
     case SpvOpGroupNonUniformAllEqual:
         return read_as(r, OP_vote_equal, 4);
-    case SpvOpGroupNonUniformBroadcast:
+    case SpvOpGroupNonUniformBroadcast: {
+        ir_value result = read_as(r, OP_shuffle, 4);
+        result.def->immediate = IR_PATTERN_UNIFORM;
+        return result;
+    }
     case SpvOpGroupNonUniformShuffle:
         return read_as(r, OP_shuffle, 4);
     case SpvOpGroupNonUniformBroadcastFirst:
@@ -208,13 +215,17 @@ static ir_value read_subgroup(spirv_reader *r)
     case SpvOpGroupNonUniformQuadBroadcast:
         return shuffle_by(r, MATH_quad_broadcast, spirv_index(r, 5));
     case SpvOpGroupNonUniformQuadSwap:
-        return shuffle_by(r, MATH_shuffle_xor,
+        return shuffle_by(r, MATH_quad_swap,
                           ir_integer(&r->b, IR_I32, spirv_constant(r, 5) % 3 + 1));
     case SpvOpIsHelperInvocationEXT:
-        return spirv_load_system_value(r, SpvBuiltInHelperInvocation);
+        return read_as(r, OP_is_helper, 3);
+    case SpvOpImageSparseTexelsResident:
+        return read_as(r, OP_is_resident, 3);
     case SpvOpReadClockKHR: {
         ir_kind kind = spirv_result_type(r)->lanes == 1 ? IR_I64 : IR_I32;
-        return math_bitcast(&r->b, emit(r, OP_clock, IR_I32, 2, NULL, 0, 0), kind);
+        return math_bitcast(
+            &r->b, emit(r, OP_clock, IR_I32, 2, NULL, 0, spirv_constant(r, 3) == SpvScopeDevice),
+            kind);
     }
     default:
         if (r->op >= SpvOpGroupNonUniformIAdd && r->op <= SpvOpGroupNonUniformLogicalXor)
@@ -225,8 +236,13 @@ static ir_value read_subgroup(spirv_reader *r)
 
 bool spirv_read_parallel(spirv_reader *r)
 {
-    if (r->op >= SpvOpAtomicLoad && r->op <= SpvOpAtomicXor) {
-        read_atomic(r);
+    if ((r->op >= SpvOpAtomicLoad && r->op <= SpvOpAtomicXor) || r->op == SpvOpAtomicFAddEXT ||
+        r->op == SpvOpAtomicFMinEXT || r->op == SpvOpAtomicFMaxEXT) {
+        read_ordered_atomic(r);
+    } else if (r->op == SpvOpBeginInvocationInterlockEXT) {
+        emit(r, OP_barrier, IR_NO_VALUE, 0, NULL, 0, IR_BARRIER_LOCK);
+    } else if (r->op == SpvOpEndInvocationInterlockEXT) {
+        emit(r, OP_barrier, IR_NO_VALUE, 0, NULL, 0, IR_BARRIER_UNLOCK);
     } else if (r->op == SpvOpControlBarrier || r->op == SpvOpMemoryBarrier) {
         read_barrier(r);
     } else if (r->op == SpvOpEmitVertex || r->op == SpvOpEmitStreamVertex) {

@@ -10,6 +10,7 @@
 
 #include "front/math/math.h"
 #include "front/spirv/spirv.h"
+#include "ir/formula.h"
 
 #include <spirv/unified1/spirv.h>
 
@@ -17,6 +18,9 @@ enum {
     SPIRV_HEADER_WORDS = 5,
     SPIRV_NO_MEMBER = INT32_MAX,
 };
+
+/* It is non-semantic, and newer than some headers. */
+#define SPIRV_EXTENDED_WITH_FORWARD_REFS ((SpvOp)4433)
 
 typedef struct spirv_module {
     const source_file *file;
@@ -53,6 +57,7 @@ typedef enum spirv_id_kind {
     ID_UNDEFINED,
     ID_TYPE,
     ID_VALUE,
+    ID_STORED, /* a value whose size is not known yet; its one part refers to a copy of it */
     ID_POINTER,
     ID_TEXEL,     /* a pointer into an image; its parts are the image, coordinate and sample */
     ID_VARIABLE,  /* of the module, and not used yet */
@@ -60,13 +65,17 @@ typedef enum spirv_id_kind {
     ID_FUNCTION,
     ID_LABEL,
     ID_GLSL_SET,
+    ID_PRINT_SET,
+    ID_TRINARY_SET,
     ID_IGNORED_SET,
+    ID_STRING,
 } spirv_id_kind;
 
 typedef struct spirv_id {
-    uint8_t kind;    /* spirv_id_kind */
-    uint8_t flags;   /* for the instructions that compute it */
-    uint32_t offset; /* of the instruction that declares a variable or function */
+    uint8_t kind;           /* spirv_id_kind */
+    uint8_t flags;          /* for the instructions that compute it */
+    bool is_specialization; /* an OpSpecConstant or its kin, even if it has been given its value */
+    uint32_t offset;        /* of the instruction that declares a variable, function or string */
     const char *name;
     spirv_decoration *decorations;
     const spirv_type *type;
@@ -88,6 +97,9 @@ typedef struct spirv_reader {
     const spirv_read_options *options;
     ir_shader *shader;
     ir_builder b;
+    bool keeps_specialization;
+    source_loc defaults_needed; /* where something cannot follow a specialisation constant */
+
     spirv_id **ids;
     VEC(spirv_id *) called;     /* functions, in the order in which they are first called */
     uint64_t aggregate_vectors; /* of all values of arrays and structures so far */
@@ -143,12 +155,20 @@ ir_value spirv_value(spirv_reader *r, uint32_t position);
 ir_value spirv_operand(spirv_reader *r, uint32_t position, char class, unsigned lanes);
 ir_value spirv_index(spirv_reader *r, uint32_t position); /* a scalar integer, made 32 bits wide */
 uint32_t spirv_constant(spirv_reader *r, uint32_t position);
+
+/* A scalar that is made outside functions, which may depend on specialisation constants. */
+const ir_formula *spirv_formula(spirv_reader *r, ir_value scalar);
+
+/* Its bits, for a use that cannot follow them. */
+uint64_t spirv_default_bits(spirv_reader *r, ir_value scalar);
 math_matrix spirv_matrix(spirv_reader *r, uint32_t position);
 void spirv_define_matrix(spirv_reader *r, math_matrix matrix);
 
 /* decorations.c */
 const spirv_decoration *spirv_find_decoration(const spirv_id *id, SpvDecoration kind);
 void spirv_qualify(spirv_reader *r, const spirv_decoration *decoration, ir_qualifiers *qualifiers);
+
+void spirv_take_local_size(spirv_reader *r, unsigned axis, ir_value size);
 
 /* variables.c */
 ir_mode spirv_mode(spirv_reader *r, const spirv_type *pointer);
@@ -163,6 +183,12 @@ typedef struct spirv_pointer {
 } spirv_pointer;
 
 spirv_pointer spirv_pointer_at(spirv_reader *r, uint32_t position);
+
+/* If the result at hand is nonuniform, so are the indices that lead to `ref`, which may be absent.
+ */
+void spirv_spread_nonuniform(spirv_reader *r, ir_value ref);
+
+ir_value spirv_address_of(spirv_reader *r, uint32_t position);
 void spirv_load_parts(spirv_reader *r, ir_value ref, ir_value *parts);
 void spirv_store_parts(spirv_reader *r, ir_value ref, const ir_value *parts);
 void spirv_store_value(spirv_reader *r, spirv_pointer pointer, ir_value value);

@@ -13,6 +13,7 @@ typedef struct spirv_specialization {
 typedef struct spirv_read_options {
     const char *entry;                         /* the name of the entry point, or null for any */
     VEC(spirv_specialization) specializations; /* the other constants keep their defaults */
+    bool keeps_specialization;                 /* and stay specialisable */
     bool is_opengl; /* a module that uses what Vulkan lacks is taken for OpenGL's anyway */
 } spirv_read_options;
 

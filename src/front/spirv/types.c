@@ -4,6 +4,10 @@
 static const ir_type *read_number(spirv_reader *r)
 {
     uint32_t width = spirv_word(r, 2);
+    if (width == 8 && r->op == SpvOpTypeInt)
+        return ir_scalar_type(spirv_word(r, 3) == 0 ? IR_UINT8 : IR_INT8);
+    if (r->op == SpvOpTypeFloat && r->count > 3)
+        spirv_fail(r, "floats in other encodings than IEEE 754's are not supported");
     if (width != 16 && width != 32 && width != 64)
         spirv_fail(r, "numbers of %u bits are not supported", width);
     unsigned size = width / 32; /* 0, 1 or 2 */
@@ -65,12 +69,16 @@ static const ir_type *read_part(spirv_reader *r, uint32_t position, spirv_type *
 static void read_array(spirv_reader *r, const spirv_id *id, spirv_type *type)
 {
     const ir_type *element = read_part(r, 2, type);
-    uint32_t length = r->op == SpvOpTypeArray ? spirv_constant(r, 3) : 0;
+    const ir_formula *size = r->op == SpvOpTypeArray ? spirv_formula(r, spirv_index(r, 3)) : NULL;
+    uint32_t length = size ? (uint32_t)size->bits : 0;
+    if (size && spirv_id_at(r, 3)->is_specialization)
+        length = ir_default_length(size);
     spirv_require(r, length > 0 || r->op != SpvOpTypeArray, "an array has a length of 0");
 
     const spirv_decoration *stride = spirv_find_decoration(id, SpvDecorationArrayStride);
     ir_type *array = ir_array_type(r->memory, element, length);
     array->stride_bytes = stride ? stride->value : 0;
+    ir_set_formula(array, size && size->op != OP_constant ? size : NULL);
     type->ir = array;
     type->is_nameless = spirv_id_at(r, 2)->type->is_nameless;
     type->format = spirv_id_at(r, 2)->type->format;

@@ -12,6 +12,8 @@ ir_value *spirv_new_parts(spirv_reader *r, const ir_type *type)
     if (type->vectors > r->ctx->limits.instructions)
         spirv_fail(r, "a value of %u vectors is past the limit 'instructions' of %u", type->vectors,
                    r->ctx->limits.instructions);
+    if (type->holds_formula)
+        r->defaults_needed = r->b.loc;
 
     /* Constants and insertions copy their vectors, and make no instructions that would count. */
     r->aggregate_vectors += type->base >= IR_ARRAY ? type->vectors : 0;
@@ -106,12 +108,64 @@ ir_value spirv_reach(spirv_reader *r, ir_value value)
     return again;
 }
 
+const ir_formula *spirv_formula(spirv_reader *r, ir_value scalar)
+{
+    const ir_formula *formula = ir_formula_of(r->memory, scalar);
+    if (formula)
+        return formula;
+    spirv_require(r, r->keeps_specialization, "a constant was expected");
+    r->defaults_needed = r->b.loc;
+    return ir_formula_of(r->memory, ir_constant(r->shader, ir_kind_of(scalar), 1, &(uint64_t){1}));
+}
+
+uint64_t spirv_default_bits(spirv_reader *r, ir_value scalar)
+{
+    if (ir_is_constant(scalar))
+        return ir_constant_bits(scalar, 0);
+    r->defaults_needed = r->b.loc;
+    return spirv_formula(r, scalar)->bits;
+}
+
+/* Computes here what depends on specialisation constants. */
+static const ir_value *specialized_parts(spirv_reader *r, const spirv_id *id)
+{
+    ir_value *parts = NULL;
+    for (uint32_t i = 0; i < id->type->ir->vectors; i++) {
+        ir_value part = id->parts[i];
+        if (part.def->id == 0)
+            continue;
+        if (!parts)
+            parts = arena_copy(r->memory, id->parts, id->type->ir->vectors * sizeof *parts);
+        ir_value lanes[IR_MAX_LANES];
+        for (unsigned lane = 0; lane < part.lanes; lane++)
+            lanes[lane] = ir_build_formula(&r->b, spirv_formula(r, ir_lane(part, lane)));
+        parts[i] = ir_vec(&r->b, lanes, part.lanes);
+    }
+    return parts ? parts : id->parts;
+}
+
+static const ir_value *parts_in_memory(spirv_reader *r, uint32_t position, const ir_type **type)
+{
+    const spirv_id *id = spirv_id_at(r, position);
+    *type = id->type->ir;
+    if (!*type)
+        spirv_fail(r, "pointers as values (VariablePointers) are not supported");
+    ir_value *parts = spirv_new_parts(r, *type);
+    if (id->kind == ID_POINTER)
+        *parts = spirv_address_of(r, position);
+    else
+        spirv_load_parts(r, id->parts[0], parts);
+    return parts;
+}
+
 const ir_value *spirv_parts(spirv_reader *r, uint32_t position, const ir_type **type)
 {
-    if (spirv_id_at(r, position)->kind == ID_POINTER)
-        spirv_fail(r, "taking the address of a part of a buffer or variable is not supported");
-    const spirv_id *id = spirv_expect(r, position, ID_VALUE);
-    *type = id->type->ir;
+    const spirv_id *id = spirv_id_at(r, position);
+    if (id->kind == ID_POINTER || id->kind == ID_STORED)
+        return parts_in_memory(r, position, type);
+    *type = spirv_expect(r, position, ID_VALUE)->type->ir;
+    if (!id->owner && r->keeps_specialization && r->b.function->name)
+        return specialized_parts(r, id);
 
     ir_value *reached = NULL;
     for (uint32_t i = 0; id->owner && i < (*type)->vectors; i++) {
@@ -185,9 +239,10 @@ ir_value spirv_index(spirv_reader *r, uint32_t position)
 uint32_t spirv_constant(spirv_reader *r, uint32_t position)
 {
     ir_value value = spirv_operand(r, position, 'i', 1);
-    if (!ir_is_constant(value))
+    if (!ir_is_constant(value) && (!r->keeps_specialization || spirv_id_at(r, position)->owner))
         spirv_fail(r, "malformed SPIR-V: %%%u is not a constant", r->words[position]);
-    return (uint32_t)MIN(ir_constant_bits(value, 0), UINT32_MAX);
+    uint64_t bits = spirv_default_bits(r, value);
+    return (uint32_t)MIN(bits, UINT32_MAX);
 }
 
 math_matrix spirv_matrix(spirv_reader *r, uint32_t position)

@@ -96,6 +96,9 @@ static ir_variable *add_variable(spirv_reader *r, ir_mode mode, const ir_type *t
     ir_variable *variable = ir_add_variable(r->shader, mode, type, name);
     variable->qualifiers = qualifiers;
     variable->loc = loc;
+    if (qualifiers.builtin > IR_BUILTIN_SUBGROUP_LT_MASK || (qualifiers.flags & IR_PER_VERTEX) ||
+        qualifiers.builtin == IR_BUILTIN_PRIMITIVE_SHADING_RATE)
+        r->shader->properties[IR_PROPERTY_IS_EXTENDED] = 1;
     return variable;
 }
 
@@ -138,9 +141,9 @@ static const uint64_t *read_initializer(spirv_reader *r, const ir_type *type)
     uint64_t *bits = ARENA_ARRAY(r->memory, uint64_t, type->scalars);
     uint64_t *next = bits;
     for (uint32_t i = 0; i < type->vectors; i++) {
-        spirv_require(r, ir_is_constant(parts[i]), "an initialiser is not constant");
+        spirv_require(r, !spirv_id_at(r, 4)->owner, "an initialiser is not constant");
         for (unsigned lane = 0; lane < parts[i].lanes; lane++)
-            *next++ = ir_constant_bits(parts[i], lane);
+            *next++ = spirv_default_bits(r, ir_lane(parts[i], lane));
     }
     return bits;
 }
@@ -198,6 +201,7 @@ void spirv_create_variable(spirv_reader *r, spirv_id *id)
     spirv_reader at_declaration = *r;
     spirv_seek(&at_declaration, id->offset);
     define_variable(&at_declaration, id);
+    r->defaults_needed = at_declaration.defaults_needed;
 }
 
 /* A stage's own gl_PerVertex is taken apart, as GLSL's is, and members that it never uses go. */

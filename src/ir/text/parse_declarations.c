@@ -1,4 +1,5 @@
 /* Parses types, structures and variables. */
+#include "ir/formula.h"
 #include "ir/text/reader.h"
 
 typedef struct nested_type {
@@ -35,8 +36,41 @@ static ir_type *named_struct(ir_reader *r, ir_binding *binding)
     return binding->type;
 }
 
-/* dimensions: ('[' count? ('constant_id' '=' count)? ('stride' '=' count)? ']')*, outermost first
- */
+/* formula: opcode ':' type '(' (bits | id ',' bits | formula,+) ')' */
+static const ir_formula *read_formula(ir_reader *r, uint32_t *budget)
+{
+    source_loc loc = reader_loc(r);
+    ir_formula formula = {.op = (ir_op)read_listed(r, ir_op_words, "an opcode")};
+    reader_expect(r, ":");
+    ir_word word = reader_peek_word(r);
+    const ir_type *type = ir_find_named_type(&r->ctx->memory, word);
+    if (!type || !ir_type_is_numeric(type) || type->scalars != 1)
+        reader_expected(r, "a scalar type");
+    if ((*budget)-- == 0)
+        fail_at(r->ctx, loc, "a formula is past the limit of %d terms", IR_MAX_FORMULA_TERMS);
+    formula.base = type->base;
+    reader_skip(r, word.length);
+    reader_expect(r, "(");
+
+    if (formula.op == OP_load) {
+        formula.constant_id = read_count(r, INT32_MAX);
+        reader_expect(r, ",");
+    }
+    if (formula.op == OP_load || formula.op == OP_constant) {
+        formula.bits = read_lane(r, IR_I64) & low_bits(ir_kind_bits(ir_base_kind(type->base)));
+    } else {
+        unsigned count = 0;
+        do
+            formula.operands[count++] = read_formula(r, budget);
+        while (count < IR_FORMULA_OPERANDS && reader_accept(r, ","));
+        if (!ir_complete_formula(&formula))
+            fail_at(r->ctx, loc, "a formula cannot have this operation on these operands");
+    }
+    reader_expect(r, ")");
+    return arena_copy(&r->ctx->memory, &formula, sizeof formula);
+}
+
+/* dimensions: ('[' count? ('by' formula)? ('stride' '=' count)? ']')*, the outermost first */
 static nested_type read_dimensions(ir_reader *r, nested_type element, uint32_t outer_depth)
 {
     source_loc loc = reader_loc(r);
@@ -46,15 +80,17 @@ static nested_type read_dimensions(ir_reader *r, nested_type element, uint32_t o
     check_depth(r, outer_depth + element.depth);
 
     uint32_t length = reader_peek_literal(r) == IR_I32 ? read_count(r, UINT32_MAX) : 0;
-    bool is_specialized = length > 0 && reader_accept(r, "constant_id");
-    uint32_t length_id = is_specialized ? read_field(r, (ir_field){0}, UINT32_MAX - 1) + 1 : 0;
+    const ir_formula *formula =
+        reader_accept(r, "by") ? read_formula(r, &(uint32_t){IR_MAX_FORMULA_TERMS}) : NULL;
+    if (formula && (ir_formula_kind(formula) != IR_I32 || ir_default_length(formula) != length))
+        fail_at(r->ctx, loc, "an array's formula must give its length, in 32 bits");
     uint32_t stride = reader_accept(r, "stride") ? read_field(r, (ir_field){0}, UINT32_MAX) : 0;
     reader_expect(r, "]");
 
     element = read_dimensions(r, element, outer_depth + 1);
     ir_type *array = ir_array_type(&r->ctx->memory, element.type, length);
     array->stride_bytes = stride;
-    array->length_id = length_id;
+    ir_set_formula(array, formula);
     check_size(r, array, loc);
     return (nested_type){array, element.depth + 1, NULL};
 }

@@ -220,6 +220,12 @@ static void read_phis(body *f, ir_join *join)
     }
 }
 
+static void read_hint(ir_reader *r, ir_construct *construct)
+{
+    if (reader_accept(r, "hint"))
+        construct->hint = (ir_hint)read_field(r, (ir_field){.words = ir_hint_words}, 0);
+}
+
 static void read_edge(body *f, open_construct *owner, ir_instr *edge)
 {
     edge->loc = f->b.loc;
@@ -227,6 +233,8 @@ static void read_edge(body *f, open_construct *owner, ir_instr *edge)
     VEC_PUSH(&f->ctx->scratch, &owner->edges, pending);
     if (edge->op == OP_loop && reader_accept(f->r, "trips"))
         edge->construct->trip_count = read_field(f->r, (ir_field){0}, UINT32_MAX);
+    if (edge->op == OP_loop)
+        read_hint(f->r, edge->construct);
     read_flags(f->r, edge);
     if (ir_join_after(edge))
         read_phis(f, ir_join_after(edge));
@@ -262,6 +270,7 @@ static void read_opening(body *f, ir_op op)
         read_edge(f, &opened, opened.construct->begin);
     } else {
         opened.construct = ir_begin_if(&f->b, read_value(f, false));
+        read_hint(f->r, opened.construct);
         read_flags(f->r, opened.construct->begin);
     }
     VEC_PUSH(&f->ctx->scratch, &f->open, opened);
@@ -346,6 +355,11 @@ static bool accept_key(body *f, ir_instr *instr)
     ir_field field = ir_immediate_field(instr->op);
     if (payload == IR_PAYLOAD_IO)
         return accept_io_key(f, &instr->io);
+    if (payload == IR_PAYLOAD_TEXT && reader_accept(r, "format")) {
+        reader_expect(r, "=");
+        instr->text = read_spelling(r);
+        return true;
+    }
 
     if (instr->op == OP_store && reader_accept(r, "mask"))
         instr->immediate = read_mask(r);
@@ -355,6 +369,8 @@ static bool accept_key(body *f, ir_instr *instr)
         instr->texture.detail = (uint8_t)read_field(r, field, UINT8_MAX);
     else if (payload == IR_PAYLOAD_TEXTURE && reader_accept(r, "unit"))
         instr->texture.unit = read_field(r, (ir_field){0}, UINT32_MAX);
+    else if (payload == IR_PAYLOAD_TEXTURE && reader_accept(r, "residency"))
+        instr->texture.gives_residency = true;
     else
         return false;
     return true;

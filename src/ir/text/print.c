@@ -116,6 +116,7 @@ static void print_texture(printer *p, const ir_instr *instr)
         print_value(p, source < instr->source_count ? instr->sources[source] : IR_NONE);
     }
     print_nonzero(p, "unit", texture.unit);
+    print_text(p, texture.gives_residency ? " residency" : "");
     print_immediate(p, instr->op, texture.detail);
 }
 
@@ -126,6 +127,21 @@ static void print_phis(printer *p, const ir_join *join)
         print_text(p, separator);
         print_definition(p, join->phis.items[i]);
         print_flags(p, ir_flag_words, join->phis.items[i]->flags);
+    }
+}
+
+static void print_format(printer *p, const char *text)
+{
+    print_text(p, " format=");
+    print_spelling(p, text);
+}
+
+static void print_construct(printer *p, const ir_construct *construct)
+{
+    print_nonzero(p, "trips", construct->trip_count);
+    if (construct->hint != IR_HINT_NONE) {
+        print_text(p, " hint=");
+        print_word(p, ir_hint_words, construct->hint);
     }
 }
 
@@ -155,8 +171,10 @@ static void print_instr(printer *p, const ir_instr *instr)
         print_immediate(p, instr->op, instr->immediate);
     else if (payload == IR_PAYLOAD_IO)
         print_io(p, instr);
-    else if (instr->op == OP_loop && instr->construct)
-        print_nonzero(p, "trips", instr->construct->trip_count);
+    else if (payload == IR_PAYLOAD_TEXT)
+        print_format(p, instr->text);
+    else if ((instr->op == OP_loop || instr->op == OP_if) && instr->construct)
+        print_construct(p, instr->construct);
     print_flags(p, ir_flag_words, instr->flags);
 
     if (payload == IR_PAYLOAD_CONSTRUCT && instr->construct && ir_join_after(instr))

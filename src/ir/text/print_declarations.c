@@ -1,5 +1,6 @@
 /* Prints words, names, constants, types and variables. Declared in printer.h. */
 #include "base/number.h"
+#include "ir/formula.h"
 #include "ir/text/printer.h"
 
 #include <inttypes.h>
@@ -61,7 +62,7 @@ static void declare(printer *p, const void *object, const char *sigil, const cha
     *map_insert(p->memory, &p->suffixes, pointer_key(object)) = ++p->name_uses.items[id];
 }
 
-static void print_spelling(printer *p, const char *name)
+void print_spelling(printer *p, const char *name)
 {
     name = name ? name : "";
     bool is_bare = name[0] != '\0';
@@ -184,6 +185,20 @@ static void print_initializer(printer *p, const ir_type *type, const uint64_t *b
 
 /* ---- Declarations ---- */
 
+static void print_formula(printer *p, const ir_formula *formula)
+{
+    buffer_printf(p->out, "%s:%s(", ir_ops[formula->op].name, ir_scalar_type(formula->base)->name);
+    if (formula->op == OP_load)
+        buffer_printf(p->out, "%u, ", formula->constant_id);
+    if (!formula->operands[0])
+        buffer_printf(p->out, "%" PRIu64, formula->bits);
+    for (unsigned i = 0; i < IR_FORMULA_OPERANDS && formula->operands[i]; i++) {
+        print_text(p, i > 0 ? ", " : "");
+        print_formula(p, formula->operands[i]);
+    }
+    print_text(p, ")");
+}
+
 void print_type(printer *p, const ir_type *type)
 {
     const ir_type *leaf = ir_type_without_arrays(type);
@@ -201,8 +216,10 @@ void print_type(printer *p, const ir_type *type)
         print_text(p, "[");
         if (type->length > 0)
             buffer_printf(p->out, "%u", type->length);
-        if (type->length_id != 0)
-            buffer_printf(p->out, " constant_id=%u", type->length_id - 1);
+        if (type->formula) {
+            print_text(p, " by ");
+            print_formula(p, type->formula);
+        }
         if (type->stride_bytes > 0)
             buffer_printf(p->out, "%sstride=%u", type->length > 0 ? " " : "", type->stride_bytes);
         print_text(p, "]");

@@ -28,6 +28,7 @@ void print_word(printer *p, const char *words, uint32_t index);
 void print_flags(printer *p, const char *words, uint32_t bits);
 void print_field_value(printer *p, ir_field field, uint32_t value);
 void print_nonzero(printer *p, const char *key, uint32_t value);
+void print_spelling(printer *p, const char *name);
 bool printer_is_declared(const printer *p, const void *object);
 void print_name(printer *p, const void *object, const char *sigil, const char *name);
 void printer_declare_type(printer *p, const ir_type *type);

@@ -13,7 +13,7 @@ const char ir_qualifier_words[] = IR_QUALIFIER_FLAGS(WORD);
 const char ir_layout_words[] = IR_LAYOUTS(WORD);
 const char ir_builtin_words[] = IR_BUILTINS(WORD);
 
-const char ir_kind_words[] = "void b1 i16 i32 i64 f16 f32 f64 ref ";
+const char ir_kind_words[] = "void b1 i8 i16 i32 i64 f16 f32 f64 ref ";
 const char ir_stage_words[] = "vertex tess_control tess_evaluation geometry fragment compute ";
 const char ir_mode_words[] = "input output system uniform uniform_block push_constant "
                              "specialization buffer shared global local ";
@@ -24,7 +24,9 @@ const char ir_flag_words[] = "exact relaxed nonuniform ";
 
 static const char primitive_words[] = "none points lines lines_adjacency line_strip triangles "
                                       "triangles_adjacency triangle_strip quads isolines ";
-static const char atomic_words[] = "add imin umin imax umax and or xor exchange compare_swap ";
+static const char atomic_words[] =
+    "add imin umin imax umax and or xor exchange compare_swap fmin fmax ";
+const char ir_hint_words[] = "none expand keep ";
 
 ir_word ir_nth_word(const char *words, uint32_t index)
 {
@@ -54,6 +56,11 @@ ir_field ir_property_field(ir_property property)
         return (ir_field){.words = "equal fractional_even fractional_odd "};
     case IR_PROPERTY_DEPTH_LAYOUT:
         return (ir_field){.words = "any greater less unchanged "};
+    case IR_PROPERTY_INTERLOCK:
+        return (ir_field){
+            .words = "none pixel_ordered pixel_unordered sample_ordered sample_unordered "};
+    case IR_PROPERTY_DERIVATIVE_GROUP:
+        return (ir_field){.words = "none quads linear "};
     default:
         return (ir_field){0};
     }
@@ -75,10 +82,16 @@ ir_field ir_immediate_field(ir_op op)
     case OP_ddy:
         return (ir_field){"grain", "any coarse fine ", false};
     case OP_barrier:
-        return (ir_field){"orders", "wait buffers images shared workgroup subgroup ", true};
+        return (ir_field){"orders", "wait buffers images shared workgroup subgroup lock unlock ",
+                          true};
     case OP_emit_vertex:
     case OP_end_primitive:
         return (ir_field){.key = "stream"};
+    case OP_shuffle:
+        return (ir_field){"pattern",
+                          "any across down diagonal quad_0 quad_1 quad_2 quad_3 uniform ", false};
+    case OP_clock:
+        return (ir_field){"scope", "subgroup device ", false};
     case OP_gather:
         return (ir_field){.key = "component"};
     default:

@@ -16,6 +16,7 @@ extern const char ir_precision_words[];
 extern const char ir_builtin_words[];
 extern const char ir_role_words[];
 extern const char ir_flag_words[];
+extern const char ir_hint_words[];
 
 #define IR_LANE_LETTERS "xyzw"
 #define WORD_ABSENT UINT32_MAX

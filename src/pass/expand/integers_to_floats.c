@@ -137,5 +137,6 @@ static ir_value translate(ir_builder *b, ir_instr *instr)
 bool integers_to_floats(ir_shader *shader, pass_args args)
 {
     (void)args;
-    return retype_as_floats(shader, (retyping){BIT(IR_I16) | BIT(IR_I32) | BIT(IR_I64), translate});
+    return retype_as_floats(
+        shader, (retyping){BIT(IR_I8) | BIT(IR_I16) | BIT(IR_I32) | BIT(IR_I64), translate});
 }

@@ -1,5 +1,5 @@
-/* Makes each specialisation constant the value that it has now, in the code and in the local size.
- */
+/* Makes each specialisation constant the value that it has now, in the code, in the local size
+ * and in the lengths of local arrays. */
 #include "pass/pass.h"
 
 static bool freeze(ir_builder *b, ir_instr *instr, void *data)
@@ -32,10 +32,44 @@ static bool freeze_local_size(ir_shader *shader, unsigned axis)
     return true;
 }
 
+static const ir_type *frozen_type(arena *memory, const ir_type *type)
+{
+    if (!type->holds_formula)
+        return type;
+    ir_type *frozen = arena_copy(memory, type, sizeof *type);
+    frozen->holds_formula = false;
+    frozen->formula = NULL;
+    if (type->base == IR_ARRAY) {
+        frozen->element = frozen_type(memory, type->element);
+        return frozen;
+    }
+
+    ir_member *members = arena_copy(memory, type->members, type->length * sizeof *members);
+    for (uint32_t i = 0; i < type->length; i++)
+        members[i].type = frozen_type(memory, members[i].type);
+    frozen->members = members;
+    return frozen;
+}
+
+/* So that they can become SSA values. */
+static bool freeze_locals(ir_function *function)
+{
+    bool changed = false;
+    for (uint32_t i = 0; i < function->locals.count; i++) {
+        ir_variable *local = function->locals.items[i];
+        changed |= local->type->holds_formula;
+        ir_redeclare(local, local->mode, frozen_type(&function->shader->ctx->memory, local->type));
+    }
+    if (changed)
+        ir_refresh_derefs(function);
+    return changed;
+}
+
 bool freeze_specialization(ir_shader *shader, pass_args args)
 {
     (void)args;
     bool changed = ir_rewrite(shader, freeze, NULL);
+    changed |= freeze_locals(shader->entry);
     for (unsigned axis = 0; axis < 3; axis++)
         changed |= freeze_local_size(shader, axis);
     return changed;

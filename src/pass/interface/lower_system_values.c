@@ -2,7 +2,7 @@
  * others, where that can be done. An array of scalars is loaded as one vector. */
 #include "pass/pass.h"
 
-static_assert(IR_BUILTIN_COUNT <= 64, "the mask has a bit for each");
+static_assert(IR_BUILTIN_SUBGROUP_LT_MASK < 64, "the mask has a bit for each that is computed");
 
 static ir_value system_value(ir_builder *b, uint64_t computed, ir_builtin builtin, ir_kind kind,
                              unsigned lanes);
@@ -70,7 +70,8 @@ static ir_value compute(ir_builder *b, uint64_t computed, ir_builtin builtin)
 static ir_value system_value(ir_builder *b, uint64_t computed, ir_builtin builtin, ir_kind kind,
                              unsigned lanes)
 {
-    ir_value value = computed >> builtin & 1 ? compute(b, computed, builtin) : IR_NONE;
+    bool is_computed = builtin <= IR_BUILTIN_SUBGROUP_LT_MASK && (computed >> builtin & 1);
+    ir_value value = is_computed ? compute(b, computed, builtin) : IR_NONE;
     if (value.def)
         return value;
     ir_instr *load = ir_emit(b, OP_load_system, kind, lanes, NULL, 0);

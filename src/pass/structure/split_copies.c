@@ -9,7 +9,7 @@ static bool holds_structures(ir_value ref)
 
 static void copy_members(ir_builder *b, ir_value to, ir_value from)
 {
-    if (!holds_structures(to)) {
+    if (!holds_structures(to) || to.def->ref.type->formula) {
         ir_copy(b, to, from);
         return;
     }
@@ -22,7 +22,8 @@ static void copy_members(ir_builder *b, ir_value to, ir_value from)
 static bool split_copy(ir_builder *b, ir_instr *instr, void *data)
 {
     (void)data;
-    if (instr->op != OP_copy || !holds_structures(instr->sources[0]))
+    if (instr->op != OP_copy || !holds_structures(instr->sources[0]) ||
+        instr->sources[0].def->ref.type->formula)
         return false;
     copy_members(b, instr->sources[0], instr->sources[1]);
     ir_remove(b->function, instr);

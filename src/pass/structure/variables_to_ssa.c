@@ -60,7 +60,7 @@ static uint32_t choose_variables(promotion *state)
         ir_variable *local = function->locals.items[i];
         uint32_t vectors = local->type->vectors;
         if (state->uses[local->id].is_indirect || local->initializer ||
-            vectors > MAX_CELLS_OF_VARIABLE ||
+            local->type->holds_formula || vectors > MAX_CELLS_OF_VARIABLE ||
             cell_count > function->shader->ctx->limits.instructions) {
             function->locals.items[kept++] = local;
             state->first_cells[local->id] = NO_CELL;

@@ -149,7 +149,8 @@ uint64_t apply_atomic(ir_atomic operation, ir_kind kind, uint64_t old, uint64_t 
     static const ir_op integer_ops[] = {
         [IR_ATOMIC_ADD] = OP_iadd,  [IR_ATOMIC_IMIN] = OP_imin, [IR_ATOMIC_UMIN] = OP_umin,
         [IR_ATOMIC_IMAX] = OP_imax, [IR_ATOMIC_UMAX] = OP_umax, [IR_ATOMIC_AND] = OP_iand,
-        [IR_ATOMIC_OR] = OP_ior,    [IR_ATOMIC_XOR] = OP_ixor,
+        [IR_ATOMIC_OR] = OP_ior,    [IR_ATOMIC_XOR] = OP_ixor,  [IR_ATOMIC_FMIN] = OP_fmin,
+        [IR_ATOMIC_FMAX] = OP_fmax,
     };
     if (operation == IR_ATOMIC_EXCHANGE)
         return data;

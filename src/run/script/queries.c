@@ -26,8 +26,8 @@ static void expect_link_error(session *s, scanner *line)
 static const char *gl_type_name(arena *memory, const ir_type *type)
 {
     static const char *const bases[IR_NUMERIC_BASE_COUNT] = {
-        "BOOL",  "INT16",          "UNSIGNED_INT16", "INT",   "UNSIGNED_INT",
-        "INT64", "UNSIGNED_INT64", "FLOAT16",        "FLOAT", "DOUBLE",
+        "BOOL",         "INT8",  "UNSIGNED_INT8",  "INT16",   "UNSIGNED_INT16", "INT",
+        "UNSIGNED_INT", "INT64", "UNSIGNED_INT64", "FLOAT16", "FLOAT",          "DOUBLE",
     };
     if (!ir_type_is_numeric(type))
         return type->name;

@@ -112,12 +112,17 @@ static bool has_bit_field(ir_op op)
     return op == OP_ubit_extract || op == OP_ibit_extract || op == OP_bit_insert;
 }
 
+SpvOp spv_core_opcode(ir_op op, ir_kind source_kind)
+{
+    translation plain = translations[op];
+    return plain.logical != 0 && source_kind == IR_B1 ? plain.logical : plain.op;
+}
+
 spv_form spv_plain_form(const ir_instr *instr)
 {
     translation plain = translations[instr->op];
     spv_form form = {plain.op, plain.is_extended, plain.sign, instr->source_count, {{0}}};
-    if (plain.logical != 0 && ir_kind_of(instr->sources[0]) == IR_B1)
-        form.op = plain.logical;
+    form.op = (uint16_t)spv_core_opcode(instr->op, ir_kind_of(instr->sources[0]));
     for (uint32_t i = 0; i < instr->source_count; i++)
         form.operands[i] = instr->sources[i];
     for (uint32_t i = form.count - 2; has_bit_field(instr->op) && i < form.count; i++)
@@ -144,6 +149,8 @@ static spv_id write_operand(spv_writer *w, const ir_instr *instr, const spv_form
     ir_kind kind = ir_kind_of(operand);
     if (kind == IR_REF)
         return spv_load(w, spv_reference(w, operand.def), true);
+    if (w->narrow_kinds != 0 && instr->op != OP_f2f && instr->op != OP_i2i && instr->op != OP_u2u)
+        w->computed_kinds |= BIT(kind);
     if (!ir_kind_is_integer(kind))
         return spv_operand(w, operand, spv_signed_base(kind));
 
@@ -171,6 +178,10 @@ static bool find_pair(spv_writer *w, const ir_instr *instr, spv_id *type, uint32
 
 spv_value spv_write_form(spv_writer *w, const ir_instr *instr, const spv_form *form)
 {
+    if (form->is_extended &&
+        (form->op == GLSLstd450PackHalf2x16 || form->op == GLSLstd450UnpackHalf2x16))
+        return spv_write_halves(w, instr, form);
+
     ir_base base = result_base(w, instr, form);
     spv_id type = spv_vector_type(w, base, instr->lanes);
     uint32_t operands[3 + IR_MAX_OPERANDS] = {type};

@@ -19,6 +19,24 @@ static bool may_stay(const ir_variable_list *variables)
     return true;
 }
 
+/* A formula is read off from SSA values, and cannot be followed through variables. */
+static bool needs_formulas(const ir_shader *shader)
+{
+    bool is_specialized = false;
+    for (uint32_t i = 0; i < shader->variables.count; i++)
+        is_specialized |= shader->variables.items[i]->mode == IR_MODE_SPECIALIZATION;
+    for (uint32_t i = 0; is_specialized && i < shader->functions.count; i++) {
+        IR_FOR_EACH(instr, shader->functions.items[i]) {
+            ir_value operand = instr->op == OP_reduce ? instr->sources[1] : IR_NONE;
+            if (ir_ops[instr->op].payload == IR_PAYLOAD_TEXTURE)
+                operand = ir_texture_source(instr, IR_ROLE_OFFSET);
+            if (operand.def && !ir_is_constant(operand))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool spirv_takes_raw_glsl(const ir_shader *shader)
 {
     for (uint32_t i = 0; i < shader->functions.count; i++) {
@@ -33,7 +51,7 @@ bool spirv_takes_raw_glsl(const ir_shader *shader)
                 return false;
         }
     }
-    return may_stay(&shader->variables);
+    return may_stay(&shader->variables) && !needs_formulas(shader);
 }
 
 static spv_id function_id(spv_writer *w, const ir_function *function)

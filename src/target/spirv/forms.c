@@ -236,7 +236,11 @@ const spv_form *spv_fused_form(spv_writer *w, const ir_instr *instr)
         return fuse_clamp(w, instr, OP_imax, GLSLstd450SClamp);
     case OP_iand:
     case OP_ior:
-        return fuse_vote(w, instr);
+        return instr->op == OP_ior && instr->kind == IR_I32 ? spv_fuse_halves(w, instr)
+                                                            : fuse_vote(w, instr);
+    case OP_f2f:
+    case OP_u2u:
+        return spv_fuse_halves(w, instr);
     default:
         return NULL;
     }

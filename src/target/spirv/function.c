@@ -17,6 +17,7 @@ typedef struct frame {
     meeting exit;
     meeting again; /* of a loop: its continue target */
     spv_id header;
+    ir_hint hint;       /* numbered as the masks of a loop and of a selection are */
     uint32_t first_phi; /* where the header's phis start in the code */
     spv_id second_arm;  /* 0 if it is empty */
 } frame;
@@ -77,7 +78,7 @@ static void close_block(body *f, SpvOp op, const uint32_t *operands, size_t coun
     const frame *loop = f->unmerged_loop;
     if (loop)
         spv_add(f->w->m, SPV_CODE, SpvOpLoopMerge,
-                SPV_LIST(loop->exit.label, loop->again.label, SpvLoopControlMaskNone));
+                SPV_LIST(loop->exit.label, loop->again.label, loop->hint));
     spv_effect(f->w, op, operands, count);
     f->unmerged_loop = NULL;
     f->label = 0;
@@ -165,6 +166,7 @@ static frame *new_frame(body *f, const ir_construct *construct)
 {
     frame *made = ARENA_NEW(f->w->m->memory, frame);
     made->exit = new_meeting(f, &construct->exit);
+    made->hint = construct->hint;
     f->frames[construct->begin->id] = made;
     return made;
 }
@@ -209,8 +211,7 @@ static ir_instr *begin_if(body *f, const ir_construct *branch)
 
     spv_id first_arm = has_first ? spv_new_id(w->m) : made->exit.label;
     made->second_arm = has_second ? spv_new_id(w->m) : 0;
-    spv_add(w->m, SPV_CODE, SpvOpSelectionMerge,
-            SPV_LIST(made->exit.label, SpvSelectionControlMaskNone));
+    spv_add(w->m, SPV_CODE, SpvOpSelectionMerge, SPV_LIST(made->exit.label, made->hint));
     close_block(f, SpvOpBranchConditional,
                 SPV_LIST(condition, first_arm, has_second ? made->second_arm : made->exit.label));
     if (has_first)
@@ -288,13 +289,24 @@ static ir_instr *write_control(body *f, ir_instr *instr)
     return instr;
 }
 
+static void end_invocation(body *f)
+{
+    spv_module *m = f->w->m;
+    if (f->w->shader->properties[IR_PROPERTY_DEMOTES] == 0) {
+        close_block(f, m->version >= SPV_1(6) ? SpvOpTerminateInvocation : SpvOpKill, NULL, 0);
+        return;
+    }
+    spv_require(m, SpvCapabilityDemoteToHelperInvocation);
+    spv_effect(f->w, SpvOpDemoteToHelperInvocation, NULL, 0);
+}
+
 static void write_discard(body *f, ir_value condition)
 {
     spv_writer *w = f->w;
     leave_header(f);
     if (ir_is_constant(condition)) {
         if (ir_constant_is_true(condition, 0))
-            close_block(f, SpvOpKill, NULL, 0);
+            end_invocation(f);
         return;
     }
 
@@ -305,7 +317,9 @@ static void write_discard(body *f, ir_value condition)
             SPV_LIST(operands[2], SpvSelectionControlMaskNone));
     close_block(f, SpvOpBranchConditional, operands, 3);
     open_block(f, operands[1]);
-    close_block(f, SpvOpKill, NULL, 0);
+    end_invocation(f);
+    if (f->label != 0)
+        close_block(f, SpvOpBranch, &operands[2], 1);
     open_block(f, operands[2]);
 }
 

@@ -2,6 +2,8 @@
  * subgroups. Declared in writer.h. */
 #include "target/spirv/writer.h"
 
+#include <spirv/unified1/NonSemanticDebugPrintf.h>
+
 void spv_require_subgroups(spv_writer *w, source_loc loc, SpvCapability capability)
 {
     if (w->m->version < SPV_1(3))
@@ -38,6 +40,15 @@ static void write_primitive(spv_writer *w, const ir_instr *instr)
 
 static void write_barrier(spv_writer *w, uint32_t bits)
 {
+    if (bits >= IR_BARRIER_LOCK) {
+        spv_effect(w,
+                   bits == IR_BARRIER_LOCK ? SpvOpBeginInvocationInterlockEXT
+                                           : SpvOpEndInvocationInterlockEXT,
+                   NULL, 0);
+        w->has_interlock = true;
+        return;
+    }
+
     bool has_workgroup = w->shader->stage == IR_STAGE_COMPUTE;
     uint32_t semantics = 0;
     semantics |= bits & IR_BARRIER_BUFFERS ? SpvMemorySemanticsUniformMemoryMask : 0;
@@ -103,9 +114,11 @@ static SpvOp combining_op(spv_writer *w, const ir_instr *instr)
 static spv_value write_reduction(spv_writer *w, const ir_instr *instr)
 {
     ir_value cluster = instr->op == OP_reduce ? instr->sources[1] : IR_NONE;
-    if (cluster.def && !ir_is_constant(cluster))
+    bool is_clustered =
+        cluster.def && (!ir_is_constant(cluster) || ir_constant_bits(cluster, 0) != 0);
+    spv_id size = is_clustered ? spv_constant_operand(w, cluster) : 0;
+    if (is_clustered && size == 0)
         spv_refuse(w, instr->loc, "a cluster size that is not constant");
-    bool is_clustered = cluster.def && ir_constant_bits(cluster, 0) != 0;
     spv_require_subgroups(w, instr->loc,
                           is_clustered ? SpvCapabilityGroupNonUniformClustered
                                        : SpvCapabilityGroupNonUniformArithmetic);
@@ -118,8 +131,7 @@ static spv_value write_reduction(spv_writer *w, const ir_instr *instr)
         operands[2] = instr->op == OP_inclusive_scan ? SpvGroupOperationInclusiveScan
                                                      : SpvGroupOperationExclusiveScan;
     operands[3] = of.id;
-    if (is_clustered)
-        operands[4] = spv_operand(w, cluster, IR_UINT);
+    operands[4] = size;
     of.id = spv_compute(w, combining_op(w, instr), operands, 4 + (size_t)is_clustered);
     return of;
 }
@@ -132,7 +144,8 @@ static spv_value write_scoped(spv_writer *w, const ir_instr *instr, SpvOp op)
     bool moves_value = instr->op == OP_read_first || instr->op == OP_shuffle;
     ir_base base = moves_value ? first.base : spv_unsigned_base(instr->kind);
     uint32_t operands[4] = {spv_vector_type(w, base, instr->lanes), 0, first.id};
-    operands[1] = spv_uint(w, SpvScopeSubgroup);
+    operands[1] = spv_uint(w, instr->op == OP_clock && instr->immediate != 0 ? SpvScopeDevice
+                                                                             : SpvScopeSubgroup);
     if (instr->source_count > 1)
         operands[3] = spv_operand(w, instr->sources[1], IR_UINT);
     return (spv_value){spv_compute(w, op, operands, 2 + instr->source_count), base};
@@ -144,15 +157,39 @@ static spv_value write_early_vote(spv_writer *w, const ir_instr *instr)
     SpvOp op = instr->op == OP_vote_all ? SpvOpSubgroupAllKHR : SpvOpSubgroupAnyKHR;
     if (instr->op == OP_vote_equal)
         op = SpvOpSubgroupAllEqualKHR;
-    spv_require_extension(w->m, "SPV_KHR_subgroup_vote", SPV_1(3));
     spv_require(w->m, SpvCapabilitySubgroupVoteKHR);
     spv_id type = spv_vector_type(w, IR_BOOL, 1);
     spv_id vote = spv_operand(w, instr->sources[0], IR_BOOL);
     return (spv_value){spv_compute(w, op, SPV_LIST(type, vote)), IR_BOOL};
 }
 
+/* A device may have quads or broadcasts, and no shuffles. */
+static spv_value write_pattern(spv_writer *w, const ir_instr *instr)
+{
+    uint32_t pattern = instr->immediate;
+    if (pattern == IR_PATTERN_UNIFORM) {
+        spv_require_subgroups(w, instr->loc, SpvCapabilityGroupNonUniformBallot);
+        return write_scoped(w, instr, SpvOpGroupNonUniformBroadcast);
+    }
+
+    bool swaps = pattern < IR_PATTERN_QUAD_0;
+    spv_require_subgroups(w, instr->loc, SpvCapabilityGroupNonUniformQuad);
+    spv_value of = spv_any_operand(w, instr->sources[0]);
+    uint32_t operands[4] = {spv_vector_type(w, of.base, instr->lanes), 0, of.id};
+    operands[1] = spv_uint(w, SpvScopeSubgroup);
+    operands[3] = spv_uint(w, pattern - (swaps ? IR_PATTERN_ACROSS : IR_PATTERN_QUAD_0));
+    of.id = spv_compute(w, swaps ? SpvOpGroupNonUniformQuadSwap : SpvOpGroupNonUniformQuadBroadcast,
+                        operands, COUNT_OF(operands));
+    return of;
+}
+
 static spv_value write_subgroup(spv_writer *w, const ir_instr *instr)
 {
+    if (instr->op == OP_shuffle && instr->immediate != IR_PATTERN_ANY &&
+        (instr->immediate != IR_PATTERN_UNIFORM || ir_is_constant(instr->sources[1]) ||
+         w->m->version >= SPV_1(5)))
+        return write_pattern(w, instr);
+
     bool is_vote = instr->op >= OP_vote_all && instr->op <= OP_vote_equal;
     if (is_vote && w->m->version < SPV_1(3) && ir_kind_of(instr->sources[0]) == IR_B1 &&
         instr->sources[0].lanes == 1)
@@ -180,6 +217,34 @@ static spv_value write_subgroup(spv_writer *w, const ir_instr *instr)
     spv_refuse(w, instr->loc, arena_printf(w->m->memory, "'%s'", ir_ops[instr->op].name));
 }
 
+static void write_print(spv_writer *w, const ir_instr *instr)
+{
+    uint32_t *operands = ARENA_ARRAY(w->m->memory, uint32_t, 4 + instr->source_count);
+    spv_require_extension(w->m, "SPV_KHR_non_semantic_info", SPV_1(6));
+    operands[0] = spv_type(w->m, SpvOpTypeVoid, NULL, 0);
+    operands[1] = spv_import(w->m, "NonSemantic.DebugPrintf");
+    operands[2] = NonSemanticDebugPrintfDebugPrintf;
+    operands[3] = spv_string(w->m, instr->text);
+    for (uint32_t i = 0; i < instr->source_count; i++) {
+        operands[4 + i] = spv_any_operand(w, instr->sources[i]).id;
+        w->computed_kinds |= BIT(ir_kind_of(instr->sources[i]));
+    }
+    spv_compute(w, SpvOpExtInst, operands, 4 + instr->source_count);
+}
+
+static spv_value write_question(spv_writer *w, const ir_instr *instr)
+{
+    bool is_of_texels = instr->op == OP_is_resident;
+    spv_require(w->m, is_of_texels ? SpvCapabilitySparseResidency
+                                   : SpvCapabilityDemoteToHelperInvocation);
+    if (!is_of_texels)
+        spv_require_extension(w->m, "SPV_EXT_demote_to_helper_invocation", SPV_NEVER_CORE);
+    uint32_t operands[2] = {spv_vector_type(w, IR_BOOL, 1)};
+    operands[1] = is_of_texels ? spv_any_operand(w, instr->sources[0]).id : 0;
+    SpvOp op = is_of_texels ? SpvOpImageSparseTexelsResident : SpvOpIsHelperInvocationEXT;
+    return (spv_value){spv_compute(w, op, operands, 1 + instr->source_count), IR_BOOL};
+}
+
 spv_value spv_write_group(spv_writer *w, const ir_instr *instr)
 {
     switch (instr->op) {
@@ -193,9 +258,14 @@ spv_value spv_write_group(spv_writer *w, const ir_instr *instr)
     case OP_barrier:
         write_barrier(w, instr->immediate);
         return (spv_value){0};
+    case OP_print:
+        write_print(w, instr);
+        return (spv_value){0};
+    case OP_is_helper:
+    case OP_is_resident:
+        return write_question(w, instr);
     case OP_clock:
         spv_require(w->m, SpvCapabilityShaderClockKHR);
-        spv_require_extension(w->m, "SPV_KHR_shader_clock", SPV_NEVER_CORE);
         return write_scoped(w, instr, SpvOpReadClockKHR);
     case OP_reduce:
     case OP_inclusive_scan:

@@ -1,4 +1,5 @@
 /* Textures and images. Declared in writer.h. */
+#include "ir/usage.h"
 #include "target/spirv/writer.h"
 
 /* An image instruction under construction. */
@@ -102,8 +103,12 @@ static void add_image_operands(lookup *l)
             continue;
         bool is_varying_offset =
             role == IR_ROLE_OFFSET && spv_natural_base(l->w, l->sources[role]) != IR_VOID;
-        mask |= is_varying_offset ? SpvImageOperandsOffsetMask : known[i].mask;
-        add_source(l, role);
+        spv_id specialized = is_varying_offset ? spv_constant_operand(l->w, l->sources[role]) : 0;
+        mask |= is_varying_offset && specialized == 0 ? SpvImageOperandsOffsetMask : known[i].mask;
+        if (specialized != 0)
+            add(l, specialized);
+        else
+            add_source(l, role);
     }
 
     if (mask & SpvImageOperandsOffsetMask)
@@ -118,7 +123,7 @@ static SpvOp prepare_sample(lookup *l)
 {
     ir_shader *shader = l->w->shader;
     bool is_explicit = has(l, IR_ROLE_LOD) || has(l, IR_ROLE_DDX);
-    if (!is_explicit && shader->stage != IR_STAGE_FRAGMENT) {
+    if (!is_explicit && !ir_has_neighbors(shader)) {
         l->sources[IR_ROLE_LOD] = ir_constant(shader, IR_F32, 1, &(uint64_t){0});
         l->sources[IR_ROLE_BIAS] = IR_NONE;
         is_explicit = true;
@@ -238,6 +243,47 @@ static const ir_type *result_type(const lookup *l, ir_base texel)
     }
 }
 
+static spv_value write_residency(lookup *l, SpvOp op, const ir_type *texel)
+{
+    spv_writer *w = l->w;
+    spv_id code = spv_vector_type(w, IR_INT, 1);
+    spv_id texel_type = spv_vector_type(w, texel->base, texel->lanes);
+    spv_require(w->m, SpvCapabilitySparseResidency);
+    l->operands[0] = spv_type(w->m, SpvOpTypeStruct, SPV_LIST(code, texel_type));
+
+    /* All but one of the sparse opcodes are in the order of the plain ones. */
+    op = op == SpvOpImageRead
+             ? SpvOpImageSparseRead
+             : op - SpvOpImageSampleImplicitLod + SpvOpImageSparseSampleImplicitLod;
+    w->sparse_lookup = l->instr;
+    w->sparse_result = spv_compute(w, op, l->operands, l->count);
+    return (spv_value){spv_compute(w, SpvOpCompositeExtract, SPV_LIST(code, w->sparse_result, 0)),
+                       IR_INT};
+}
+
+/* Whether the instruction before this one has fetched its texel, along with the residency. */
+static bool follows_residency(const spv_writer *w, const ir_instr *instr)
+{
+    const ir_instr *sparse = instr->previous;
+    bool is_same = sparse == w->sparse_lookup && sparse->op == instr->op &&
+                   sparse->texture.roles == instr->texture.roles &&
+                   sparse->texture.detail == instr->texture.detail &&
+                   !instr->texture.gives_residency;
+    for (uint32_t i = 0; is_same && i < instr->source_count; i++)
+        is_same = ir_same_value(sparse->sources[i], instr->sources[i]);
+    return is_same;
+}
+
+static spv_value first_lanes(spv_writer *w, spv_id id, const ir_type *type, unsigned lanes)
+{
+    if (lanes < type->lanes) {
+        uint32_t operands[] = {spv_vector_type(w, type->base, lanes), id, id, 0, 1, 2};
+        id = lanes == 1 ? spv_compute(w, SpvOpCompositeExtract, SPV_LIST(operands[0], id, 0))
+                        : spv_compute(w, SpvOpVectorShuffle, operands, 3U + lanes);
+    }
+    return (spv_value){id, type->base};
+}
+
 spv_value spv_write_image(spv_writer *w, const ir_instr *instr)
 {
     lookup l = {.w = w, .instr = instr, .count = 1};
@@ -248,6 +294,14 @@ spv_value spv_write_image(spv_writer *w, const ir_instr *instr)
     l.image_type =
         spv_image_type(w, l.pointer.part->shape.placed.type, l.pointer.part->shape.format);
     ir_base texel = l.pointer.part->shape.placed.type->shape.texel;
+
+    const ir_type *type = result_type(&l, texel);
+    if (follows_residency(w, instr)) {
+        spv_id texel_type = spv_vector_type(w, type->base, type->lanes);
+        spv_id id =
+            spv_compute(w, SpvOpCompositeExtract, SPV_LIST(texel_type, w->sparse_result, 1));
+        return first_lanes(w, id, type, instr->lanes);
+    }
 
     SpvOp op;
     switch (instr->op) {
@@ -270,13 +324,8 @@ spv_value spv_write_image(spv_writer *w, const ir_instr *instr)
         op = prepare_query(&l);
     }
 
-    const ir_type *type = result_type(&l, texel);
+    if (instr->texture.gives_residency)
+        return write_residency(&l, op, type);
     l.operands[0] = spv_vector_type(w, type->base, type->lanes);
-    spv_id id = spv_compute(w, op, l.operands, l.count);
-    if (instr->lanes < type->lanes) {
-        uint32_t operands[] = {spv_vector_type(w, type->base, instr->lanes), id, id, 0, 1, 2};
-        id = instr->lanes == 1 ? spv_compute(w, SpvOpCompositeExtract, SPV_LIST(operands[0], id, 0))
-                               : spv_compute(w, SpvOpVectorShuffle, operands, 3U + instr->lanes);
-    }
-    return (spv_value){id, type->base};
+    return first_lanes(w, spv_compute(w, op, l.operands, l.count), type, instr->lanes);
 }

@@ -30,6 +30,33 @@ static ir_value choose_one_or_zero(ir_builder *b, ir_value condition, ir_kind ki
     return ir_select(b, condition, ir_integer(b, kind, 1), ir_integer(b, kind, 0));
 }
 
+/* Lanes of 8 or 16 bits cannot be chosen without the capability for their arithmetic. */
+static ir_value widen_before_choosing(ir_builder *b, const ir_instr *instr)
+{
+    ir_value source = instr->sources[0];
+    ir_value whole = ir_result(source.def);
+    if (source.def->op != OP_load || ir_kind_bits(ir_kind_of(source)) >= 32 ||
+        ir_same_value(source, whole))
+        return IR_NONE;
+    return ir_swizzle(ir_convert(b, instr->op, instr->kind, whole), source.lanes, source.swizzle);
+}
+
+/* Nor can there be constants of them. */
+static bool narrow_stored_constant(ir_builder *b, ir_instr *store)
+{
+    ir_value value = store->sources[1];
+    ir_kind kind = ir_kind_of(value);
+    if (!ir_is_constant(value) || kind == IR_B1 || ir_kind_bits(kind) >= 32 ||
+        store->sources[0].def->ref.mode >= IR_MODE_SHARED)
+        return false;
+    ir_op op = kind == IR_F16 ? OP_f2f : OP_i2i;
+    if (kind != IR_F16 && !ir_base_is_signed(store->sources[0].def->ref.type->base))
+        op = OP_u2u;
+    ir_value wide = ir_convert(b, op, kind == IR_F16 ? IR_F32 : IR_I32, value);
+    store->sources[1] = ir_result(ir_emit(b, op, kind, value.lanes, &wide, 1));
+    return true;
+}
+
 static ir_value lower_arithmetic(ir_builder *b, const ir_instr *instr)
 {
     const ir_value *sources = instr->sources;
@@ -50,7 +77,7 @@ static ir_value lower_arithmetic(ir_builder *b, const ir_instr *instr)
     case OP_f2f:
     case OP_i2i:
     case OP_u2u:
-        return kind == ir_kind_of(sources[0]) ? sources[0] : IR_NONE;
+        return kind == ir_kind_of(sources[0]) ? sources[0] : widen_before_choosing(b, instr);
     case OP_pack_64: {
         ir_value high = ir_convert(b, OP_u2u, kind, sources[1]);
         high = ir_binary(b, OP_ishl, high, ir_integer(b, IR_I32, 32));
@@ -122,6 +149,9 @@ static bool lower_instr(ir_builder *b, ir_instr *instr, void *data)
 {
     if (ir_ops[instr->op].payload == IR_PAYLOAD_TEXTURE)
         return lower_texture(b, instr, *(const bool *)data);
+
+    if (instr->op == OP_store)
+        return narrow_stored_constant(b, instr);
 
     bool has_condition = ir_ops[instr->op].arity > 0 && ir_source_letter(instr->op, 0) == 'c';
     if (has_condition && ir_kind_of(instr->sources[0]) != IR_B1) {

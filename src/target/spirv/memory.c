@@ -4,7 +4,6 @@
 void spv_mark_nonuniform(spv_writer *w, spv_id id)
 {
     spv_require(w->m, SpvCapabilityShaderNonUniform);
-    spv_require_extension(w->m, "SPV_EXT_descriptor_indexing", SPV_1(5));
     if ((*spv_memo(w->m, SpvOpDecorate, &id, 1))++ == 0)
         spv_decorate(w->m, id, SPV_WHOLE, SPV_LIST(SpvDecorationNonUniform));
 }
@@ -32,7 +31,6 @@ static void require_descriptor_indexing(spv_writer *w, const ir_ref *element, bo
 static spv_pointer cast_address(spv_writer *w, const ir_instr *cast)
 {
     spv_require(w->m, SpvCapabilityPhysicalStorageBufferAddresses);
-    spv_require_extension(w->m, "SPV_KHR_physical_storage_buffer", SPV_1(5));
     w->has_addresses = true;
 
     spv_shape shape = {
@@ -242,14 +240,20 @@ spv_value spv_write_atomic(spv_writer *w, ir_atomic operation, spv_id pointer, i
         [IR_ATOMIC_XOR] = SpvOpAtomicXor,
         [IR_ATOMIC_EXCHANGE] = SpvOpAtomicExchange,
         [IR_ATOMIC_COMPARE_SWAP] = SpvOpAtomicCompareExchange,
+        [IR_ATOMIC_FMIN] = SpvOpAtomicFMinEXT,
+        [IR_ATOMIC_FMAX] = SpvOpAtomicFMaxEXT,
     };
     SpvOp op = ops[operation];
     if (base == IR_INT64 || base == IR_UINT64)
         spv_require(w->m, SpvCapabilityInt64Atomics);
-    if (base == IR_FLOAT && operation == IR_ATOMIC_ADD) {
-        spv_require(w->m, SpvCapabilityAtomicFloat32AddEXT);
-        spv_require_extension(w->m, "SPV_EXT_shader_atomic_float_add", SPV_NEVER_CORE);
-        op = SpvOpAtomicFAddEXT;
+    if (base >= IR_HALF && operation != IR_ATOMIC_EXCHANGE) {
+        static const SpvCapability capabilities[][2] = {
+            {SpvCapabilityAtomicFloat16MinMaxEXT, SpvCapabilityAtomicFloat16AddEXT},
+            {SpvCapabilityAtomicFloat32MinMaxEXT, SpvCapabilityAtomicFloat32AddEXT},
+            {SpvCapabilityAtomicFloat64MinMaxEXT, SpvCapabilityAtomicFloat64AddEXT},
+        };
+        spv_require(w->m, capabilities[base - IR_HALF][operation == IR_ATOMIC_ADD]);
+        op = operation == IR_ATOMIC_ADD ? SpvOpAtomicFAddEXT : op;
     }
 
     uint32_t operands[7] = {spv_vector_type(w, base, 1), pointer};

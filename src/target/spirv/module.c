@@ -161,8 +161,20 @@ spv_id spv_constant(spv_module *m, SpvOp op, const uint32_t *operands, size_t co
 
 void spv_require(spv_module *m, SpvCapability capability)
 {
-    if ((*spv_memo(m, SpvOpCapability, SPV_LIST(capability)))++ == 0)
-        spv_add(m, SPV_CAPABILITIES, SpvOpCapability, SPV_LIST(capability));
+    static const struct {
+        SpvCapability capability;
+        uint32_t core_version;
+        const char *name;
+    } extensions[] = {
+#include "target/spirv/extensions.def"
+    };
+    if ((*spv_memo(m, SpvOpCapability, SPV_LIST(capability)))++ != 0)
+        return;
+    spv_add(m, SPV_CAPABILITIES, SpvOpCapability, SPV_LIST(capability));
+    for (size_t i = 0; capability >= extensions[0].capability && i < COUNT_OF(extensions); i++) {
+        if (extensions[i].capability == capability)
+            spv_require_extension(m, extensions[i].name, extensions[i].core_version);
+    }
 }
 
 void spv_require_extension(spv_module *m, const char *name, uint32_t core_version)
@@ -181,10 +193,15 @@ static spv_id declare_string(spv_module *m, spv_section section, SpvOp op, const
     return *id;
 }
 
+spv_id spv_import(spv_module *m, const char *name)
+{
+    return declare_string(m, SPV_IMPORTS, SpvOpExtInstImport, name);
+}
+
 spv_id spv_import_glsl(spv_module *m)
 {
     if (m->glsl_import == 0)
-        m->glsl_import = declare_string(m, SPV_IMPORTS, SpvOpExtInstImport, "GLSL.std.450");
+        m->glsl_import = spv_import(m, "GLSL.std.450");
     return m->glsl_import;
 }
 

@@ -88,12 +88,14 @@ uint32_t *spv_memo(spv_module *m, uint32_t op, const uint32_t *operands, size_t 
 spv_id spv_type(spv_module *m, SpvOp op, const uint32_t *operands, size_t count);
 spv_id spv_constant(spv_module *m, SpvOp op, const uint32_t *operands, size_t count);
 
+/* With the extension that the capability needs in this version, if any. */
 void spv_require(spv_module *m, SpvCapability capability);
 
 /* Does nothing from the version in which the extension became part of SPIR-V. */
 void spv_require_extension(spv_module *m, const char *name, uint32_t core_version);
 #define SPV_NEVER_CORE UINT32_MAX
 
+spv_id spv_import(spv_module *m, const char *name);
 spv_id spv_import_glsl(spv_module *m);
 spv_id spv_string(spv_module *m, const char *text);
 

@@ -11,7 +11,7 @@ static void add_values(fact *list, const ir_type *type, const uint64_t *bits)
     }
 
     ir_kind kind = ir_base_kind(type->base);
-    bool is_signed = type->base == IR_INT16 || type->base == IR_INT;
+    bool is_signed = ir_base_is_signed(type->base);
     for (uint32_t i = 0; i < type->scalars; i++) {
         if (ir_kind_is_float(kind))
             fact_add_real(list, NULL, ir_decode_float(kind, bits[i]));

@@ -11,6 +11,7 @@ typedef enum environment {
     VULKAN_1_1,
     VULKAN_1_2,
     VULKAN_1_3,
+    VULKAN_1_4,
     OPENGL,
 } environment;
 
@@ -60,6 +61,14 @@ spv_id spv_workgroup_size(spv_writer *w)
 static void add_compute_modes(spv_writer *w)
 {
     const ir_shader *shader = w->shader;
+    uint32_t group = shader->properties[IR_PROPERTY_DERIVATIVE_GROUP];
+    if (group != IR_GROUP_NONE) {
+        bool is_linear = group == IR_GROUP_LINEAR;
+        spv_require(w->m, is_linear ? SpvCapabilityComputeDerivativeGroupLinearNV
+                                    : SpvCapabilityComputeDerivativeGroupQuadsNV);
+        add_mode(w, SPV_LIST(is_linear ? SpvExecutionModeDerivativeGroupLinearNV
+                                       : SpvExecutionModeDerivativeGroupQuadsNV));
+    }
     add_mode(w, SPV_LIST(SpvExecutionModeLocalSize, local_size(shader, 0), local_size(shader, 1),
                          local_size(shader, 2)));
     const uint32_t *numbers = &shader->properties[IR_PROPERTY_LOCAL_SIZE_X_ID];
@@ -72,6 +81,18 @@ static bool declares(const spv_writer *w, ir_builtin output)
 {
     const ir_variable *variable = ir_find_builtin(w->shader, IR_MODE_OUTPUT, output);
     return variable && w->variables[variable->id].id != 0;
+}
+
+/* The modes are in the order of the IR's, and the first is the default. */
+static void add_interlock_mode(spv_writer *w)
+{
+    uint32_t interlock =
+        MAX(w->shader->properties[IR_PROPERTY_INTERLOCK], IR_INTERLOCK_PIXEL_ORDERED);
+    spv_require(w->m, interlock >= IR_INTERLOCK_SAMPLE_ORDERED
+                          ? SpvCapabilityFragmentShaderSampleInterlockEXT
+                          : SpvCapabilityFragmentShaderPixelInterlockEXT);
+    add_mode(w, SPV_LIST(SpvExecutionModePixelInterlockOrderedEXT + interlock -
+                         IR_INTERLOCK_PIXEL_ORDERED));
 }
 
 static void add_fragment_modes(spv_writer *w)
@@ -87,7 +108,14 @@ static void add_fragment_modes(spv_writer *w)
         w, SPV_LIST(is_upper ? SpvExecutionModeOriginUpperLeft : SpvExecutionModeOriginLowerLeft));
     if (!w->is_vulkan)
         add_mode_if(w, IR_PROPERTY_PIXEL_CENTER_INTEGER, SpvExecutionModePixelCenterInteger);
-    add_mode_if(w, IR_PROPERTY_EARLY_FRAGMENT_TESTS, SpvExecutionModeEarlyFragmentTests);
+    if (properties[IR_PROPERTY_EARLY_FRAGMENT_TESTS] || properties[IR_PROPERTY_POST_DEPTH_COVERAGE])
+        add_mode(w, SPV_LIST(SpvExecutionModeEarlyFragmentTests));
+    if (properties[IR_PROPERTY_POST_DEPTH_COVERAGE]) {
+        spv_require(w->m, SpvCapabilitySampleMaskPostDepthCoverage);
+        add_mode(w, SPV_LIST(SpvExecutionModePostDepthCoverage));
+    }
+    if (w->has_interlock)
+        add_interlock_mode(w);
     if (declares(w, IR_BUILTIN_FRAG_STENCIL))
         add_mode(w, SPV_LIST(SpvExecutionModeStencilRefReplacingEXT));
     if (declares(w, IR_BUILTIN_FRAG_DEPTH)) {
@@ -233,7 +261,7 @@ static void emit(program *linked, const target_options *options, target_output *
 {
     static const uint32_t versions[] = {
         [VULKAN_1_0] = SPV_1(0), [VULKAN_1_1] = SPV_1(3), [VULKAN_1_2] = SPV_1(5),
-        [VULKAN_1_3] = SPV_1(6), [OPENGL] = SPV_1(0),
+        [VULKAN_1_3] = SPV_1(6), [VULKAN_1_4] = SPV_1(6), [OPENGL] = SPV_1(0),
     };
     context *ctx = linked->ctx;
     environment wanted = options->spirv ? options->spirv->environment : VULKAN_1_0;
@@ -261,6 +289,7 @@ static void emit(program *linked, const target_options *options, target_output *
         counted_bytes = spv_count_bytes(&m);
     }
 
+    spv_require_narrow_arithmetic(&w);
     SpvAddressingModel addressing =
         w.has_addresses ? SpvAddressingModelPhysicalStorageBuffer64 : SpvAddressingModelLogical;
     spv_add(&m, SPV_MEMORY_MODEL, SpvOpMemoryModel, SPV_LIST(addressing, SpvMemoryModelGLSL450));
@@ -297,14 +326,14 @@ static void set_version(context *ctx, target_options *options, const char *value
 
 static void set_environment(context *ctx, target_options *options, const char *value)
 {
-    const char *choices = "vulkan1.0 vulkan1.1 vulkan1.2 vulkan1.3 opengl";
+    const char *choices = "vulkan1.0 vulkan1.1 vulkan1.2 vulkan1.3 vulkan1.4 opengl";
     own_settings(ctx, options)->environment =
         choose_word(ctx, "environment", whole_word(value), choices);
     options->is_for_opengl = options->spirv->environment == OPENGL;
 }
 
 static const target_option own_options[] = {
-    {"target-env", "ENV", "write SPIR-V for vulkan1.0 (the default) to vulkan1.3, or opengl",
+    {"target-env", "ENV", "write SPIR-V for vulkan1.0 (the default) to vulkan1.4, or opengl",
      set_environment},
     {"target-spv", "VERSION", "write spv1.0 to spv1.6, not the environment's own version",
      set_version},
@@ -321,6 +350,7 @@ const target spirv_target = {
     .name = "spirv",
     .options = own_options,
     .is_for_vulkan = true,
+    .is_portable = true,
     .styles = {STYLE, STYLE, STYLE, STYLE, STYLE, STYLE},
     .takes_raw_glsl = spirv_takes_raw_glsl,
     .emit = emit,

@@ -10,25 +10,19 @@ bool spv_has_layout(SpvStorageClass storage)
            storage == SpvStorageClassPhysicalStorageBuffer;
 }
 
-static bool is_signed(ir_base base)
-{
-    return base == IR_INT16 || base == IR_INT || base == IR_INT64;
-}
-
 static spv_id scalar_type(spv_writer *w, ir_base base)
 {
     ir_kind kind = ir_base_kind(base);
     unsigned bits = ir_kind_bits(kind);
     if (base == IR_BOOL)
         return spv_type(w->m, SpvOpTypeBool, NULL, 0);
-    if (ir_kind_is_float(kind)) {
-        if (bits != 32)
-            spv_require(w->m, bits == 16 ? SpvCapabilityFloat16 : SpvCapabilityFloat64);
+    if (bits == 64)
+        spv_require(w->m, kind == IR_F64 ? SpvCapabilityFloat64 : SpvCapabilityInt64);
+    if (bits < 32)
+        w->narrow_kinds |= BIT(kind);
+    if (ir_kind_is_float(kind))
         return spv_type(w->m, SpvOpTypeFloat, SPV_LIST(bits));
-    }
-    if (bits != 32)
-        spv_require(w->m, bits == 16 ? SpvCapabilityInt16 : SpvCapabilityInt64);
-    return spv_type(w->m, SpvOpTypeInt, SPV_LIST(bits, is_signed(base)));
+    return spv_type(w->m, SpvOpTypeInt, SPV_LIST(bits, ir_base_is_signed(base)));
 }
 
 spv_id spv_declare_vector_type(spv_writer *w, ir_base base, unsigned lanes)
@@ -91,7 +85,9 @@ spv_id spv_image_type(spv_writer *w, const ir_type *type, uint32_t format)
 
     bool is_storage = type->base == IR_IMAGE || dimension == SpvDimSubpassData;
     require_dimension(w, dimension, shape, is_storage);
-    if (!is_basic_format(format))
+    if (ir_base_kind(shape.texel) == IR_I64)
+        spv_require(w->m, SpvCapabilityInt64ImageEXT);
+    else if (!is_basic_format(format))
         spv_require(w->m, SpvCapabilityStorageImageExtendedFormats);
     spv_id texel = spv_vector_type(w, shape.texel, 1);
     return spv_type(w->m, SpvOpTypeImage,
@@ -118,8 +114,8 @@ static spv_id array_type(spv_writer *w, spv_shape shape)
         spv_has_layout(shape.storage) && !is_of_blocks ? ir_part_stride_bytes(shape.placed) : 0;
     spv_id element = spv_shape_type(w, part_shape(w, shape, 0));
     spv_id length = 0;
-    if (type->length_id != 0)
-        length = spv_specialization_constant(w, IR_UINT, type->length, type->length_id - 1);
+    if (type->formula)
+        length = spv_formula(w, type->formula);
     else if (type->length > 0)
         length = spv_uint(w, type->length);
 
@@ -168,7 +164,9 @@ static spv_id declare_struct(spv_writer *w, spv_shape shape, spv_part *members)
     shape.placed.offset_bytes = 0;
     for (uint32_t i = 0; i < type->length; i++) {
         spv_shape *member = &members[i].shape;
-        *member = (spv_shape){.storage = shape.storage, .is_in_struct = true};
+        *member = (spv_shape){.storage = shape.storage,
+                              .is_buffer_block = shape.is_buffer_block,
+                              .is_in_struct = true};
         member->placed.type = type->members[i].type;
         if (spv_has_layout(shape.storage))
             member->placed =
@@ -268,21 +266,6 @@ ir_base spv_stored_base(const spv_shape *shape)
     return is_word ? IR_UINT : base;
 }
 
-static void require_16_bit_storage(spv_writer *w, SpvStorageClass storage)
-{
-    if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput)
-        spv_require(w->m, SpvCapabilityStorageInputOutput16);
-    else if (storage == SpvStorageClassPushConstant)
-        spv_require(w->m, SpvCapabilityStoragePushConstant16);
-    else if (storage == SpvStorageClassUniform)
-        spv_require(w->m, SpvCapabilityUniformAndStorageBuffer16BitAccess);
-    else if (spv_has_layout(storage))
-        spv_require(w->m, SpvCapabilityStorageBuffer16BitAccess);
-    else
-        return;
-    spv_require_extension(w->m, "SPV_KHR_16bit_storage", SPV_1(3));
-}
-
 spv_id spv_shape_type(spv_writer *w, spv_shape shape)
 {
     const ir_type *type = shape.placed.type;
@@ -293,8 +276,8 @@ spv_id spv_shape_type(spv_writer *w, spv_shape shape)
     if (ir_type_is_opaque(type) && type->base != IR_ATOMIC_COUNTER && !shape.is_in_struct)
         return opaque_type(w, shape);
 
-    if (ir_kind_bits(ir_base_kind(type->base)) == 16)
-        require_16_bit_storage(w, shape.storage);
+    if (spv_is_narrow(ir_base_kind(type->base)))
+        spv_store_narrow(w, ir_base_kind(type->base), shape);
     spv_id column = spv_vector_type(w, spv_stored_base(&shape), type->lanes);
     return ir_type_is_matrix(type)
                ? spv_type(w->m, SpvOpTypeMatrix, SPV_LIST(column, type->columns))
@@ -303,8 +286,8 @@ spv_id spv_shape_type(spv_writer *w, spv_shape shape)
 
 size_t spv_literal(ir_base base, uint64_t bits, uint32_t words[2])
 {
-    if (base == IR_INT16)
-        bits = (uint64_t)ir_decode_signed(IR_I16, bits);
+    if (ir_base_is_signed(base))
+        bits = (uint64_t)ir_decode_signed(ir_base_kind(base), bits);
     words[0] = (uint32_t)bits;
     words[1] = (uint32_t)(bits >> 32);
     return ir_kind_bits(ir_base_kind(base)) == 64 ? 2 : 1;
@@ -313,6 +296,7 @@ size_t spv_literal(ir_base base, uint64_t bits, uint32_t words[2])
 spv_id spv_vector_constant(spv_writer *w, ir_base base, unsigned lanes, const uint64_t *bits)
 {
     uint32_t operands[1 + IR_MAX_LANES] = {spv_vector_type(w, base, lanes)};
+    w->computed_kinds |= BIT(ir_base_kind(base));
     if (lanes == 1 && base == IR_BOOL)
         return spv_constant(w->m, bits[0] ? SpvOpConstantTrue : SpvOpConstantFalse, operands, 1);
     if (lanes == 1)

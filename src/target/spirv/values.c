@@ -15,6 +15,8 @@ void spv_close_scope(spv_writer *w)
 
 spv_id spv_compute(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
 {
+    if (w->narrow_kinds != 0)
+        spv_note_narrow_result(w, op, operands[0]);
     uint32_t *words = spv_begin(w->m, SPV_CODE, op, count + 1);
     words[0] = operands[0];
     for (size_t i = 1; i < count; i++)
@@ -83,6 +85,7 @@ static spv_id literal_vector(spv_writer *w, const ir_value *scalars, unsigned co
 {
     uint64_t bits[IR_MAX_LANES] = {0};
     bool is_defined = false;
+    w->computed_kinds |= BIT(ir_base_kind(base));
     for (unsigned i = 0; i < count; i++) {
         if (ir_is_constant(scalars[i])) {
             bits[i] = ir_constant_bits(scalars[i], 0);

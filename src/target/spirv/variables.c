@@ -22,6 +22,8 @@ static const builtin_info builtins[IR_BUILTIN_COUNT] = {
     [IR_BUILTIN_FRAG_DEPTH] = {SpvBuiltInFragDepth, 0},
     [IR_BUILTIN_FRAG_STENCIL] = {SpvBuiltInFragStencilRefEXT, SpvCapabilityStencilExportEXT},
     [IR_BUILTIN_SAMPLE_MASK] = {SpvBuiltInSampleMask, 0},
+    [IR_BUILTIN_PRIMITIVE_SHADING_RATE] = {SpvBuiltInPrimitiveShadingRateKHR,
+                                           SpvCapabilityFragmentShadingRateKHR},
     [IR_BUILTIN_FRAG_COORD] = {SpvBuiltInFragCoord, 0},
     [IR_BUILTIN_FRONT_FACING] = {SpvBuiltInFrontFacing, 0},
     [IR_BUILTIN_POINT_COORD] = {SpvBuiltInPointCoord, 0},
@@ -54,6 +56,15 @@ static const builtin_info builtins[IR_BUILTIN_COUNT] = {
     [IR_BUILTIN_SUBGROUP_GT_MASK] = {SpvBuiltInSubgroupGtMask, SpvCapabilityGroupNonUniformBallot},
     [IR_BUILTIN_SUBGROUP_LE_MASK] = {SpvBuiltInSubgroupLeMask, SpvCapabilityGroupNonUniformBallot},
     [IR_BUILTIN_SUBGROUP_LT_MASK] = {SpvBuiltInSubgroupLtMask, SpvCapabilityGroupNonUniformBallot},
+    [IR_BUILTIN_BARYCENTRIC] = {SpvBuiltInBaryCoordKHR, SpvCapabilityFragmentBarycentricKHR},
+    [IR_BUILTIN_LINEAR_BARYCENTRIC] = {SpvBuiltInBaryCoordNoPerspKHR,
+                                       SpvCapabilityFragmentBarycentricKHR},
+    [IR_BUILTIN_SHADING_RATE] = {SpvBuiltInShadingRateKHR, SpvCapabilityFragmentShadingRateKHR},
+    [IR_BUILTIN_FRAG_SIZE] = {SpvBuiltInFragSizeEXT, SpvCapabilityFragmentDensityEXT},
+    [IR_BUILTIN_FRAG_INVOCATION_COUNT] = {SpvBuiltInFragInvocationCountEXT,
+                                          SpvCapabilityFragmentDensityEXT},
+    [IR_BUILTIN_FULLY_COVERED] = {SpvBuiltInFullyCoveredEXT, SpvCapabilityFragmentFullyCoveredEXT},
+    [IR_BUILTIN_DEVICE_INDEX] = {SpvBuiltInDeviceIndex, SpvCapabilityDeviceGroup},
 };
 
 static SpvStorageClass storage_of(const spv_writer *w, const ir_variable *variable)
@@ -97,25 +108,21 @@ static void require_builtin(spv_writer *w, const ir_variable *variable)
     ir_stage stage = w->shader->stage;
     SpvCapability capability = builtins[builtin].capability;
     bool is_layered = builtin == IR_BUILTIN_LAYER || builtin == IR_BUILTIN_VIEWPORT_INDEX;
-    if (is_layered && stage < IR_STAGE_GEOMETRY) {
+    if (is_layered && stage < IR_STAGE_GEOMETRY && m->version >= SPV_1(5)) {
+        capability = builtin == IR_BUILTIN_LAYER ? SpvCapabilityShaderLayer
+                                                 : SpvCapabilityShaderViewportIndex;
+    } else if (is_layered && stage < IR_STAGE_GEOMETRY) {
         spv_require(m, SpvCapabilityShaderViewportIndexLayerEXT);
-        spv_require_extension(m, "SPV_EXT_shader_viewport_index_layer", SPV_NEVER_CORE);
-        capability = SpvCapabilityMultiViewport;
+        capability = 0;
     } else if (builtin == IR_BUILTIN_PRIMITIVE_ID && stage == IR_STAGE_FRAGMENT) {
         capability = SpvCapabilityGeometry;
     } else if (builtin == IR_BUILTIN_POINT_SIZE && stage != IR_STAGE_VERTEX) {
         capability = stage == IR_STAGE_GEOMETRY ? SpvCapabilityGeometryPointSize
                                                 : SpvCapabilityTessellationPointSize;
-    } else if (builtin >= IR_BUILTIN_SUBGROUP_COUNT) {
+    } else if (builtin >= IR_BUILTIN_SUBGROUP_COUNT && builtin <= IR_BUILTIN_SUBGROUP_LT_MASK) {
         spv_require_subgroups(w, variable->loc, capability);
     }
 
-    if (capability == SpvCapabilityDrawParameters)
-        spv_require_extension(m, "SPV_KHR_shader_draw_parameters", SPV_1(3));
-    else if (capability == SpvCapabilityMultiView)
-        spv_require_extension(m, "SPV_KHR_multiview", SPV_1(3));
-    else if (capability == SpvCapabilityStencilExportEXT)
-        spv_require_extension(m, "SPV_EXT_shader_stencil_export", SPV_NEVER_CORE);
     if (capability != 0)
         spv_require(m, capability);
 }
@@ -127,6 +134,8 @@ static void decorate_builtin(spv_writer *w, spv_id id, const ir_variable *variab
         builtin = SpvBuiltInVertexIndex;
     if (w->is_vulkan && builtin == SpvBuiltInInstanceId)
         builtin = SpvBuiltInInstanceIndex;
+    if (builtin == SpvBuiltInHelperInvocation && w->m->version >= SPV_1(6))
+        spv_decorate(w->m, id, SPV_WHOLE, SPV_LIST(SpvDecorationVolatile));
     require_builtin(w, variable);
     spv_decorate(w->m, id, SPV_WHOLE, SPV_LIST(SpvDecorationBuiltIn, builtin));
 }
@@ -143,6 +152,9 @@ static uint32_t permitted_flags(const spv_writer *w, SpvStorageClass storage, co
         return flags & MEMORY_FLAGS;
     if (stage != IR_STAGE_FRAGMENT)
         return flags & IR_PATCH;
+
+    if (flags & IR_PER_VERTEX)
+        return IR_PER_VERTEX;
 
     ir_kind kind = ir_base_kind(ir_type_without_arrays(type)->base);
     bool must_be_flat = ir_kind_is_integer(kind) || kind == IR_F64;
@@ -174,7 +186,8 @@ static uint32_t permitted_layouts(const spv_writer *w, SpvStorageClass storage,
 void spv_decorate_qualifiers(spv_writer *w, spv_id id, uint32_t member, SpvStorageClass storage,
                              const ir_type *type, const ir_qualifiers *qualifiers)
 {
-    static const uint8_t by_flag[IR_QUALIFIER_FLAG_COUNT] = {
+    static const uint16_t by_flag[IR_QUALIFIER_FLAG_COUNT] = {
+        [IR_PER_VERTEX_BIT] = SpvDecorationPerVertexKHR,
         [IR_INVARIANT_BIT] = SpvDecorationInvariant,
         [IR_FLAT_BIT] = SpvDecorationFlat,
         [IR_NOPERSPECTIVE_BIT] = SpvDecorationNoPerspective,
@@ -206,6 +219,8 @@ void spv_decorate_qualifiers(spv_writer *w, spv_id id, uint32_t member, SpvStora
     if (member != SPV_WHOLE)
         layouts &= ~(BIT(IR_LAYOUT_SET) | BIT(IR_LAYOUT_BINDING));
 
+    if (flags & IR_PER_VERTEX)
+        spv_require(m, SpvCapabilityFragmentBarycentricKHR);
     if (flags & IR_PER_SAMPLE)
         spv_require(m, SpvCapabilitySampleRateShading);
     if (layouts & BIT(IR_LAYOUT_STREAM))
@@ -236,6 +251,7 @@ spv_id spv_specialization_constant(spv_writer *w, ir_base base, uint64_t bits, u
         return *known;
 
     spv_id id = operands[1] = *known = spv_new_id(w->m);
+    w->computed_kinds |= BIT(ir_base_kind(base));
     if (base == IR_BOOL)
         spv_add(w->m, SPV_GLOBALS, bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse, operands,
                 2);
@@ -270,7 +286,6 @@ static spv_id declare_memory(spv_writer *w, const ir_variable *variable, spv_par
     }
     if (variable->type->base == IR_ARRAY && variable->type->length == 0) {
         spv_require(m, SpvCapabilityRuntimeDescriptorArray);
-        spv_require_extension(m, "SPV_EXT_descriptor_indexing", SPV_1(5));
     }
     if (qualifiers.builtin != IR_BUILTIN_NONE && variable->mode <= IR_MODE_SYSTEM &&
         !spirv_has_location(variable))

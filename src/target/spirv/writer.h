@@ -97,6 +97,9 @@ typedef struct spv_writer {
     bool is_vulkan;
     bool has_addresses;
     bool has_counters;
+    uint32_t narrow_kinds; /* these three have a bit for each kind: see narrow.c */
+    uint32_t stored_kinds;
+    uint32_t computed_kinds;
     spv_words chain; /* room for the operands of an access chain */
     spv_id vector_types[IR_NUMERIC_BASE_COUNT][IR_MAX_LANES];
     spv_recent_constant recent_constants[64]; /* a shortcut; the module knows them all */
@@ -117,6 +120,9 @@ typedef struct spv_writer {
     uint32_t stretch;       /* counts blocks and calls */
     spv_words interface;
     bool has_feedback;
+    bool has_interlock;
+    const ir_instr *sparse_lookup; /* the last that gave residency, and its result */
+    spv_id sparse_result;
     uint32_t instruction_count;
     uint32_t loop_count;
 
@@ -162,6 +168,29 @@ static inline spv_id spv_uint(spv_writer *w, uint32_t value)
 {
     return spv_vector_constant(w, IR_UINT, 1, &(uint64_t){value});
 }
+
+/* ---- narrow.c ---- */
+
+static inline bool spv_is_narrow(ir_kind kind)
+{
+    return kind == IR_I8 || kind == IR_I16 || kind == IR_F16;
+}
+
+void spv_store_narrow(spv_writer *w, ir_kind kind, spv_shape shape);
+void spv_note_narrow_result(spv_writer *w, SpvOp op, spv_id type);
+void spv_require_narrow_arithmetic(spv_writer *w);
+
+/* ---- halves.c ---- */
+
+const spv_form *spv_fuse_halves(spv_writer *w, const ir_instr *instr);
+spv_value spv_write_halves(spv_writer *w, const ir_instr *instr, const spv_form *form);
+
+/* ---- formula.c ---- */
+
+spv_id spv_formula(spv_writer *w, const ir_formula *formula);
+
+/* A value that SPIR-V wants as a constant, with unsigned lanes; or 0 if it is none. */
+spv_id spv_constant_operand(spv_writer *w, ir_value value);
 
 /* ---- variables.c ---- */
 
@@ -212,6 +241,7 @@ ir_base spv_phi_base(const spv_writer *w, const ir_instr *phi);
 
 /* ---- forms.c, arithmetic.c, memory.c, image.c, group.c ---- */
 
+SpvOp spv_core_opcode(ir_op op, ir_kind source_kind);
 spv_form spv_plain_form(const ir_instr *instr);
 
 /* A form that also computes some of the instruction's sources, or null if the plain one serves. */

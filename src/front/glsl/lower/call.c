@@ -2,6 +2,7 @@
  * parameter its columns by value, or a reference. A reference is to the uniform itself if that is
  * opaque, and otherwise to a local of the caller that nothing else names. */
 #include "front/glsl/lower/lower.h"
+#include "front/math/math.h"
 
 typedef VEC(ir_value) value_list;
 
@@ -164,6 +165,8 @@ ir_value glsl_lower_call(glsl_lowering *l, const glsl_expr *call)
 static glsl_operand lower_constant_argument(glsl_lowering *l, const glsl_expr *argument)
 {
     const ir_type *type = argument->type;
+    if (argument->traits & TRAIT_SPECIALIZED && type->base != IR_ARRAY)
+        return glsl_lower_operand(l, argument);
     const uint64_t *value = glsl_evaluate(&l->evaluator, argument);
     if (type->base != IR_ARRAY)
         return glsl_constant_operand(l->b.shader, type, value);
@@ -218,7 +221,11 @@ __attribute__((noinline)) static glsl_operand finish_builtin_call(glsl_lowering 
         overload = &widened;
     }
 
+    if (overload->semantics != 0)
+        math_order_atomic(builder_for(l, call), overload->scope, overload->semantics, false);
     glsl_operand result = glsl_emit_builtin(builder_for(l, call), overload, arguments);
+    if (overload->semantics != 0)
+        math_order_atomic(&l->b, overload->scope, overload->semantics, true);
     for (uint32_t i = 0; i < overload->parameter_count; i++) {
         if (overload->passing[i] == GLSL_PASS_OUT)
             store_output(l, call->operands[i], &places[i], overload->parameters[i], arguments[i]);
@@ -242,4 +249,13 @@ glsl_operand glsl_lower_builtin_call(glsl_lowering *l, const glsl_expr *call)
     for (uint32_t i = overload->parameter_count; i < call->count; i++)
         arguments[i] = glsl_lower_operand(l, call->operands[i]);
     return finish_builtin_call(l, call, arguments, places);
+}
+
+void glsl_lower_print(glsl_lowering *l, const glsl_expr *print)
+{
+    ir_value *values = ARENA_ARRAY(&l->ctx->memory, ir_value, print->count);
+    for (uint32_t i = 0; i < print->count; i++)
+        values[i] = lower_value(l, print->operands[i]);
+    ir_emit(builder_for(l, print), OP_print, IR_NO_VALUE, 0, values, print->count)->text =
+        print->format;
 }

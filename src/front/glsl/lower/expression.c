@@ -298,6 +298,8 @@ void glsl_lower_effects(glsl_lowering *l, const glsl_expr *expr)
 
     if (is_sequence(expr)) {
         lower_sequence(l, expr);
+    } else if (expr->kind == EXPR_PRINT) {
+        glsl_lower_print(l, expr);
     } else if (expr->kind == EXPR_SELECT) {
         ir_value condition = lower_value(l, expr->operands[0]);
         ir_construct *branch = ir_begin_if(builder_for(l, expr), condition);

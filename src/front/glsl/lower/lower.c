@@ -21,6 +21,24 @@ static void lower_function(glsl_lowering *l, const glsl_function *function)
     glsl_lower_body(l, function);
 }
 
+/* Whether it may use something that lower_extensions deals with. */
+static bool is_extended(const glsl_dialect *dialect)
+{
+    static const uint8_t extensions[] = {
+        GLSL_ARB_fragment_shader_interlock,   GLSL_ARB_sparse_texture2,
+        GLSL_ARB_sparse_texture_clamp,        GLSL_EXT_debug_printf,
+        GLSL_EXT_demote_to_helper_invocation, GLSL_EXT_device_group,
+        GLSL_EXT_fragment_invocation_density, GLSL_EXT_fragment_shader_barycentric,
+        GLSL_EXT_fragment_shading_rate,       GLSL_EXT_shader_image_int64,
+        GLSL_KHR_compute_shader_derivatives,  GLSL_NV_conservative_raster_underestimation,
+    };
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (dialect->was_enabled[extensions[i]])
+            return true;
+    }
+    return false;
+}
+
 ir_shader *glsl_lower(context *ctx, glsl_unit *const *units, uint32_t count,
                       glsl_lowering_style style)
 {
@@ -43,6 +61,8 @@ ir_shader *glsl_lower(context *ctx, glsl_unit *const *units, uint32_t count,
         .folds = style == GLSL_LOWER_FOLDED,
         .evaluator = {.ctx = ctx},
     };
+    for (uint32_t i = 0; i < count; i++)
+        stage.shader->properties[IR_PROPERTY_IS_EXTENDED] |= is_extended(&units[i]->dialect);
     glsl_declare_globals(&l);
     stage.shader->loc = stage.main->loc;
     stage.shader->entry = glsl_request_function(&l, stage.main);

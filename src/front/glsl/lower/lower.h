@@ -128,6 +128,8 @@ void glsl_lower_effects(glsl_lowering *l, const glsl_expr *expr);
 ir_value glsl_lower_call(glsl_lowering *l, const glsl_expr *call);
 glsl_operand glsl_lower_builtin_call(glsl_lowering *l, const glsl_expr *call);
 
+void glsl_lower_print(glsl_lowering *l, const glsl_expr *print);
+
 /* Declares a function's IR if it has none yet, and queues its body. */
 ir_function *glsl_request_function(glsl_lowering *l, glsl_function *function);
 void glsl_bind_parameters(glsl_lowering *l, const glsl_function *function);

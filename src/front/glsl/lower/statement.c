@@ -36,6 +36,7 @@ static void lower_if(glsl_lowering *l, const glsl_statement *statement)
     }
 
     ir_construct *branch = ir_begin_if(b, condition);
+    branch->hint = (ir_hint)statement->hint;
     bool is_known = ir_is_constant(condition);
     if (!is_known || ir_constant_bits(condition, 0))
         lower_list(l, statement->body);
@@ -68,6 +69,7 @@ static void lower_loop_tail(glsl_lowering *l, const glsl_jump_scope *scope)
 static void lower_loop(glsl_lowering *l, const glsl_statement *statement)
 {
     glsl_jump_scope scope = {statement, ir_begin_loop(builder_at(l, statement)), IR_NONE, l->jumps};
+    scope.loop->hint = (ir_hint)statement->hint;
     l->jumps = &scope;
     if (statement->kind == STATEMENT_WHILE && statement->expr)
         break_unless(l, statement->expr, scope.loop);

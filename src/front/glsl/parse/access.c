@@ -110,7 +110,7 @@ static bool check_constant_index(glsl_parser *p, const glsl_expr *whole, const g
     glsl_constant_integer(p, index, "an index", &value);
     if (value >= 0 && glsl_is_unsized(whole->type))
         return extend_array(p, whole, value, index->loc);
-    if (value >= 0 && value < whole->type->length)
+    if (value >= 0 && (value < whole->type->length || whole->type->formula))
         return true;
     glsl_error(p, index->loc, "index %lld is out of range for '%s'", (long long)value,
                type_name(p, whole->type));
@@ -258,16 +258,6 @@ glsl_expr *glsl_field(glsl_parser *p, glsl_expr *whole, uint32_t name, source_lo
                       type->element ? "; index it first" : "");
 }
 
-static glsl_expr *declared_length(glsl_parser *p, const ir_type *type, source_loc loc)
-{
-    if (type->length_id == 0)
-        return glsl_literal(p, IR_INT, type->length, loc);
-    glsl_variable *constant =
-        p->sizing_constants.items[map_get(&p->sizing_numbers, type->length_id)];
-    glsl_expr *size = glsl_use_variable(p, constant, loc);
-    return glsl_new_expr(p, EXPR_CONSTRUCT, ir_scalar_type(IR_INT), loc, &size, 1);
-}
-
 glsl_expr *glsl_length(glsl_parser *p, glsl_expr *whole, source_loc loc)
 {
     if (is_error(whole))
@@ -283,7 +273,8 @@ glsl_expr *glsl_length(glsl_parser *p, glsl_expr *whole, source_loc loc)
 
     glsl_note_unread(whole);
     if (type->length > 0) {
-        glsl_expr *length = declared_length(p, type, loc);
+        glsl_expr *length = type->formula ? glsl_specialized_length(p, type, loc)
+                                          : glsl_literal(p, IR_INT, type->length, loc);
         return whole->traits & TRAIT_EFFECTS ? glsl_binary(p, TOKEN_COMMA, whole, length, loc)
                                              : length;
     }

@@ -247,7 +247,7 @@ static void check_instance(glsl_parser *p, const block *b, glsl_variable *variab
         glsl_error(p, variable->loc, "only the first size of an array can be left out");
     else if (is_arrayed)
         glsl_size_arrayed(p, variable, variable->loc);
-    else if (glsl_is_unsized(type) && !has_feature(p, FEATURE_NONUNIFORM))
+    else if (glsl_is_unsized(type) && !p->dialect->is_vulkan)
         glsl_error(p, variable->loc, "an array of blocks needs a size");
     else if (type->base == IR_ARRAY && b->mode == IR_MODE_PUSH_CONSTANT)
         glsl_error(p, variable->loc, "a block of push constants cannot be an array");

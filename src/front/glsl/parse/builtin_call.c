@@ -126,3 +126,22 @@ glsl_expr *glsl_builtin_call(glsl_parser *p, const char *name, const glsl_overlo
     }
     return call;
 }
+
+uint32_t glsl_take_semantics(glsl_parser *p, const char *name, glsl_expr *const *arguments,
+                             uint32_t count, uint32_t *scope, uint32_t *semantics)
+{
+    bool is_on_image = strncmp(name, "imageAtomic", strlen("imageAtomic")) == 0;
+    if (!is_on_image && strncmp(name, "atomic", strlen("atomic")) != 0)
+        return count;
+
+    /* A scope, and then storage and semantics for each outcome. */
+    uint32_t taken = strstr(name, "CompSwap") ? 5 : 3;
+    if (count <= taken + 2U * is_on_image)
+        return count;
+    for (uint32_t i = count - taken; i < count; i++) {
+        int64_t value = 0;
+        glsl_constant_integer(p, arguments[i], "a scope or semantics", &value);
+        *(i == count - taken ? scope : semantics) |= (uint32_t)value;
+    }
+    return count - taken;
+}

@@ -64,8 +64,7 @@ static match match_argument(const glsl_parser *p, const call_site *call, candida
         return MATCH_NONE;
     if ((from->base == IR_FLOAT && to->base == IR_DOUBLE) ||
         (from->base == IR_HALF && to->base == IR_FLOAT) ||
-        (from->base == IR_INT16 && to->base == IR_INT) ||
-        (from->base == IR_UINT16 && to->base == IR_UINT))
+        (from->base < IR_INT && to->base == (glsl_is_unsigned(from->base) ? IR_UINT : IR_INT)))
         return MATCH_PROMOTION;
     if (to->base == IR_FLOAT)
         return MATCH_TO_FLOAT;
@@ -353,6 +352,22 @@ static glsl_expr *resolve_call(glsl_parser *p, const call_site *call)
     return call_with_conversions(p, call, types);
 }
 
+static glsl_expr *resolve_scoped_call(glsl_parser *p, call_site *call)
+{
+    uint32_t scope = 0;
+    uint32_t semantics = 0;
+    call->count =
+        glsl_take_semantics(p, call->name, call->arguments, call->count, &scope, &semantics);
+    glsl_expr *expr = resolve_call(p, call);
+    if (expr->kind == EXPR_BUILTIN && semantics != 0) {
+        glsl_overload *ordered = arena_copy(p->memory, expr->overload, sizeof *ordered);
+        ordered->scope = (uint8_t)scope;
+        ordered->semantics = (uint16_t)semantics;
+        expr->overload = ordered;
+    }
+    return expr;
+}
+
 glsl_expr *glsl_parse_call(glsl_parser *p, uint32_t name, source_loc loc)
 {
     call_site call = {.name = spelling(p, name), .loc = loc};
@@ -377,7 +392,9 @@ glsl_expr *glsl_parse_call(glsl_parser *p, uint32_t name, source_loc loc)
     call.arguments = glsl_pop_operands(p, call.count);
     if (is_hidden || !is_known || !call.arguments)
         return glsl_error_expr(p, loc);
-    return resolve_call(p, &call);
+    return call.builtin && !call.overloads && has_feature(p, FEATURE_MEMORY_SCOPES)
+               ? resolve_scoped_call(p, &call)
+               : resolve_call(p, &call);
 }
 
 glsl_expr *glsl_parse_subroutine_call(glsl_parser *p, glsl_expr *chooser)

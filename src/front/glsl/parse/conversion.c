@@ -2,11 +2,14 @@
 #include "front/glsl/parse/parser.h"
 
 #define TO(base) BIT(IR_##base)
+#define ABOVE_8_BITS (2 * TO(DOUBLE) - TO(INT16))
 
 /* Whether any dialect converts one base type to another. */
 static bool is_widening(ir_base from, ir_base to)
 {
     static const uint16_t targets[IR_NUMERIC_BASE_COUNT] = {
+        [IR_INT8] = TO(UINT8) | ABOVE_8_BITS,
+        [IR_UINT8] = ABOVE_8_BITS,
         [IR_INT16] = TO(UINT16) | TO(INT) | TO(UINT) | TO(INT64) | TO(UINT64) | TO(HALF) |
                      TO(FLOAT) | TO(DOUBLE),
         [IR_UINT16] =

@@ -12,7 +12,7 @@ static ir_mode check_storage(glsl_parser *p, const glsl_qualifiers *qualifiers)
 {
     if (is_global_scope(p))
         return glsl_global_mode(p, qualifiers);
-    glsl_allow_words(p, qualifiers, PLAIN_WORDS, "a local variable");
+    glsl_allow_words(p, qualifiers, PLAIN_WORDS | MEMORY_WORDS, "a local variable");
     return IR_MODE_LOCAL;
 }
 
@@ -52,12 +52,14 @@ static void check_variable(glsl_parser *p, const glsl_declarator *declarator,
                          WORD(SHARED) | PRECISION_WORDS | WORD(PRECISE) | MEMORY_WORDS, subject);
         break;
     case IR_MODE_GLOBAL:
-        glsl_allow_words(p, qualifiers, PLAIN_WORDS | WORD(LAYOUT), subject);
+        glsl_allow_words(p, qualifiers, PLAIN_WORDS | WORD(LAYOUT) | MEMORY_WORDS, subject);
+        glsl_check_memory_words(p, declarator);
         glsl_allow_layouts(p, qualifiers, LAYOUT(CONSTANT_ID), subject);
         if (find_layout(qualifiers, LAYOUT_CONSTANT_ID))
             check_specialization(p, declarator, variable);
         break;
     default:
+        glsl_check_memory_words(p, declarator);
         break;
     }
 }
@@ -136,6 +138,8 @@ static void initialize(glsl_parser *p, glsl_variable *variable, glsl_expr *value
     if (is_constant && (variable->is_const || (variable->mode != IR_MODE_LOCAL && !is_derived))) {
         variable->value = glsl_evaluate(&p->evaluator, value);
         variable->is_specialized |= is_derived;
+        if (is_derived)
+            glsl_derive(p, variable, value);
     }
     if (!variable->value || is_derived)
         glsl_add_statement(p, STATEMENT_INITIALIZE, variable->loc, value)->variable = variable;

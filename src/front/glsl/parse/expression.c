@@ -169,7 +169,13 @@ static glsl_expr *parse_primary(glsl_parser *p)
     switch (p->token.kind) {
     case TOKEN_IDENTIFIER:
         return parse_name(p);
+    case TOKEN_PRINT:
+        return glsl_parse_print(p);
     case TOKEN_LITERAL: {
+        if (p->token.base == IR_VOID) {
+            advance(p);
+            return glsl_error(p, loc, "a string can only be the format of debugPrintfEXT()");
+        }
         glsl_expr *literal = glsl_literal(p, p->token.base, p->token.bits, loc);
         advance(p);
         return literal;

@@ -2,8 +2,7 @@
 #include "front/glsl/parse/parser.h"
 
 #define WIDE_BASES (BIT(IR_DOUBLE) | BIT(IR_INT64) | BIT(IR_UINT64))
-#define INTEGER_BASES                                                                              \
-    (BIT(IR_INT16) | BIT(IR_UINT16) | BIT(IR_INT) | BIT(IR_UINT) | BIT(IR_INT64) | BIT(IR_UINT64))
+#define INTEGER_BASES (2 * BIT(IR_UINT64) - BIT(IR_INT8))
 
 static bool is_attribute(const glsl_parser *p, ir_mode mode)
 {
@@ -99,6 +98,8 @@ uint32_t glsl_interface_words(const glsl_parser *p, ir_mode mode)
         words |= INTERPOLATION_WORDS | WORD(CENTROID) | WORD(SAMPLE);
     if (stage == (mode == IR_MODE_INPUT ? IR_STAGE_TESS_EVALUATION : IR_STAGE_TESS_CONTROL))
         words |= WORD(PATCH);
+    if (stage == IR_STAGE_FRAGMENT && mode == IR_MODE_INPUT)
+        words |= WORD(PER_VERTEX);
     return words;
 }
 
@@ -157,6 +158,8 @@ void glsl_check_interface_type(glsl_parser *p, const glsl_declarator *declarator
     const char *fault = NULL;
     if (bases & BIT(IR_BOOL))
         fault = "a bool, or hold one";
+    else if (bases & (BIT(IR_INT8) | BIT(IR_UINT8)))
+        fault = "8 bits wide";
     else if (is_attribute(p, mode))
         fault = attribute_fault(p, type, bases, loc);
     else if (is_fragment_output(p, mode))
@@ -174,7 +177,8 @@ void glsl_check_interface_type(glsl_parser *p, const glsl_declarator *declarator
         return;
     bool is_interpolated =
         is_varying(p, mode) && (stage == IR_STAGE_FRAGMENT || p->dialect->version == 300);
-    if (is_interpolated && bases & (INTEGER_BASES | BIT(IR_DOUBLE)) && !(flags & IR_FLAT)) {
+    if (is_interpolated && bases & (INTEGER_BASES | BIT(IR_DOUBLE)) &&
+        !(flags & (IR_FLAT | IR_PER_VERTEX))) {
         glsl_error(p, loc, "'%s' must be 'flat', since %s cannot be interpolated",
                    spelling(p, declarator->name), bases & INTEGER_BASES ? "integers" : "doubles");
     }

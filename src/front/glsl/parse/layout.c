@@ -21,6 +21,7 @@ typedef struct layout_word {
 enum {
     FIRST_SIGNED_FORMAT = 21,
     FIRST_UNSIGNED_FORMAT = 30,
+    FIRST_WIDE_FORMAT = 40,
 };
 
 /* clang-format off */
@@ -57,6 +58,15 @@ static const layout_word words[] = {
     ROW("depth_less",             DEPTH,                CONSERVATIVE_DEPTH,   IR_DEPTH_LESS),
     ROW("depth_unchanged",        DEPTH,                CONSERVATIVE_DEPTH,   IR_DEPTH_UNCHANGED),
     ROW("early_fragment_tests",   EARLY_FRAGMENT_TESTS, EARLY_FRAGMENT_TESTS, 1),
+    ROW("post_depth_coverage",    POST_DEPTH_COVERAGE,  POST_DEPTH_COVERAGE,  1),
+    ROW("pixel_interlock_ordered",    INTERLOCK, INTERLOCK, IR_INTERLOCK_PIXEL_ORDERED),
+    ROW("pixel_interlock_unordered",  INTERLOCK, INTERLOCK, IR_INTERLOCK_PIXEL_UNORDERED),
+    ROW("sample_interlock_ordered",   INTERLOCK, INTERLOCK, IR_INTERLOCK_SAMPLE_ORDERED),
+    ROW("sample_interlock_unordered", INTERLOCK, INTERLOCK, IR_INTERLOCK_SAMPLE_UNORDERED),
+    ROW("derivative_group_quadsKHR",  DERIVATIVE_GROUP, COMPUTE_DERIVATIVES, IR_GROUP_QUADS),
+    ROW("derivative_group_quadsNV",   DERIVATIVE_GROUP, COMPUTE_DERIVATIVES, IR_GROUP_QUADS),
+    ROW("derivative_group_linearKHR", DERIVATIVE_GROUP, COMPUTE_DERIVATIVES, IR_GROUP_LINEAR),
+    ROW("derivative_group_linearNV",  DERIVATIVE_GROUP, COMPUTE_DERIVATIVES, IR_GROUP_LINEAR),
 
     ROW("points",                 PRIMITIVE, ALWAYS, IR_PRIMITIVE_POINTS),
     ROW("lines",                  PRIMITIVE, ALWAYS, IR_PRIMITIVE_LINES),
@@ -102,7 +112,8 @@ static const layout_word words[] = {
     FORMAT("r32ui", IMAGES, 33),                    FORMAT("rgb10_a2ui", ALL_IMAGE_FORMATS, 34),
     FORMAT("rg32ui", ALL_IMAGE_FORMATS, 35),        FORMAT("rg16ui", ALL_IMAGE_FORMATS, 36),
     FORMAT("rg8ui", ALL_IMAGE_FORMATS, 37),         FORMAT("r16ui", ALL_IMAGE_FORMATS, 38),
-    FORMAT("r8ui", ALL_IMAGE_FORMATS, 39),
+    FORMAT("r8ui", ALL_IMAGE_FORMATS, 39),          FORMAT("r64ui", INT64_IMAGES, 40),
+    FORMAT("r64i", INT64_IMAGES, 41),
 
     BLEND("multiply", BIT(0)),        BLEND("screen", BIT(1)),          BLEND("overlay", BIT(2)),
     BLEND("darken", BIT(3)),          BLEND("lighten", BIT(4)),         BLEND("colordodge", BIT(5)),
@@ -115,6 +126,8 @@ static const layout_word words[] = {
 
 ir_base glsl_format_base(uint32_t format)
 {
+    if (format >= FIRST_WIDE_FORMAT)
+        return format == FIRST_WIDE_FORMAT ? IR_UINT64 : IR_INT64;
     if (format >= FIRST_UNSIGNED_FORMAT)
         return IR_UINT;
     return format >= FIRST_SIGNED_FORMAT ? IR_INT : IR_FLOAT;
@@ -125,7 +138,8 @@ static bool is_spelled(const char *word, const char *written, bool ignores_case)
 {
     for (; *word; word++, written++) {
         bool is_capital = *written >= 'A' && *written <= 'Z';
-        if (*word != (is_capital && ignores_case ? *written - 'A' + 'a' : *written))
+        if (*word != *written &&
+            *word != (is_capital && ignores_case ? *written - 'A' + 'a' : *written))
             return false;
     }
     return *written == '\0';

@@ -144,10 +144,11 @@ void glsl_check_uses(glsl_parser *p)
 {
     for (uint32_t i = 0; i < p->writeonly_uses.count; i++) {
         const glsl_expr *use = p->writeonly_uses.items[i];
-        if (!use->is_overwritten) {
-            glsl_error(p, use->loc, "'%s' cannot be read: it is 'writeonly'",
-                       use->operands[0]->type->members[use->member].name);
-        }
+        const char *name = use->operands[0]->type->members[use->member].name;
+        if (!use->is_overwritten && p->dialect->is_vulkan)
+            warning_at(p->ctx, use->loc, "'%s' is read, though it is 'writeonly'", name);
+        else if (!use->is_overwritten)
+            glsl_error(p, use->loc, "'%s' cannot be read: it is 'writeonly'", name);
     }
 
     source_loc invariant_all = p->dialect->invariant_all;

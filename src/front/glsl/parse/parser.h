@@ -104,8 +104,8 @@ typedef struct glsl_parser {
     VEC(glsl_default_precision) precisions;
     VEC(glsl_type_summary) summaries; /* of structures */
     map summary_numbers;
-    VEC(glsl_variable *) sizing_constants; /* the specialisation constants that size arrays */
-    map sizing_numbers;                    /* by an array's length_id */
+    VEC(glsl_expr *) specialized_sizes; /* of arrays */
+    map sizing_numbers;                 /* by an array's formula */
     map pointee_strides; /* in bytes, of the blocks that buffer references point to */
     glsl_defaults defaults;
 
@@ -354,6 +354,15 @@ glsl_expr *glsl_parse_initializer(glsl_parser *p, const ir_type *type);
 glsl_expr *glsl_builtin_call(glsl_parser *p, const char *name, const glsl_overload *overload,
                              glsl_expr **arguments, source_loc loc);
 
+/* Takes the scope and the semantics off the arguments of an atomic function that has them
+ * (GL_KHR_memory_scope_semantics). Returns how many arguments are left. */
+uint32_t glsl_take_semantics(glsl_parser *p, const char *name, glsl_expr *const *arguments,
+                             uint32_t count, uint32_t *scope, uint32_t *semantics);
+
+/* ---- print.c ---- */
+
+glsl_expr *glsl_parse_print(glsl_parser *p);
+
 /* ---- reference.c: buffer references ---- */
 
 /* `steps` whole blocks, in bytes, as a 64-bit integer. */
@@ -366,6 +375,17 @@ glsl_expr *glsl_pointer_difference(glsl_parser *p, glsl_expr *left, glsl_expr *r
 /* Fills in what a reference points to, once its block has been read. */
 void glsl_define_pointee(glsl_parser *p, ir_type *pointee, const ir_type *block,
                          const glsl_qualifiers *qualifiers, const ir_qualifiers *resolved);
+
+/* ---- formula.c ---- */
+
+/* Notes how a constant follows from specialisation constants. */
+void glsl_derive(glsl_parser *p, glsl_variable *constant, const glsl_expr *value);
+
+/* The array, with a length that follows its size when that is specialised. */
+const ir_type *glsl_specialize_length(glsl_parser *p, const ir_type *array, glsl_expr *size);
+
+/* The length() of such an array. */
+glsl_expr *glsl_specialized_length(glsl_parser *p, const ir_type *array, source_loc loc);
 
 /* ---- lvalue.c ---- */
 

@@ -43,6 +43,7 @@ static const word_rule rules[TOKEN_LAST_QUALIFIER - TOKEN_FIRST_QUALIFIER + 1] =
     RULE(READONLY,      MEMORY_QUALIFIERS,    0, 0,                   IR_READONLY),
     RULE(WRITEONLY,     MEMORY_QUALIFIERS,    0, 0,                   IR_WRITEONLY),
     RULE(NONUNIFORM,    NONUNIFORM,           0, 0,                   0),
+    RULE(PER_VERTEX,    PER_VERTEX_INPUTS,    0, INTERPOLATION_WORDS, IR_PER_VERTEX),
     RULE(SUBROUTINE,    SUBROUTINES,          0, 0,                   0),
 };
 /* clang-format on */

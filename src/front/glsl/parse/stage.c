@@ -132,7 +132,7 @@ static void declare_workgroup(glsl_parser *p, const glsl_qualifiers *qualifiers)
         const glsl_layout *id = find_layout(qualifiers, LAYOUT_LOCAL_SIZE_X_ID + axis);
         if (size && check_range(p, size, 1, MAX_WORKGROUP_INVOCATIONS))
             invocations *= size->value;
-        if (has_size)
+        if (size || (has_size && !p->dialect->is_vulkan))
             glsl_set_property(p, IR_PROPERTY_LOCAL_SIZE_X + axis, size ? size->value : 1,
                               size ? size->loc : qualifiers->loc);
         else if (p->unit->properties[IR_PROPERTY_LOCAL_SIZE_X + axis] == 0)
@@ -140,7 +140,7 @@ static void declare_workgroup(glsl_parser *p, const glsl_qualifiers *qualifiers)
         if (id)
             glsl_set_property(p, IR_PROPERTY_LOCAL_SIZE_X_ID + axis, id->value + 1, id->loc);
     }
-    if (invocations > MAX_WORKGROUP_INVOCATIONS) {
+    if (invocations > MAX_WORKGROUP_INVOCATIONS && !p->dialect->is_vulkan) {
         glsl_error(p, qualifiers->loc, "this work group has %llu invocations; the limit is %d",
                    (unsigned long long)invocations, MAX_WORKGROUP_INVOCATIONS);
     }
@@ -185,6 +185,9 @@ static void declare_stage_layout(glsl_parser *p, glsl_layout_id id, const glsl_l
 {
     static const uint8_t properties[LAYOUT_ID_COUNT] = {
         [LAYOUT_EARLY_FRAGMENT_TESTS] = IR_PROPERTY_EARLY_FRAGMENT_TESTS,
+        [LAYOUT_POST_DEPTH_COVERAGE] = IR_PROPERTY_POST_DEPTH_COVERAGE,
+        [LAYOUT_INTERLOCK] = IR_PROPERTY_INTERLOCK,
+        [LAYOUT_DERIVATIVE_GROUP] = IR_PROPERTY_DERIVATIVE_GROUP,
         [LAYOUT_SPACING] = IR_PROPERTY_SPACING,
         [LAYOUT_CLOCKWISE] = IR_PROPERTY_IS_CLOCKWISE,
         [LAYOUT_POINT_MODE] = IR_PROPERTY_POINT_MODE,
@@ -229,7 +232,9 @@ static void declare_interface_defaults(glsl_parser *p, const glsl_qualifiers *qu
         [IR_STAGE_GEOMETRY] = {LAYOUT(PRIMITIVE) | LAYOUT(INVOCATIONS),
                                FEEDBACK | LAYOUT(PRIMITIVE) | LAYOUT(MAX_VERTICES) |
                                    LAYOUT(STREAM)},
-        [IR_STAGE_FRAGMENT] = {LAYOUT(EARLY_FRAGMENT_TESTS), LAYOUT(BLEND_EQUATIONS)},
+        [IR_STAGE_FRAGMENT] = {LAYOUT(EARLY_FRAGMENT_TESTS) | LAYOUT(POST_DEPTH_COVERAGE) |
+                                   LAYOUT(INTERLOCK),
+                               LAYOUT(BLEND_EQUATIONS)},
         [IR_STAGE_COMPUTE] = {LAYOUT(ID_COUNT) - LAYOUT(LOCAL_SIZE_X), 0},
     };
     ir_stage stage = p->dialect->stage;

@@ -212,7 +212,10 @@ static void parse_switch_body(glsl_parser *p, switch_labels *labels)
         else
             parse_or_recover(p);
     }
-    if (open_label != NO_LOC)
+    if (open_label != NO_LOC && p->dialect->is_vulkan)
+        warning_at(p->ctx, open_label,
+                   "the last label of a switch should have a statement after it");
+    else if (open_label != NO_LOC)
         glsl_error(p, open_label, "the last label of a switch needs a statement after it");
     glsl_close_brace(p);
 }
@@ -315,7 +318,29 @@ static void parse_discard(glsl_parser *p, source_loc loc)
     expect(p, TOKEN_SEMICOLON);
 }
 
-/* `[[unroll]]` and its kin are hints, and the optimiser makes its own choice. */
+static void parse_demote(glsl_parser *p, source_loc loc)
+{
+    glsl_set_property(p, IR_PROPERTY_DEMOTES, 1, loc);
+    parse_discard(p, loc);
+}
+
+static ir_hint hint_of(const char *attribute)
+{
+    static const struct {
+        char name[16];
+        ir_hint hint;
+    } hints[] = {
+        {"unroll", IR_HINT_EXPAND},     {"flatten", IR_HINT_EXPAND}, {"dont_unroll", IR_HINT_KEEP},
+        {"dont_flatten", IR_HINT_KEEP}, {"loop", IR_HINT_KEEP},      {"branch", IR_HINT_KEEP},
+    };
+    for (size_t i = 0; i < COUNT_OF(hints); i++) {
+        if (strcmp(attribute, hints[i].name) == 0)
+            return hints[i].hint;
+    }
+    return IR_HINT_NONE;
+}
+
+/* attributes: '[' '[' name [arguments] {',' name [arguments]} ']' ']' statement */
 static void parse_attributes(glsl_parser *p, source_loc loc)
 {
     if (!is_at(p, TOKEN_LEFT_BRACKET)) {
@@ -324,14 +349,25 @@ static void parse_attributes(glsl_parser *p, source_loc loc)
     }
     glsl_needs(p, FEATURE_ATTRIBUTES, loc, NULL);
     advance(p);
+    ir_hint hint = IR_HINT_NONE;
     do {
+        if (is_at(p, TOKEN_IDENTIFIER) && hint == IR_HINT_NONE)
+            hint = hint_of(spelling(p, p->token.name));
         expect(p, TOKEN_IDENTIFIER);
         if (is_at(p, TOKEN_LEFT_PAREN))
             glsl_pop_operands(p, glsl_parse_arguments(p));
     } while (accept(p, TOKEN_COMMA));
     expect(p, TOKEN_RIGHT_BRACKET);
     expect(p, TOKEN_RIGHT_BRACKET);
+
+    /* A `for` comes after the statements that initialise it. */
+    glsl_statement **first = p->tail;
     parse_statement(p);
+    glsl_statement *last = *first;
+    while (last && last->next)
+        last = last->next;
+    if (last)
+        last->hint = (uint8_t)hint;
 }
 
 static void parse_stray_label(glsl_parser *p, source_loc loc)
@@ -357,7 +393,7 @@ static void parse_statement(glsl_parser *p)
         [TOKEN_CONTINUE] = parse_continue,
         [TOKEN_RETURN] = parse_return,
         [TOKEN_DISCARD] = parse_discard,
-        [TOKEN_DEMOTE] = parse_discard,
+        [TOKEN_DEMOTE] = parse_demote,
         [TOKEN_LEFT_BRACKET] = parse_attributes,
     };
     glsl_token_kind kind = p->token.kind;

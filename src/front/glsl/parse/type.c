@@ -85,43 +85,13 @@ static uint32_t check_array_size(glsl_parser *p, const glsl_expr *expr)
         glsl_error(p, expr->loc, "an array's size cannot use the comma operator");
         return 0;
     }
+    if (size <= 0 && expr->traits & TRAIT_SPECIALIZED)
+        return 1; /* see ir_default_length() */
     if (size <= 0) {
         glsl_error(p, expr->loc, "an array's size must be positive, not %lld", (long long)size);
         return 0;
     }
     return (uint32_t)MIN(size, UINT32_MAX);
-}
-
-/* The specialisation constant that a size is, under any constructor or swizzle; or null. */
-static glsl_variable *sizing_constant(const glsl_expr *size)
-{
-    if (size->kind == EXPR_SWIZZLE && size->operands[0]->kind == EXPR_CONSTRUCT &&
-        size->operands[0]->count == size->operands[0]->type->lanes)
-        size = size->operands[0]->operands[size->swizzle];
-    if (size->kind == EXPR_CONSTRUCT && size->count == 1)
-        size = size->operands[0];
-    bool is_word = is_scalar(size->type, IR_INT) || is_scalar(size->type, IR_UINT);
-    return is_word && size->kind == EXPR_VARIABLE && size->variable->mode == IR_MODE_SPECIALIZATION
-               ? size->variable
-               : NULL;
-}
-
-static const ir_type *with_specialized_length(glsl_parser *p, const ir_type *type,
-                                              const glsl_expr *size)
-{
-    glsl_variable *constant = sizing_constant(size);
-    if (!constant) {
-        warning_at(p->ctx, size->loc,
-                   "this array keeps the size %u when it is specialised; only a size that is one "
-                   "constant can follow it",
-                   type->length);
-        return type;
-    }
-    ir_type *array = arena_copy(p->memory, type, sizeof *type);
-    array->length_id = constant->qualifiers.layouts[IR_LAYOUT_CONSTANT_ID] + 1;
-    *map_insert(p->memory, &p->sizing_numbers, array->length_id) = p->sizing_constants.count;
-    VEC_PUSH(p->memory, &p->sizing_constants, constant);
-    return array;
 }
 
 /* sizes: {'[' [expression] ']'} */
@@ -132,7 +102,7 @@ const ir_type *glsl_parse_array_sizes(glsl_parser *p, const ir_type *element)
         return element;
 
     descend(p, &p->type_depth, "types");
-    const glsl_expr *size = is_at(p, TOKEN_RIGHT_BRACKET) ? NULL : glsl_parse_assignment(p);
+    glsl_expr *size = is_at(p, TOKEN_RIGHT_BRACKET) ? NULL : glsl_parse_assignment(p);
     uint32_t length = size ? check_array_size(p, size) : 0;
     expect(p, TOKEN_RIGHT_BRACKET);
     element = glsl_parse_array_sizes(p, element);
@@ -142,7 +112,7 @@ const ir_type *glsl_parse_array_sizes(glsl_parser *p, const ir_type *element)
 
     const ir_type *type = glsl_array_of(p, element, length, loc);
     bool is_specialized = size && size->traits & TRAIT_SPECIALIZED && type != &glsl_error_type;
-    return is_specialized ? with_specialized_length(p, type, size) : type;
+    return is_specialized ? glsl_specialize_length(p, type, size) : type;
 }
 
 static void add_member(glsl_parser *p, glsl_member_list *members, glsl_declarator member)

@@ -73,16 +73,18 @@ static term global_pointer(writer *w, location at)
                           at.offset_bytes);
 }
 
-/* Up to four words, or one value of 16 bits. */
-static term load_piece(writer *w, location at, const char *type, bool is_narrow)
+/* Up to four words, or one value of 8 or 16 bits. */
+static term load_piece(writer *w, location at, const char *type, unsigned alignment)
 {
+    bool is_narrow = alignment < 4;
     if (at.space == SPACE_GLOBAL)
-        return ll_instruction(w, "load %s, " GLOBAL_POINTER " %s, align %d", type,
-                              global_pointer(w, at), is_narrow ? 2 : 4);
+        return ll_instruction(w, "load %s, " GLOBAL_POINTER " %s, align %u", type,
+                              global_pointer(w, at), alignment);
     if (at.space == SPACE_PUSH_CONSTANTS && is_narrow)
-        return ll_instruction(w, "load %s, " CONSTANT_POINTER " %s, align 2", type,
+        return ll_instruction(w, "load %s, " CONSTANT_POINTER " %s, align %u", type,
                               ll_instruction(w, "getelementptr i8, " CONSTANT_POINTER " %s, i32 %s",
-                                             at.base, at.offset_bytes));
+                                             at.base, at.offset_bytes),
+                              alignment);
     if (at.space == SPACE_PUSH_CONSTANTS)
         return load_constant(w, type, at.base, at.offset_bytes);
     if (at.space == SPACE_UNIFORM && !is_narrow)
@@ -93,11 +95,11 @@ static term load_piece(writer *w, location at, const char *type, bool is_narrow)
         at.base, at.offset_bytes, at.space == SPACE_STORAGE ? cache_bits(w, at.variable, true) : 0);
 }
 
-static void store_piece(writer *w, location at, const char *type, bool is_narrow, term value)
+static void store_piece(writer *w, location at, const char *type, unsigned alignment, term value)
 {
     if (at.space == SPACE_GLOBAL)
-        ll_statement(w, "store %s %s, " GLOBAL_POINTER " %s, align %d", type, value,
-                     global_pointer(w, at), is_narrow ? 2 : 4);
+        ll_statement(w, "store %s %s, " GLOBAL_POINTER " %s, align %u", type, value,
+                     global_pointer(w, at), alignment);
     else
         ll_statement(
             w,
@@ -105,14 +107,23 @@ static void store_piece(writer *w, location at, const char *type, bool is_narrow
             type, value, at.base, at.offset_bytes, cache_bits(w, at.variable, false));
 }
 
+/* The integer type in which a number of less than a word is moved; otherwise null. */
+static const char *narrow_type(ir_kind kind)
+{
+    if (kind == IR_I8)
+        return "i8";
+    return ir_kind_bits(kind) == 16 ? "i16" : NULL;
+}
+
 /* Scalars of one kind, side by side. */
 static void load_scalars(writer *w, location at, ir_kind kind, unsigned count, term *scalars)
 {
-    if (ir_kind_bits(kind) == 16) {
+    if (narrow_type(kind)) {
+        unsigned bytes = ir_kind_bits(kind) / 8;
         for (unsigned i = 0; i < count; i++)
-            scalars[i] =
-                ll_instruction(w, "bitcast i16 %s to %s",
-                               load_piece(w, moved(w, at, 2 * i), "i16", true), type_of(kind));
+            scalars[i] = ll_instruction(
+                w, "bitcast %s %s to %s", narrow_type(kind),
+                load_piece(w, moved(w, at, bytes * i), narrow_type(kind), bytes), type_of(kind));
         return;
     }
 
@@ -121,7 +132,7 @@ static void load_scalars(writer *w, location at, ir_kind kind, unsigned count, t
     term words[2 * IR_MAX_LANES + 1] = {0};
     for (unsigned first = 0; first < count * width; first += 4) {
         unsigned size = MIN(count * width - first, 4);
-        term piece = load_piece(w, moved(w, at, 4 * first), vector_type(w, element, size), false);
+        term piece = load_piece(w, moved(w, at, 4 * first), vector_type(w, element, size), 4);
         for (unsigned i = 0; i < size; i++)
             words[first + i] = take_element(w, element, size, piece, i);
     }
@@ -148,9 +159,11 @@ static void store(writer *w, const ir_instr *instr, location at)
     for (unsigned mask = instr->immediate; mask; mask &= mask - 1) {
         unsigned lane = lowest_bit(mask);
         term scalar = lane_of(w, value, lane);
-        if (ir_kind_bits(kind) == 16)
-            store_piece(w, moved(w, at, 2 * lane), "i16", true,
-                        ll_instruction(w, "bitcast %s %s to i16", type_of(kind), scalar));
+        unsigned bytes = ir_kind_bits(kind) / 8;
+        if (narrow_type(kind))
+            store_piece(
+                w, moved(w, at, bytes * lane), narrow_type(kind), bytes,
+                ll_instruction(w, "bitcast %s %s to %s", type_of(kind), scalar, narrow_type(kind)));
         else
             split_words(w, kind, false, scalar, &words[lane * ir_kind_bits(kind) / 32]);
     }
@@ -163,7 +176,7 @@ static void store(writer *w, const ir_instr *instr, location at)
         if (size == 0)
             continue;
         size -= size == 3 && w->generation == AMD_GFX6;
-        store_piece(w, moved(w, at, 4 * first), vector_type(w, "i32", size), false,
+        store_piece(w, moved(w, at, 4 * first), vector_type(w, "i32", size), 4,
                     make_vector(w, "i32", &words[first], size));
         first += size - 1;
     }

@@ -86,8 +86,8 @@ void end_guard(writer *w, const char *after)
 
 const char *type_of(ir_kind kind)
 {
-    static const char names[IR_KIND_COUNT][8] = {"void", "i1",    "i16",    "i32", "i64",
-                                                 "half", "float", "double", "ptr"};
+    static const char names[IR_KIND_COUNT][8] = {"void", "i1",   "i8",    "i16",    "i32",
+                                                 "i64",  "half", "float", "double", "ptr"};
     return names[kind];
 }
 
@@ -150,7 +150,7 @@ term integer_of(writer *w, ir_value value, unsigned lane)
     term given = lane_of(w, value, lane);
     if (kind == IR_I32)
         return given;
-    return ll_instruction(w, "%s %s %s to i32", kind == IR_I16 ? "sext" : "trunc", type_of(kind),
+    return ll_instruction(w, "%s %s %s to i32", kind < IR_I32 ? "sext" : "trunc", type_of(kind),
                           given);
 }
 
@@ -232,8 +232,9 @@ term join_words(writer *w, ir_kind kind, const term words[2])
     switch (kind) {
     case IR_B1:
         return ll_instruction(w, "icmp ne i32 %s, 0", words[0]);
+    case IR_I8:
     case IR_I16:
-        return ll_instruction(w, "trunc i32 %s to i16", words[0]);
+        return ll_instruction(w, "trunc i32 %s to %s", words[0], type_of(kind));
     case IR_I32:
         return words[0];
     case IR_F16:
