@@ -1,6 +1,7 @@
 /* How time and memory grow when a fragment shader of one shape becomes ten times the size. */
 #include "measure.h"
 
+#include <malloc.h>
 #include <math.h>
 
 enum {
@@ -54,7 +55,8 @@ static buffer write_shader(bench *run, const shape *form, unsigned count)
 }
 
 typedef struct growth {
-    double time;
+    double cold_time;
+    double warm_time;
     double memory; /* 0 if the target refuses the shader */
 } growth;
 
@@ -62,41 +64,69 @@ static growth measure_growth(const buffer sizes[2], const char *target_name)
 {
     const char *path = "growth.frag";
     const char *options[] = {"target", target_name, NULL};
-    double least[2] = {INFINITY, INFINITY};
+    double warm[2] = {INFINITY, INFINITY};
+    double cold[2] = {INFINITY, INFINITY};
+    double bytes[2];
     for (unsigned i = 0; i < 2 * REPEATS; i++) {
-        compile_cost cost = measure_compile(options, path, &sizes[i % 2]);
+        unsigned size = i % 2;
+        compile_cost cost = measure_compile(options, path, &sizes[size]);
         shale_destroy(cost.job);
         if (cost.output_bytes == 0)
             return (growth){0};
-        least[i % 2] = fmin(least[i % 2], cost.milliseconds);
+        warm[size] = fmin(warm[size], cost.milliseconds);
+
+        cold_cost fresh = measure_cold_compile(options, path, &sizes[size]);
+        cold[size] = fmin(cold[size], fresh.milliseconds);
+        bytes[size] = (double)fresh.touched_bytes;
     }
-    return (growth){least[1] / least[0], (double)measure_memory(options, path, &sizes[1]) /
-                                             (double)measure_memory(options, path, &sizes[0])};
+    return (growth){cold[1] / cold[0], warm[1] / warm[0], bytes[1] / bytes[0]};
+}
+
+static const char *const targets[] = {"mali-450", "spirv", "vec4", "tgsi", "arb"};
+
+static void put_heading(buffer *out)
+{
+    buffer_puts(out, "\n\n| Shape |");
+    for (size_t t = 0; t < COUNT_OF(targets); t++)
+        buffer_printf(out, " %s |", targets[t]);
+    buffer_puts(out, "\n|---|--:|--:|--:|--:|--:|\n");
+}
+
+static void put_row(bench *run, const shape *form, buffer *cold, buffer *warm)
+{
+    buffer sizes[] = {write_shader(run, form, SMALL_COUNT),
+                      write_shader(run, form, 10 * SMALL_COUNT)};
+    buffer_printf(cold, "| %s |", form->name);
+    buffer_printf(warm, "| %s |", form->name);
+    for (size_t t = 0; t < COUNT_OF(targets); t++) {
+        growth found = measure_growth(sizes, targets[t]);
+        if (found.memory == 0) {
+            buffer_puts(cold, " refused |");
+            buffer_puts(warm, " refused |");
+        } else {
+            buffer_printf(cold, " %.1f / %.1f |", found.cold_time, found.memory);
+            buffer_printf(warm, " %.1f |", found.warm_time);
+        }
+    }
+    buffer_putc(cold, '\n');
+    buffer_putc(warm, '\n');
 }
 
 void bench_growth(bench *run)
 {
-    static const char *const targets[] = {"mali-450", "spirv", "vec4", "tgsi", "arb"};
-    buffer *out = &run->notes;
-    buffer_printf(
-        out,
-        "\nGrowth of time / memory, from %d repeats of a shape to ten times as many:\n\n| Shape |",
-        SMALL_COUNT);
-    for (size_t t = 0; t < COUNT_OF(targets); t++)
-        buffer_printf(out, " %s |", targets[t]);
-    buffer_puts(out, "\n|---|--:|--:|--:|--:|--:|\n");
+    /* As the command does, so that the larger size too finds its pages ready. */
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
 
-    for (const shape *form = shapes; form < shapes + COUNT_OF(shapes); form++) {
-        buffer_printf(out, "| %s |", form->name);
-        buffer sizes[] = {write_shader(run, form, SMALL_COUNT),
-                          write_shader(run, form, 10 * SMALL_COUNT)};
-        for (size_t t = 0; t < COUNT_OF(targets); t++) {
-            growth found = measure_growth(sizes, targets[t]);
-            if (found.memory == 0)
-                buffer_puts(out, " refused |");
-            else
-                buffer_printf(out, " %.1f / %.1f |", found.time, found.memory);
-        }
-        buffer_putc(out, '\n');
-    }
+    buffer *cold = &run->notes;
+    buffer_printf(
+        cold,
+        "\nGrowth of time / memory, from %d repeats of a shape to ten times as many:", SMALL_COUNT);
+    put_heading(cold);
+    buffer warm = {.memory = cold->memory};
+    buffer_puts(&warm, "\nGrowth of time when the pages are ready:");
+    put_heading(&warm);
+    for (const shape *form = shapes; form < shapes + COUNT_OF(shapes); form++)
+        put_row(run, form, cold, &warm);
+    buffer_puts(cold, buffer_string(&warm));
 }

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -117,20 +118,25 @@ static void count_and_unmap_pages(void *user, void *block, size_t size)
 {
     size_t *touched_bytes = user;
     size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
-    for (size_t offset = 0; offset < size; offset += page_bytes) {
-        unsigned char state = 0;
-        mincore((char *)block + offset, 1, &state);
-        *touched_bytes += state & 1 ? page_bytes : 0;
+    size_t page_count = (size + page_bytes - 1) / page_bytes;
+    unsigned char *states = calloc(page_count, 1);
+    if (states && mincore(block, size, states) == 0) {
+        for (size_t i = 0; i < page_count; i++)
+            *touched_bytes += states[i] & 1 ? page_bytes : 0;
     }
+    free(states);
     munmap(block, size);
 }
 
-size_t measure_memory(const char *const *options, const char *path, const buffer *text)
+cold_cost measure_cold_compile(const char *const *options, const char *path, const buffer *text)
 {
-    size_t touched_bytes = 0;
-    shale_allocator allocator = {map_pages, count_and_unmap_pages, &touched_bytes};
-    shale_destroy(compile(&allocator, options, path, text));
-    return touched_bytes;
+    cold_cost cost = {0};
+    shale_allocator allocator = {map_pages, count_and_unmap_pages, &cost.touched_bytes};
+    double start = cpu_milliseconds();
+    shale_job *job = compile(&allocator, options, path, text);
+    cost.milliseconds = cpu_milliseconds() - start;
+    shale_destroy(job);
+    return cost;
 }
 
 line_list read_baseline(bench *run, const char *name)

@@ -30,8 +30,13 @@ typedef struct compile_cost {
  * turn, and then null. */
 compile_cost measure_compile(const char *const *options, const char *path, const buffer *text);
 
-/* The bytes of the pages that such a compilation touches. */
-size_t measure_memory(const char *const *options, const char *path, const buffer *text);
+typedef struct cold_cost {
+    double milliseconds;
+    size_t touched_bytes;
+} cold_cost;
+
+/* The same, in pages that are fresh from the system. */
+cold_cost measure_cold_compile(const char *const *options, const char *path, const buffer *text);
 
 /* The rows of a table in baselines/, without its comments and its heading. */
 line_list read_baseline(bench *run, const char *name);

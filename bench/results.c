@@ -47,9 +47,9 @@ static void put_chart(const bench *run, buffer *out)
         buffer_printf(&bars,
                       "<text x='%d' y='%d' text-anchor='end'>%s</text>\n"
                       "<rect x='%d' y='%d' width='%.0f' height='18' fill='#3b76af'/>\n"
-                      "<text x='%.0f' y='%d'>%.0f</text>\n",
+                      "<text x='%.0f' y='%d'>%.*f</text>\n",
                       LABEL_WIDTH - 8, y, row->work, LABEL_WIDTH, y - 14, width,
-                      LABEL_WIDTH + width + 6, y, ratio);
+                      LABEL_WIDTH + width + 6, y, ratio < 10, ratio);
     }
     buffer_printf(out,
                   "<svg xmlns='http://www.w3.org/2000/svg' width='860' height='%d' "

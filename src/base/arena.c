@@ -8,13 +8,12 @@ struct arena_chunk {
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
-/* Each chunk is four times the one before, so the last is most of the whole. An allocator that
- * keeps about as much as the largest block that it was given back, as glibc's does, then hands
- * the same pages to the next compilation. Fresh pages would cost more than the compiling. */
+/* Each chunk is twice all that its context has so far, so the last is most of the whole. glibc
+ * keeps up to twice the largest block that it was given back, if that is below 32 MiB, and then
+ * hands the same pages to the next compilation. Fresh pages would cost more than the compiling. */
 enum {
     FIRST_CHUNK_BYTES = 64 << 10,
-    CHUNK_GROWTH = 4,
-    LARGEST_CHUNK_BYTES = 16 << 20,
+    LARGEST_CHUNK_BYTES = 31 << 20,
 };
 
 static void free_chunks(context *ctx, arena_chunk *chunk)
@@ -50,13 +49,11 @@ static arena_chunk *take_spare(arena *memory, size_t capacity)
 }
 
 /* Near the limit on memory, room to spare must not be what passes it. */
-static size_t next_chunk_bytes(const arena *memory)
+static size_t next_chunk_bytes(const context *ctx)
 {
-    const context *ctx = memory->owner;
-    size_t last = memory->chunks ? memory->chunks->capacity : 0;
-    size_t grown = MIN(last, LARGEST_CHUNK_BYTES / CHUNK_GROWTH) * CHUNK_GROWTH;
+    size_t grown = 2 * MIN(ctx->acquired_bytes, LARGEST_CHUNK_BYTES / 2);
     size_t allowed = ctx->limits.memory_bytes - MIN(ctx->acquired_bytes, ctx->limits.memory_bytes);
-    return MAX(MIN(grown, allowed / CHUNK_GROWTH), (size_t)FIRST_CHUNK_BYTES);
+    return MAX(MIN(grown, allowed / 4), (size_t)FIRST_CHUNK_BYTES);
 }
 
 void arena_grow(arena *memory, size_t size)
@@ -67,7 +64,8 @@ void arena_grow(arena *memory, size_t size)
     size_t needed = size + ARENA_RED_ZONE + 2 * (size_t)ARENA_ALIGNMENT;
     arena_chunk *chunk = take_spare(memory, needed);
     if (!chunk) {
-        size_t capacity = MAX(needed, next_chunk_bytes(memory)) & ~(size_t)(ARENA_ALIGNMENT - 1);
+        size_t capacity =
+            MAX(needed, next_chunk_bytes(memory->owner)) & ~(size_t)(ARENA_ALIGNMENT - 1);
         chunk = context_acquire(memory->owner, sizeof(arena_chunk) + capacity);
         chunk->capacity = capacity;
         ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);

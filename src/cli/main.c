@@ -54,8 +54,8 @@ int main(int argc, char **argv)
 {
 #ifdef __GLIBC__
     /* Otherwise each file's memory goes back to the system, and the next faults it in again. */
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
 #endif
 
     invocation call = {argc, argv, STATUS_BAD_INPUT};

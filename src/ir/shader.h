@@ -149,14 +149,30 @@ struct ir_shader {
     bool has_made[IR_OP_COUNT]; /* by opcode: a pass need not look for one that was never made */
 };
 
+/* The list mostly follows the order of memory. A large shader does not fit in the caches, and a
+ * walk would wait for each link, so it asks early for what lies some instructions on. */
+static inline ir_instr *ir_step_to(ir_instr *instr, int direction)
+{
+    enum {
+        DISTANCE_BYTES = 1024,
+        LINE_BYTES = 64,
+    };
+    uintptr_t ahead = (uintptr_t)instr + (uintptr_t)(intptr_t)(direction * DISTANCE_BYTES);
+    /* NOLINTBEGIN(performance-no-int-to-ptr): the address may be in no object */
+    __builtin_prefetch((const void *)ahead);
+    __builtin_prefetch((const void *)(ahead + LINE_BYTES));
+    /* NOLINTEND(performance-no-int-to-ptr) */
+    return instr;
+}
+
 /* The body may remove or replace `instr`. */
 #define IR_FOR_EACH(instr, function)                                                               \
     for (ir_instr * (instr) = (function)->begin.next; (instr)->op != OP_end;                       \
-         (instr) = (instr)->next)
+         (instr) = ir_step_to((instr)->next, 1))
 
 #define IR_FOR_EACH_REVERSE(instr, function)                                                       \
     for (ir_instr * (instr) = (function)->end.previous; (instr)->op != OP_begin;                   \
-         (instr) = (instr)->previous)
+         (instr) = ir_step_to((instr)->previous, -1))
 
 /* "vertex", "tessellation control". */
 const char *ir_stage_name(ir_stage stage);

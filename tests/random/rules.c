@@ -198,6 +198,9 @@ static const char *check_rewrite(trial *t, ir_value before, ir_value after)
             return "builds an invalid instruction";
     }
 
+    if (t->candidate->needs != 0 && !apply_rules(&t->b, before.def, 0).def)
+        return "is kept from the matcher by its traits";
+
     before.def->flags |= IR_EXACT;
     if (t->candidate->conditions & RULE_INEXACT &&
         apply_rule(&t->b, t->candidate, before.def, 0).def)

@@ -5,17 +5,21 @@ enum {
     TABLE_BYTES_GUESS = 2048
 };
 
-static void set_word(char *at, uint32_t word)
+static inline void set_word(char *at, uint32_t word)
 {
-    for (unsigned i = 0; i < sizeof word; i++)
-        at[i] = (char)(word >> 8 * i);
+    at[0] = (char)word;
+    at[1] = (char)(word >> 8);
+    at[2] = (char)(word >> 16);
+    at[3] = (char)(word >> 24);
 }
 
 static void put_words(buffer *out, const uint32_t *words, uint32_t count)
 {
     VEC_RESERVE(out->memory, &out->bytes, out->bytes.count + count * 4);
-    for (uint32_t i = 0; i < count; i++, out->bytes.count += 4)
-        set_word(out->bytes.items + out->bytes.count, words[i]);
+    char *at = out->bytes.items + out->bytes.count;
+    for (uint32_t i = 0; i < count; i++, at += 4)
+        set_word(at, words[i]);
+    out->bytes.count += count * 4;
 }
 
 static void put_word(buffer *out, uint32_t word)
