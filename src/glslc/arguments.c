@@ -24,6 +24,10 @@ static const char help[] =
     "  -fshader-stage=STAGE    the stage of the files that follow: vert, frag, comp...\n"
     "  -fentry-point=NAME      accepted; the entry point of GLSL is always main\n"
     "  -fauto-bind-uniforms    give bindings to resources that state none\n"
+    "  -fpreserve-bindings     declare unused resources when optimising too\n"
+    "  -fKIND-binding-base [STAGE] N\n"
+    "                          add N to the bindings of a KIND: image, texture, sampler, ubo, "
+    "ssbo\n"
     "  -fauto-map-locations    give locations to inputs and outputs that state none\n"
     "  --target-env=ENV        vulkan1.0 (the default) to vulkan1.4, or opengl\n"
     "  --target-spv=VERSION    spv1.0 to spv1.6\n"
@@ -124,7 +128,9 @@ static bool read_plain_flag(argument_reader *reader, const char *flag)
             return *switches[i].setting = true;
     }
 
-    if (strcmp(flag, "-O0") == 0) {
+    if (strcmp(flag, "-fpreserve-bindings") == 0) {
+        add_setting(reader, "keep-unused", NULL);
+    } else if (strcmp(flag, "-O0") == 0) {
         reader->optimizes = false;
     } else if (strcmp(flag, "-c") == 0) {
         stop_at(request, GOAL_OBJECT);
@@ -218,6 +224,7 @@ static bool read_valued_flag(argument_reader *reader, const char *argument)
         {"-mfmt=", set_format},
         {"-fshader-stage=", set_stage},
         {"-fentry-point=", NULL},
+        {"-finvert-y", NULL}, /* it concerns only HLSL */
         {"--target-env=", set_environment},
         {"--target-spv=", set_spirv_version},
     };
@@ -229,6 +236,25 @@ static bool read_valued_flag(argument_reader *reader, const char *argument)
             return true;
     }
     return false;
+}
+
+static bool read_binding_base(argument_reader *reader, const char *argument)
+{
+    arena *memory = &reader->ctx->memory;
+    const char *kind = after(argument, "-f");
+    const char *end = kind ? strchr(kind, '-') : NULL;
+    if (!end || strcmp(end, "-binding-base") != 0)
+        return false;
+
+    const char *stage = "";
+    const char *number = value_of(reader, argument, "");
+    if (strspn(number, "0123456789") == 0) {
+        stage = arena_printf(memory, ",%s", glslc_stage(reader->ctx, number));
+        number = value_of(reader, argument, "");
+    }
+    add_setting(reader, "binding-base",
+                arena_printf(memory, "%.*s=%s%s", (int)(end - kind), kind, number, stage));
+    return true;
 }
 
 static void read_argument(argument_reader *reader, const char *argument)
@@ -246,7 +272,8 @@ static void read_argument(argument_reader *reader, const char *argument)
                  (glslc_input){argument, reader->stage});
     } else if (after(argument, "-fhlsl")) {
         set_language(reader, "hlsl");
-    } else if (!read_plain_flag(reader, argument) && !read_valued_flag(reader, argument)) {
+    } else if (!read_plain_flag(reader, argument) && !read_valued_flag(reader, argument) &&
+               !read_binding_base(reader, argument)) {
         fail_at(reader->ctx, NO_LOC, "unsupported option '%s'; see --help", argument);
     }
 }

@@ -75,6 +75,9 @@ sub/skin.vert
 -c -std=451 versionless.vert
 -c unbound.frag staged.glsl
 -c -fauto-bind-uniforms unbound.frag
+-c -fauto-bind-uniforms -ftexture-binding-base frag 4 -fubo-binding-base 2 unbound.frag
+-c -fubo-binding-base
+-c -O -fpreserve-bindings -finvert-y staged.glsl
 -c unplaced.frag
 -c -fauto-map-locations unplaced.frag
 -c -fauto-map-locations loose.vert

@@ -12,6 +12,7 @@ typedef struct request {
     uint32_t space; /* numbers in different spaces do not collide */
     uint32_t count;
     bool may_alias;     /* it keeps a stated number that another name has */
+    uint32_t base;      /* the least number that it may be given */
     uint32_t allotment; /* set by assign_numbers() */
 } request;
 
@@ -121,14 +122,14 @@ static void keep_stated(numbering *n, const request *wanted)
     }
 }
 
-static uint32_t find_free(numbering *n, uint32_t space, uint32_t count)
+static uint32_t find_free(numbering *n, uint32_t space, uint32_t base, uint32_t count)
 {
     uint32_t *lowest = map_insert(n->memory, &n->lowest_free, space);
     *lowest = *lowest == MAP_ABSENT ? 0 : *lowest;
     while (count_free(n, space, *lowest, 1) == 0)
         ++*lowest;
 
-    uint32_t first = *lowest;
+    uint32_t first = MAX(*lowest, base);
     for (uint32_t found; (found = count_free(n, space, first, count)) < count;)
         first += found + 1;
     return first;
@@ -151,7 +152,7 @@ static void assign_numbers(numbering *n)
             continue;
         allotment *shared = &n->allotments.items[wanted->allotment];
         if (shared->first == NO_LOCATION) {
-            shared->first = find_free(n, wanted->space, shared->count);
+            shared->first = find_free(n, wanted->space, wanted->base, shared->count);
             take(n, wanted->variable, wanted->space, shared->first, shared->count);
         }
         ir_set_layout(&wanted->variable->qualifiers, n->layout, shared->first);
@@ -215,18 +216,31 @@ static void request_location(numbering *n, const ir_shader *shader, ir_variable 
     bool is_attribute = shader->stage == IR_STAGE_VERTEX && variable->mode == IR_MODE_INPUT;
     bool may_alias = !is_attribute || ir_has_layout(&variable->qualifiers, IR_LAYOUT_COMPONENT) ||
                      variable->qualifiers.builtin == IR_BUILTIN_VERTEX;
-    VEC_PUSH(
-        n->memory, &n->requests,
-        (request){variable, varying_name(variable), space, ir_location_count(type), may_alias, 0});
+    VEC_PUSH(n->memory, &n->requests,
+             (request){variable, varying_name(variable), space, ir_location_count(type), may_alias,
+                       0, 0});
+}
+
+static spirv_resource resource_of(const ir_variable *variable)
+{
+    const ir_type *type = ir_type_without_arrays(variable->type);
+    if (variable->mode != IR_MODE_UNIFORM)
+        return variable->mode == IR_MODE_BUFFER ? SPIRV_STORAGE_BLOCK : SPIRV_UNIFORM_BLOCK;
+    if (type->base == IR_IMAGE && type->shape.dimension != IR_DIM_SUBPASS)
+        return SPIRV_IMAGE;
+    return type->base == IR_SAMPLER_STATE ? SPIRV_SAMPLER : SPIRV_TEXTURE;
 }
 
 /* OpenGL has a space for each class of resource, and a binding for each element of an array. So
  * the bindings of its shaders may collide in Vulkan, and then the later one moves. */
 static void request_binding(numbering *n, const ir_shader *shader, ir_variable *variable,
-                            bool is_vulkan)
+                            const spirv_interface_rules *rules)
 {
+    bool is_vulkan = rules->is_vulkan;
     bool may_alias = !is_vulkan || shader->properties[IR_PROPERTY_IS_VULKAN] != 0;
-    request wanted = {variable, spirv_interface_name(variable), 0, 1, may_alias, 0};
+    request wanted = {variable, spirv_interface_name(variable), 0, 1, may_alias, 0, 0};
+    wanted.base = rules->binding_bases[shader->stage][resource_of(variable)];
+    variable->qualifiers.layouts[IR_LAYOUT_BINDING] += wanted.base;
     if (is_vulkan) {
         /* A buffer that was atomic counters has a binding of another class, and its name says it.
          */
@@ -295,7 +309,22 @@ static bool is_awaited(const ir_variable *output, const stage_usage *next, bool 
             map_get(&next->input_locations, qualifiers->layouts[IR_LAYOUT_LOCATION]) != MAP_ABSENT);
 }
 
-static spirv_interface choose_variables(const program *linked, const spirv_usage *usage)
+/* Programs lay out their descriptors and vertices by what a module declares. */
+static bool states_place(const ir_shader *shader, const ir_variable *variable)
+{
+    const ir_type *type = variable->type;
+    const ir_qualifiers *qualifiers = &variable->qualifiers;
+    if (!shader->properties[IR_PROPERTY_IS_VULKAN] || qualifiers->builtin != IR_BUILTIN_NONE)
+        return false;
+    if (spirv_is_descriptor(variable))
+        return ir_has_layout(qualifiers, IR_LAYOUT_BINDING) &&
+               (type->base != IR_ARRAY || type->element->base != IR_ARRAY);
+    return variable->mode == IR_MODE_PUSH_CONSTANT || variable->mode == IR_MODE_SPECIALIZATION ||
+           (spirv_has_location(variable) && !is_hoisted_block(variable));
+}
+
+static spirv_interface choose_variables(const program *linked, const spirv_usage *usage,
+                                        bool keeps_unused)
 {
     arena *memory = &linked->ctx->memory;
     spirv_interface chosen = {0};
@@ -311,6 +340,7 @@ static spirv_interface choose_variables(const program *linked, const spirv_usage
             bool is_varying = variable->mode == IR_MODE_OUTPUT && stage != IR_STAGE_FRAGMENT &&
                               spirv_has_location(variable) && !is_hoisted_block(variable);
             if (usages[stage].is_used[variable->id] ||
+                (keeps_unused && states_place(shader, variable)) ||
                 (is_varying && is_awaited(variable, next, linked->is_separable)))
                 VEC_PUSH(memory, &chosen.stages[stage], variable);
         }
@@ -340,11 +370,13 @@ static void assign_locations(program *linked)
     assign_numbers(&n);
 }
 
-spirv_interface spirv_assign_interface(program *linked, const spirv_usage *usage, bool is_vulkan)
+spirv_interface spirv_assign_interface(program *linked, const spirv_usage *usage,
+                                       const spirv_interface_rules *rules)
 {
+    bool is_vulkan = rules->is_vulkan;
     arena *memory = &linked->ctx->memory;
     assign_locations(linked);
-    spirv_interface chosen = choose_variables(linked, usage);
+    spirv_interface chosen = choose_variables(linked, usage, rules->keeps_unused);
 
     numbering bindings = {.memory = memory, .layout = IR_LAYOUT_BINDING};
     numbering uniforms = {.memory = memory, .layout = IR_LAYOUT_LOCATION};
@@ -353,13 +385,13 @@ spirv_interface spirv_assign_interface(program *linked, const spirv_usage *usage
             ir_variable *variable = chosen.stages[stage].items[i];
             bool is_counter = ir_type_without_arrays(variable->type)->base == IR_ATOMIC_COUNTER;
             if (spirv_is_descriptor(variable))
-                request_binding(&bindings, linked->stages[stage], variable, is_vulkan);
+                request_binding(&bindings, linked->stages[stage], variable, rules);
             if (variable->mode == IR_MODE_UNIFORM && is_vulkan)
                 variable->qualifiers.given_layouts &= (uint16_t)~BIT(IR_LAYOUT_LOCATION);
             else if (variable->mode == IR_MODE_UNIFORM && !is_counter)
                 VEC_PUSH(memory, &uniforms.requests,
                          (request){variable, variable->name, 0,
-                                   spirv_count_uniform_locations(variable->type), false, 0});
+                                   spirv_count_uniform_locations(variable->type), false, 0, 0});
         }
     }
     assign_numbers(&bindings);

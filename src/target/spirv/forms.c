@@ -238,6 +238,7 @@ const spv_form *spv_fused_form(spv_writer *w, const ir_instr *instr)
     case OP_ior:
         return instr->op == OP_ior && instr->kind == IR_I32 ? spv_fuse_halves(w, instr)
                                                             : fuse_vote(w, instr);
+    case OP_as_float:
     case OP_f2f:
     case OP_u2u:
         return spv_fuse_halves(w, instr);

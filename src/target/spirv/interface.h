@@ -37,7 +37,23 @@ typedef struct spirv_interface {
     ir_variable_list stages[IR_STAGE_COUNT];
 } spirv_interface;
 
-spirv_interface spirv_assign_interface(program *linked, const spirv_usage *usage, bool is_vulkan);
+typedef enum spirv_resource {
+    SPIRV_IMAGE,
+    SPIRV_TEXTURE,
+    SPIRV_SAMPLER,
+    SPIRV_UNIFORM_BLOCK,
+    SPIRV_STORAGE_BLOCK,
+    SPIRV_RESOURCE_COUNT
+} spirv_resource;
+
+typedef struct spirv_interface_rules {
+    bool is_vulkan;
+    bool keeps_unused; /* of a Vulkan shader: what states its place is declared all the same */
+    uint32_t binding_bases[IR_STAGE_COUNT][SPIRV_RESOURCE_COUNT];
+} spirv_interface_rules;
+
+spirv_interface spirv_assign_interface(program *linked, const spirv_usage *usage,
+                                       const spirv_interface_rules *rules);
 
 /* In OpenGL: one for each scalar, vector, matrix and opaque value. */
 uint32_t spirv_count_uniform_locations(const ir_type *type);

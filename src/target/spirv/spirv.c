@@ -18,6 +18,7 @@ typedef enum environment {
 struct spirv_options {
     environment environment;
     uint32_t version; /* 0 for the environment's own */
+    spirv_interface_rules rules;
 };
 
 _Noreturn void spv_refuse(spv_writer *w, source_loc loc, const char *what)
@@ -268,7 +269,11 @@ static void emit(program *linked, const target_options *options, target_output *
     bool is_vulkan = wanted != OPENGL;
     uint32_t instruction_count = lower_program(linked, is_vulkan);
     spirv_usage usage = spirv_settle_variables(linked, is_vulkan);
-    spirv_interface interface = spirv_assign_interface(linked, &usage, is_vulkan);
+    spirv_interface_rules rules =
+        options->spirv ? options->spirv->rules : (spirv_interface_rules){0};
+    rules.is_vulkan = is_vulkan;
+    rules.keeps_unused |= !options->optimizes;
+    spirv_interface interface = spirv_assign_interface(linked, &usage, &rules);
 
     arena_mark mark = arena_save(&ctx->scratch);
     spv_module m = spv_new_module(ctx, &ctx->scratch, instruction_count);
@@ -332,11 +337,34 @@ static void set_environment(context *ctx, target_options *options, const char *v
     options->is_for_opengl = options->spirv->environment == OPENGL;
 }
 
+static void keep_unused(context *ctx, target_options *options, const char *value)
+{
+    (void)value;
+    own_settings(ctx, options)->rules.keeps_unused = true;
+}
+
+static void set_binding_base(context *ctx, target_options *options, const char *value)
+{
+    text_part rest = whole_word(value);
+    unsigned resource = choose_word(ctx, "kind of resource", take_part(&rest, '='),
+                                    "image texture sampler ubo ssbo");
+    uint32_t base = (uint32_t)word_number(ctx, "binding", take_part(&rest, ','), UINT16_MAX);
+    unsigned only = rest.start ? choose_word(ctx, "stage", rest, "vert tesc tese geom frag comp")
+                               : IR_STAGE_COUNT;
+    for (unsigned stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        if (only == stage || only == IR_STAGE_COUNT)
+            own_settings(ctx, options)->rules.binding_bases[stage][resource] = base;
+    }
+}
+
 static const target_option own_options[] = {
     {"target-env", "ENV", "write SPIR-V for vulkan1.0 (the default) to vulkan1.4, or opengl",
      set_environment},
     {"target-spv", "VERSION", "write spv1.0 to spv1.6, not the environment's own version",
      set_version},
+    {"keep-unused", NULL, "declare unused resources, inputs and outputs, as -O0 does", keep_unused},
+    {"binding-base", "KIND=N", "add N to the bindings of each image, texture, sampler, ubo or ssbo",
+     set_binding_base},
     {0},
 };
 
