@@ -2,7 +2,7 @@
  *
  *     corpus_runs [FILE.shader_test...]
  *
- * With no files, it takes the programs of shader-db that lima compiles. docs/random-testing.md
+ * With no files, it takes the programs of shader-db that lima compiles. docs/mali.md
  * states the allowance for fp16, which is measured on the IR alone. */
 #include "random/rig.h"
 #include "support/file.h"

@@ -21,14 +21,16 @@ while read -r path; do
 done < <(awk -F '\t' -v n="$1" '$2 == "classic" && count++ % n == 0 { print $1 }' \
     "$SHALE_SHARED/piglit/run.tsv")
 
+export PIGLIT_PLATFORM=surfaceless_egl GALLIUM_DRIVER=llvmpipe GALLIVM_PERF=nopt LP_NUM_THREADS=0
 run() {
-    PIGLIT_PLATFORM=surfaceless_egl GALLIUM_DRIVER=llvmpipe "$PIGLIT_ROOT/bin/shader_runner" "$@" \
-        -auto -fbo 2>&1
+    "$PIGLIT_ROOT/bin/shader_runner" "$@" -auto -fbo 2>&1
 }
 
-# One process is much quicker, but state leaks from test to test there. So what does not pass in it
-# is judged alone.
-run "${swapped[@]}" -report-subtests | grep '"subtest".*"pass"' > "$work/passed" || true
+# Many tests to a process is much quicker, but state and memory leak from one to the next. So what
+# does not pass there is judged alone.
+for ((first = 0; first < ${#swapped[@]}; first += 100)); do
+    run "${swapped[@]:first:100}" -report-subtests | grep '"subtest".*"pass"' || true
+done > "$work/passed"
 failed=0
 for test in "${swapped[@]}"; do
     name=${test##*/}

@@ -231,7 +231,8 @@ static const texture *const *bind_textures(const driver *self, const draw_call *
     }
 
     arena *scratch = &self->ctx->scratch;
-    const texture **textures = arena_copy(scratch, call->textures, TEXTURE_UNITS * sizeof *textures);
+    const texture **textures =
+        arena_copy(scratch, call->textures, TEXTURE_UNITS * sizeof *textures);
     for (unsigned unit = 0; unit < TEXTURE_UNITS && wants_x; unit++) {
         if (!textures[unit] || textures[unit]->sampler.depth_mode != DEPTH_MODE_ALPHA)
             continue;

@@ -266,7 +266,8 @@ static void place_varyings(const layout *l, const symbol_list *symbols, bool pla
     backend *be = l->be;
     for (uint32_t i = 0; i < symbols->count; i++) {
         program_symbol *symbol = &symbols->items[i];
-        if ((symbol_builtin(symbol) == IR_BUILTIN_POSITION) != places_position || !is_used(l, symbol) || is_spent_clip_vertex(l, symbol))
+        if ((symbol_builtin(symbol) == IR_BUILTIN_POSITION) != places_position ||
+            !is_used(l, symbol) || is_spent_clip_vertex(l, symbol))
             continue;
         symbol_place *place = &symbol->places[l->stage];
         vec4_declaration declared = {

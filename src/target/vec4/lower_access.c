@@ -166,14 +166,16 @@ static ir_value interpolate(ir_builder *b, const backend *be, const ir_instr *in
         if (find_io(be, &at, 0, 1).slot_count == 0)
             return ir_undef(b->shader, instr->kind, instr->lanes);
         ir_value sources[] = {ref, instr->sources[instr->source_count - 1]};
-        return ir_result(ir_emit(b, instr->op, instr->kind, instr->lanes, sources, instr->source_count));
+        return ir_result(
+            ir_emit(b, instr->op, instr->kind, instr->lanes, sources, instr->source_count));
     }
 
     ir_value chosen = add_scaled(b, IR_NONE, step->sources[1], 1);
     ir_value result = IR_NONE;
     for (uint32_t i = 0; i < step->sources[0].def->ref.type->length; i++) {
         ir_value value = interpolate(b, be, instr, settle_step(b, ref, step, i));
-        result = i == 0 ? value : ir_select(b, ir_binary(b, OP_ieq, chosen, word(b, i)), value, result);
+        result =
+            i == 0 ? value : ir_select(b, ir_binary(b, OP_ieq, chosen, word(b, i)), value, result);
     }
     return result;
 }

@@ -123,13 +123,13 @@ static bool take_cheapest_home(displacer *d, uint32_t temp)
     price_list prices = {0};
     find_prices(d, prices);
     uint64_t least = IMMOVABLE;
-    for (uint8_t reg = 0; reg < PP_REGISTER_COUNT; reg++) {
+    for (unsigned reg = 0; reg < PP_REGISTER_COUNT; reg++) {
         uint8_t places;
         uint64_t price =
             choose_places(prices[reg], home->lanes, a->graph->temps.items[temp].pinned, &places);
         if (price < least) {
             least = price;
-            home->reg = reg;
+            home->reg = (uint8_t)reg;
             home->places = places;
         }
     }
