@@ -122,6 +122,11 @@ SHADER_TEST(arrays_on_both_sides_of_16_scalars, COMPUTE, COMPUTE("", "",
     "for (uint k = 0; k < 17; k++) large[(k + i) % 17] = k;"
     "u[0][i] = uvec4(small[n], large[n], small[15], large[16]);"))
 
+SHADER_TEST(atomics_on_floats, COMPUTE, COMPUTE(
+    EXTENSION(EXT_shader_atomic_float) EXTENSION(EXT_shader_atomic_float2), "shared float total;",
+    "total = 0.0; barrier(); atomicAdd(total, float(i)); barrier();"
+    "atomicAdd(x, float(i)); atomicMax(f[0][0].x, total - own); f[1][i].x = atomicMin(f[0][i].y, 0.5);"))
+
 SHADER_TEST(a_discard_is_the_only_way_out_of_a_loop, FRAGMENT, HEAD
     "layout(location = 0) in vec4 v; layout(location = 0) out vec4 c;"
     "void main() {"
@@ -156,6 +161,7 @@ int main(void)
         CONTEXT_TEST(reductions_and_scans),
         CONTEXT_TEST(descriptors_that_differ_by_lane),
         CONTEXT_TEST(arrays_on_both_sides_of_16_scalars),
+        CONTEXT_TEST(atomics_on_floats),
         CONTEXT_TEST(a_discard_is_the_only_way_out_of_a_loop),
         CONTEXT_TEST(derivatives_outlive_a_discard),
     };

@@ -146,7 +146,7 @@ static void execute_array_length(const interpreter *self, const ir_instr *instr)
 uint64_t apply_atomic(ir_atomic operation, ir_kind kind, uint64_t old, uint64_t data,
                       uint64_t comparand)
 {
-    static const ir_op integer_ops[] = {
+    static const ir_op ops[] = {
         [IR_ATOMIC_ADD] = OP_iadd,  [IR_ATOMIC_IMIN] = OP_imin, [IR_ATOMIC_UMIN] = OP_umin,
         [IR_ATOMIC_IMAX] = OP_imax, [IR_ATOMIC_UMAX] = OP_umax, [IR_ATOMIC_AND] = OP_iand,
         [IR_ATOMIC_OR] = OP_ior,    [IR_ATOMIC_XOR] = OP_ixor,  [IR_ATOMIC_FMIN] = OP_fmin,
@@ -159,7 +159,7 @@ uint64_t apply_atomic(ir_atomic operation, ir_kind kind, uint64_t old, uint64_t 
 
     const ir_kind kinds[IR_MAX_OPERANDS] = {kind, kind};
     const uint64_t sources[IR_MAX_OPERANDS] = {old, data};
-    ir_op op = ir_kind_is_float(kind) ? OP_fadd : integer_ops[operation];
+    ir_op op = ir_kind_is_float(kind) && operation == IR_ATOMIC_ADD ? OP_fadd : ops[operation];
     return ir_evaluate(op, kind, kinds, sources);
 }
 

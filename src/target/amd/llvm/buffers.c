@@ -189,27 +189,71 @@ const char *atomic_name(ir_atomic operation)
     return names[operation];
 }
 
+/* The operation on floats that an atomic is, or OP_undef. */
+static ir_op float_operation(writer *w, const ir_instr *instr)
+{
+    ir_kind kind = (ir_kind)instr->kind;
+    ir_op op = OP_undef;
+    if (ir_kind_is_float(kind) && instr->immediate == IR_ATOMIC_ADD)
+        op = OP_fadd;
+    else if (instr->immediate == IR_ATOMIC_FMIN || instr->immediate == IR_ATOMIC_FMAX)
+        op = instr->immediate == IR_ATOMIC_FMIN ? OP_fmin : OP_fmax;
+    if (ir_kind_bits(kind) < 32 ||
+        (ir_kind_is_float(kind) && op == OP_undef && instr->immediate != IR_ATOMIC_EXCHANGE))
+        REFUSE_HERE(w, "the AMD target lacks this atomic operation for this type");
+    return op;
+}
+
 term write_pointer_atomic(writer *w, const ir_instr *instr, const char *pointer_type, term pointer)
 {
     static const char names[][8] = {"add", "min", "umin", "max", "umax",
                                     "and", "or",  "xor",  "xchg"};
-    ir_kind kind = (ir_kind)instr->kind;
-    const char *type = type_of(kind);
+    const char *type = type_of((ir_kind)instr->kind);
     const char *scope = instr->sources[0].def->ref.mode == IR_MODE_SHARED ? "workgroup" : "agent";
     term data = lane_of(w, instr->sources[1], 0);
-    bool adds_floats = ir_kind_is_float(kind) && instr->immediate == IR_ATOMIC_ADD;
-    if (ir_kind_bits(kind) < 32 ||
-        (ir_kind_is_float(kind) && !adds_floats && instr->immediate != IR_ATOMIC_EXCHANGE))
-        REFUSE_HERE(w, "the AMD target lacks this atomic operation for this type");
+    ir_op on_floats = float_operation(w, instr);
     if (instr->immediate != IR_ATOMIC_COMPARE_SWAP)
         return ll_instruction(w, "atomicrmw %s %s %s, %s %s syncscope(\"%s\") monotonic",
-                              adds_floats ? "fadd" : names[instr->immediate], pointer_type, pointer,
-                              type, data, scope);
+                              on_floats != OP_undef ? ir_ops[on_floats].name
+                                                    : names[instr->immediate],
+                              pointer_type, pointer, type, data, scope);
 
     term pair = ll_instruction(
         w, "cmpxchg %s %s, %s %s, %s %s syncscope(\"%s\") monotonic monotonic", pointer_type,
         pointer, type, lane_of(w, instr->sources[2], 0), type, data, scope);
     return ll_instruction(w, "extractvalue {%s, i1} %s, 0", type, pair);
+}
+
+/* Few chips compute with floats in a buffer, so a lane swaps in its result until nothing has come
+ * between. Its first guess at the old value is 0. */
+static term swap_until_done(writer *w, const ir_instr *instr, location at, ir_op op,
+                            const char *word)
+{
+    ir_kind kind = (ir_kind)instr->kind;
+    const char *before = w->block;
+    uint32_t id = ++w->name_count;
+    ll_statement(w, "br label %%retry%u", id);
+
+    begin_block(w, ll_text(w, "retry%u", id));
+    term guess =
+        ll_instruction(w, "phi %s [0, %%%s], [%%found%u, %%retry%u]", word, before, id, id);
+    term old = ll_instruction(w, "bitcast %s %s to %s", word, guess, type_of(kind));
+    term result = write_lanewise(w, op, kind, IR_EXACT, (ir_kind[]){kind, kind},
+                                 (term[]){old, lane_of(w, instr->sources[1], 0)});
+    term bits = ll_instruction(w, "bitcast %s %s to %s", type_of(kind), result, word);
+    ll_statement(w,
+                 "%%found%u = call %s @llvm.amdgcn.raw.buffer.atomic.cmpswap(%s %s, %s %s, <4 x "
+                 "i32> %s, i32 %s, i32 0, i32 0)",
+                 id, word, word, bits, word, guess, at.base, at.offset_bytes);
+    term is_done = ll_instruction(w, "icmp eq %s %%found%u, %s", word, id, guess);
+
+    /* A helper lane swaps nothing, so it might never be done. */
+    if (w->binary->hardware == AMD_PS)
+        is_done = ll_instruction(w, "select i1 %s, i1 %s, i1 true",
+                                 ll_instruction(w, "call i1 @llvm.amdgcn.live.mask()"), is_done);
+    ll_statement(w, "br i1 %s, label %%swapped%u, label %%retry%u", is_done, id, id);
+    begin_block(w, ll_text(w, "swapped%u", id));
+    return old;
 }
 
 static term atomic(writer *w, const ir_instr *instr, location at)
@@ -218,10 +262,10 @@ static term atomic(writer *w, const ir_instr *instr, location at)
         return write_pointer_atomic(w, instr, GLOBAL_POINTER, global_pointer(w, at));
 
     ir_kind kind = (ir_kind)instr->kind;
-    if (ir_kind_bits(kind) < 32 ||
-        (ir_kind_is_float(kind) && instr->immediate != IR_ATOMIC_EXCHANGE))
-        REFUSE_HERE(w, "the AMD target lacks this atomic operation for this type");
     const char *type = ir_kind_bits(kind) == 64 ? "i64" : "i32";
+    ir_op on_floats = float_operation(w, instr);
+    if (on_floats != OP_undef)
+        return swap_until_done(w, instr, at, on_floats, type);
     term data = ll_instruction(w, "bitcast %s %s to %s", type_of(kind),
                                lane_of(w, instr->sources[1], 0), type);
     if (instr->immediate == IR_ATOMIC_COMPARE_SWAP)

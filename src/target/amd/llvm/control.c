@@ -42,6 +42,12 @@ static const char *label_of(const writer *w, const ir_instr *marker)
     return w->flow[marker->id].label;
 }
 
+bool works_on_quads(const ir_instr *instr)
+{
+    return ir_has(instr, IR_OP_QUAD) || instr->op == OP_interpolate_sample ||
+           instr->op == OP_shuffle;
+}
+
 /* A discarded lane must go on as a helper if an operation of its quad may follow. In a loop, that
  * may stand before the discard. */
 static bool needs_helpers_after_discard(const ir_function *function)
@@ -52,8 +58,7 @@ static bool needs_helpers_after_discard(const ir_function *function)
     IR_FOR_EACH(instr, function) {
         has_discarded |= instr->op == OP_discard;
         has_loop |= instr->op == OP_loop;
-        has_quad = (has_loop && has_quad) || ir_has(instr, IR_OP_QUAD) ||
-                   instr->op == OP_interpolate_sample || instr->op == OP_shuffle;
+        has_quad = (has_loop && has_quad) || works_on_quads(instr);
         if (has_discarded && has_quad)
             return true;
     }

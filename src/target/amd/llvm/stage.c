@@ -76,6 +76,35 @@ static void write_instr(writer *w, const ir_instr *instr)
     }
 }
 
+/* A shader that both stores and takes derivatives switches its helper lanes off and on. LLVM 19 may
+ * then compute a uniform value while they are off, and read it from one of them. So all that leaves
+ * the arithmetic is marked for whole quads, which reaches back through all that it is computed
+ * from. Returns the values to mark, by id, or null. */
+static const bool *find_values_for_quads(writer *w)
+{
+    const ir_function *function = w->stage->shader->entry;
+    if (w->binary->hardware != AMD_PS || !w->stage->writes_memory)
+        return NULL;
+
+    bool *is_marked = ARENA_ARRAY(w->memory, bool, function->id_count);
+    bool has_quad = false;
+    IR_FOR_EACH(instr, function) {
+        has_quad |= works_on_quads(instr);
+        bool passes_on = ir_has(instr, IR_OP_LANEWISE) && instr->kind != IR_B1;
+        for (uint32_t i = 0; !passes_on && i < instr->source_count; i++)
+            is_marked[instr->sources[i].def->id] = true;
+    }
+    return has_quad ? is_marked : NULL;
+}
+
+static void mark_for_quads(writer *w, const ir_instr *instr)
+{
+    term *lanes = w->values[instr->id];
+    for (unsigned lane = 0; instr->kind != IR_B1 && instr->kind != IR_REF && lane < instr->lanes;
+         lane++)
+        lanes[lane] = on_words(w, "softwqm", (ir_kind)instr->kind, lanes[lane], "");
+}
+
 void write_stage(writer *w, const amd_stage_plan *stage)
 {
     const ir_function *function = stage->shader->entry;
@@ -83,6 +112,7 @@ void write_stage(writer *w, const amd_stage_plan *stage)
     w->values = arena_alloc(w->memory, array_bytes(function->id_count, sizeof *w->values));
     plan_flow(w);
     find_rounded_values(w);
+    const bool *is_for_quads = find_values_for_quads(w);
     memset(w->outputs, 0, sizeof w->outputs);
     if (stage->shader->stage == IR_STAGE_VERTEX)
         fetch_attributes(w);
@@ -91,6 +121,8 @@ void write_stage(writer *w, const amd_stage_plan *stage)
         w->loc = instr->loc != NO_LOC ? instr->loc : stage->shader->loc;
         w->place = instr->loc;
         write_instr(w, instr);
+        if (is_for_quads && is_for_quads[instr->id])
+            mark_for_quads(w, instr);
         if (w->name_count > w->ctx->limits.instructions / LLVM_INSTRUCTION_WEIGHT)
             fail_at(w->ctx, w->loc,
                     "the LLVM IR of this shader is past the limit 'instructions' of %u, in which "

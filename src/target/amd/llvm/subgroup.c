@@ -51,16 +51,6 @@ static term vote_all(writer *w, term condition)
                           ballot(w, ll_instruction(w, "xor i1 %s, true", condition)));
 }
 
-/* An intrinsic of a value's words, one by one. `more` is its other operands, each after a comma. */
-static term on_words(writer *w, const char *name, ir_kind kind, term value, const char *more)
-{
-    term words[2];
-    unsigned count = split_words(w, kind, false, value, words);
-    for (unsigned i = 0; i < count; i++)
-        words[i] = ll_instruction(w, "call i32 @llvm.amdgcn.%s(i32 %s%s)", name, words[i], more);
-    return join_words(w, kind, words);
-}
-
 /* From the lane of that number, which is the same in all; with none, from the first. */
 static term read_lane(writer *w, ir_kind kind, term value, term lane)
 {

@@ -246,3 +246,12 @@ term join_words(writer *w, ir_kind kind, const term words[2])
                               type_of(kind));
     }
 }
+
+term on_words(writer *w, const char *name, ir_kind kind, term value, const char *more)
+{
+    term words[2];
+    unsigned count = split_words(w, kind, false, value, words);
+    for (unsigned i = 0; i < count; i++)
+        words[i] = ll_instruction(w, "call i32 @llvm.amdgcn.%s(i32 %s%s)", name, words[i], more);
+    return join_words(w, kind, words);
+}

@@ -93,6 +93,9 @@ term take_element(writer *w, const char *element, unsigned count, term vector, u
 unsigned split_words(writer *w, ir_kind kind, bool is_signed, term value, term words[2]);
 term join_words(writer *w, ir_kind kind, const term words[2]);
 
+/* An intrinsic of a value's words, one by one. `more` is its other operands, each after a comma. */
+term on_words(writer *w, const char *name, ir_kind kind, term value, const char *more);
+
 #define REFUSE_HERE(w, ...) AMD_REFUSE((w)->ctx, (w)->loc, __VA_ARGS__)
 
 /* ---- Addresses: variables.c ---- */
@@ -146,6 +149,7 @@ term lane_number(writer *w);
 void write_system_value(writer *w, const ir_instr *instr);
 
 /* control.c */
+bool works_on_quads(const ir_instr *instr);
 void plan_flow(writer *w);
 void write_control(writer *w, const ir_instr *instr);
 void write_discard(writer *w, const ir_instr *instr);
