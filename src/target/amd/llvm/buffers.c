@@ -151,6 +151,12 @@ void write_loose_load(writer *w, const ir_instr *instr, term offset_bytes, uint3
                      &w->values[instr->id][lane]);
 }
 
+static void store_narrow(writer *w, location at, ir_kind kind, term scalar)
+{
+    term bits = ll_instruction(w, "bitcast %s %s to %s", type_of(kind), scalar, narrow_type(kind));
+    store_piece(w, at, narrow_type(kind), ir_kind_bits(kind) / 8, bits);
+}
+
 static void store(writer *w, const ir_instr *instr, location at)
 {
     ir_value value = instr->sources[1];
@@ -161,9 +167,7 @@ static void store(writer *w, const ir_instr *instr, location at)
         term scalar = lane_of(w, value, lane);
         unsigned bytes = ir_kind_bits(kind) / 8;
         if (narrow_type(kind))
-            store_piece(
-                w, moved(w, at, bytes * lane), narrow_type(kind), bytes,
-                ll_instruction(w, "bitcast %s %s to %s", type_of(kind), scalar, narrow_type(kind)));
+            store_narrow(w, moved(w, at, bytes * lane), kind, scalar);
         else
             split_words(w, kind, false, scalar, &words[lane * ir_kind_bits(kind) / 32]);
     }
@@ -176,8 +180,8 @@ static void store(writer *w, const ir_instr *instr, location at)
         if (size == 0)
             continue;
         size -= size == 3 && w->generation == AMD_GFX6;
-        store_piece(w, moved(w, at, 4 * first), vector_type(w, "i32", size), 4,
-                    make_vector(w, "i32", &words[first], size));
+        term piece = make_vector(w, "i32", &words[first], size);
+        store_piece(w, moved(w, at, 4 * first), vector_type(w, "i32", size), 4, piece);
         first += size - 1;
     }
 }

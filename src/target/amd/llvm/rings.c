@@ -151,8 +151,8 @@ term load_vertex_word(writer *w, const variable_access *access, uint32_t word, t
         return load_geometry_input(w, access->vertex, word, more_words);
 
     uint32_t points = w->binary->tess.input_points;
-    term vertex =
-        ll_add(w, ll_scale(w, patch_in_group(w), points), vertex_index(w, access->vertex, points));
+    term first = ll_scale(w, patch_in_group(w), points);
+    term vertex = ll_add(w, first, vertex_index(w, access->vertex, points));
     return load_lds(w,
                     ll_add(w, ll_add(w, ll_scale(w, vertex, w->plan->ls_vertex_words), more_words),
                            ll_number(w, word)));
