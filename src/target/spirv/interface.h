@@ -24,6 +24,9 @@ spirv_usage spirv_settle_variables(program *linked, bool is_vulkan);
 
 #define SPIRV_DEFAULT_BLOCK "gl_DefaultUniformBlock"
 
+/* tables.c: for a shader without copies. */
+bool spirv_restore_tables(ir_shader *shader, pass_args args);
+
 /* lower.c: spells out the operations that SPIR-V lacks. The mask is 1 for Vulkan. */
 bool spirv_lower_operations(ir_shader *shader, pass_args args);
 

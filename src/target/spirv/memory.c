@@ -268,6 +268,22 @@ spv_value spv_write_atomic(spv_writer *w, ir_atomic operation, spv_id pointer, i
     return (spv_value){spv_compute(w, op, operands, count), base};
 }
 
+/* Core SPIR-V can only read a counter, and step it by one. Returns no id for anything else. */
+static spv_value write_counter_step(spv_writer *w, const ir_instr *instr, spv_id counter)
+{
+    static const SpvOp ops[] = {SpvOpAtomicIDecrement, SpvOpAtomicLoad, SpvOpAtomicIIncrement};
+    ir_value data = instr->sources[1];
+    uint32_t choice = ir_is_constant(data) ? (uint32_t)ir_constant_bits(data, 0) + 1 : UINT32_MAX;
+    if (instr->immediate != IR_ATOMIC_ADD || choice >= COUNT_OF(ops)) {
+        spv_require(w->m, SpvCapabilityAtomicStorageOps);
+        return (spv_value){0};
+    }
+    uint32_t operands[4] = {spv_vector_type(w, IR_UINT, 1), counter};
+    operands[2] = spv_uint(w, SpvScopeDevice);
+    operands[3] = spv_uint(w, SpvMemorySemanticsMaskNone);
+    return (spv_value){spv_compute(w, ops[choice], operands, COUNT_OF(operands)), IR_UINT};
+}
+
 static spv_value write_array_length(spv_writer *w, const ir_instr *instr)
 {
     const ir_instr *array = instr->sources[0].def;
@@ -309,6 +325,11 @@ spv_value spv_write_memory(spv_writer *w, const ir_instr *instr)
         return write_array_length(w, instr);
     case OP_atomic: {
         spv_pointer to = spv_reference(w, instr->sources[0].def);
+        if (to.part->shape.storage == SpvStorageClassAtomicCounter) {
+            spv_value stepped = write_counter_step(w, instr, to.id);
+            if (stepped.id != 0)
+                return stepped;
+        }
         ir_value comparand = instr->source_count > 2 ? instr->sources[2] : IR_NONE;
         return spv_write_atomic(w, (ir_atomic)instr->immediate, to.id,
                                 spv_stored_base(&to.part->shape), instr->sources[1], comparand);

@@ -213,7 +213,7 @@ static void write_stage(spv_writer *w, ir_shader *shader, const ir_variable_list
 }
 
 /* Returns about how many instructions the program has. */
-static uint32_t lower_program(program *linked, bool is_vulkan)
+static uint32_t lower_program(program *linked, bool is_vulkan, bool optimizes)
 {
     uint32_t instruction_count = 0;
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
@@ -227,6 +227,8 @@ static uint32_t lower_program(program *linked, bool is_vulkan)
             run_pass(shader, PASS_atomic_counters_to_buffers);
         leaves_dead_derefs |=
             run_private_pass(shader, "spirv_hoist_variables", spirv_hoist_variables, args);
+        if (optimizes)
+            run_private_pass(shader, "spirv_restore_tables", spirv_restore_tables, args);
         run_private_pass(shader, "spirv_lower_operations", spirv_lower_operations, args);
         if (leaves_dead_derefs)
             run_pass(shader, PASS_remove_dead_code);
@@ -267,7 +269,7 @@ static void emit(program *linked, const target_options *options, target_output *
     context *ctx = linked->ctx;
     environment wanted = options->spirv ? options->spirv->environment : VULKAN_1_0;
     bool is_vulkan = wanted != OPENGL;
-    uint32_t instruction_count = lower_program(linked, is_vulkan);
+    uint32_t instruction_count = lower_program(linked, is_vulkan, options->optimizes);
     spirv_usage usage = spirv_settle_variables(linked, is_vulkan);
     spirv_interface_rules rules =
         options->spirv ? options->spirv->rules : (spirv_interface_rules){0};
