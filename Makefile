@@ -5,7 +5,7 @@ PARTS ?= all
 FUZZ_SECONDS ?= 900
 BUILD = cmake --build
 
-.PHONY: all demo test test-sanitized test-portable fuzz test-package package install conformance bench lint format clean
+.PHONY: all demo test test-sanitized test-portable fuzz coverage test-package package install conformance bench lint format clean
 
 all:
 	@cmake -S . -B build -DCMAKE_BUILD_TYPE=Release --log-level=WARNING
@@ -40,6 +40,15 @@ fuzz: all
 		-DSHALE_SANITIZE=ON -DSHALE_FUZZ=ON --log-level=WARNING
 	@$(BUILD) build-fuzz -j $(JOBS) --target fuzzer
 	tests/fuzz/fuzz.sh build/shale build-fuzz/tests/fuzz/fuzzer build-fuzz/inputs $(FUZZ_SECONDS) $(READERS)
+
+coverage:
+	@scripts/install-packages build test
+	@cmake -S . -B build-coverage -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="--coverage -DNDEBUG" \
+		-DSHALE_TESTS=ON --log-level=WARNING
+	@$(BUILD) build-coverage -j $(JOBS)
+	find build-coverage -name '*.gcda' -delete
+	ctest --test-dir build-coverage -j $(JOBS) --output-on-failure $(TESTS)
+	@scripts/branch-coverage build-coverage
 
 conformance:
 	@scripts/install-packages build test

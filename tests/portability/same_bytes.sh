@@ -11,7 +11,7 @@ mkdir -p $work/locales $work/random
 # build NAME COMPILER FLAGS
 build() {
     cmake -S . -B "$work/$1" -DCMAKE_BUILD_TYPE=None -DSHALE_TESTS=ON -DSHALE_WERROR=ON \
-        -DCMAKE_C_COMPILER="$2" -DCMAKE_C_FLAGS="$3" --log-level=WARNING > /dev/null
+        -DCMAKE_C_COMPILER="$2" -DCMAKE_C_FLAGS="$3" -DLLVM_CONFIG=OFF --log-level=WARNING > /dev/null
     cmake --build "$work/$1" -j "$(nproc)" --target digest > "$work/$1.log" 2>&1 ||
         { grep -v '^\[' "$work/$1.log"; exit 1; }
 }

@@ -20,8 +20,8 @@ static ir_value multiply(lifter *l, ir_value x, ir_value y)
         !(properties[VEC4_PROPERTY_LEGACY_MATH_RULES] || properties[VEC4_PROPERTY_MUL_ZERO_WINS]))
         return ir_fmul(b, x, y);
     ir_value zero = number(l, 0);
-    ir_value has_zero =
-        ir_binary(b, OP_ior, ir_binary(b, OP_feq, x, zero), ir_binary(b, OP_feq, y, zero));
+    ir_value is_x_zero = ir_binary(b, OP_feq, x, zero);
+    ir_value has_zero = ir_binary(b, OP_ior, is_x_zero, ir_binary(b, OP_feq, y, zero));
     return ir_select(b, has_zero, zero, ir_fmul(b, x, y));
 }
 
@@ -169,16 +169,24 @@ static ir_value pack_normalized(lifter *l, unsigned mask, double least, double s
     return pack_fields(l, ir_convert(b, OP_f2i, IR_I32, ir_unary(b, OP_fround, x)));
 }
 
+static ir_value dot_operands(lifter *l, unsigned mask)
+{
+    ir_value first = lift_operand(l, 0, mask);
+    return dot(l, first, lift_operand(l, 1, mask));
+}
+
 static ir_value reduce(lifter *l)
 {
     ir_builder *b = &l->b;
     switch (l->instr->op) {
-    case VEC4_DPH:
-        return ir_fadd(b, dot(l, lift_operand(l, 0, 7), lift_operand(l, 1, 7)),
-                       lift_operand(l, 1, 8));
-    case VEC4_DP2A:
-        return ir_fadd(b, dot(l, lift_operand(l, 0, 3), lift_operand(l, 1, 3)),
-                       lift_operand(l, 2, 1));
+    case VEC4_DPH: {
+        ir_value product = dot_operands(l, 7);
+        return ir_fadd(b, product, lift_operand(l, 1, 8));
+    }
+    case VEC4_DP2A: {
+        ir_value product = dot_operands(l, 3);
+        return ir_fadd(b, product, lift_operand(l, 2, 1));
+    }
     case VEC4_PK2H: {
         ir_value halves = ir_convert(b, OP_f2f, IR_F16, lift_operand(l, 0, 3));
         return pack_fields(
@@ -190,10 +198,8 @@ static ir_value reduce(lifter *l)
         return pack_normalized(l, 15, -1, 127);
     case VEC4_PK4UB:
         return pack_normalized(l, 15, 0, 255);
-    default: {
-        unsigned mask = ir_lane_mask(2 + l->instr->op - VEC4_DP2);
-        return dot(l, lift_operand(l, 0, mask), lift_operand(l, 1, mask));
-    }
+    default:
+        return dot_operands(l, ir_lane_mask(2 + l->instr->op - VEC4_DP2));
     }
 }
 
@@ -223,10 +229,10 @@ static ir_value light(lifter *l, ir_value a)
     ir_value one = number(l, 1);
     ir_value exponent = ir_binary(b, OP_fmin, ir_binary(b, OP_fmax, ir_lane(a, 3), number(l, -128)),
                                   number(l, 128));
-    ir_value base = ir_select(b, ir_binary(b, OP_feq, exponent, zero), one,
-                              ir_binary(b, OP_fmax, ir_lane(a, 1), zero));
-    ir_value specular = ir_select(b, ir_binary(b, OP_flt, zero, ir_lane(a, 0)),
-                                  ir_binary(b, OP_fpow, base, exponent), zero);
+    ir_value facing = ir_binary(b, OP_fmax, ir_lane(a, 1), zero);
+    ir_value base = ir_select(b, ir_binary(b, OP_feq, exponent, zero), one, facing);
+    ir_value power = ir_binary(b, OP_fpow, base, exponent);
+    ir_value specular = ir_select(b, ir_binary(b, OP_flt, zero, ir_lane(a, 0)), power, zero);
     return ir_vec(b, (ir_value[]){one, ir_binary(b, OP_fmax, ir_lane(a, 0), zero), specular, one},
                   4);
 }
@@ -246,8 +252,9 @@ static ir_value compute_vector(lifter *l)
     case VEC4_XPD: {
         const unsigned yzx = IR_SWIZZLE(1, 2, 0, 0);
         const unsigned zxy = IR_SWIZZLE(2, 0, 1, 0);
-        ir_value cross = ir_fsub(b, multiply(l, ir_swizzle(a, 3, yzx), ir_swizzle(other, 3, zxy)),
-                                 multiply(l, ir_swizzle(a, 3, zxy), ir_swizzle(other, 3, yzx)));
+        ir_value backward = multiply(l, ir_swizzle(a, 3, zxy), ir_swizzle(other, 3, yzx));
+        ir_value forward = multiply(l, ir_swizzle(a, 3, yzx), ir_swizzle(other, 3, zxy));
+        ir_value cross = ir_fsub(b, forward, backward);
         return ir_vec(b, (ir_value[]){cross, one}, 2);
     }
     case VEC4_DST:

@@ -347,10 +347,10 @@ static void store_outputs(lifter *l, vec4_register reg, ir_value value, unsigned
 static void store_register(lifter *l, const vec4_register *reg, ir_value value, unsigned mask)
 {
     ir_builder *b = &l->b;
-    if (reg->file == VEC4_FILE_TEMP || reg->file == VEC4_FILE_PRED)
+    if (reg->file == VEC4_FILE_ADDR)
+        value = lift_from_bits(b, value, IR_I32);
+    if (reg->file == VEC4_FILE_TEMP || reg->file == VEC4_FILE_PRED || reg->file == VEC4_FILE_ADDR)
         ir_store_masked(b, temporary_ref(l, reg), value, mask);
-    else if (reg->file == VEC4_FILE_ADDR)
-        ir_store_masked(b, temporary_ref(l, reg), lift_from_bits(b, value, IR_I32), mask);
     else if (reg->file == VEC4_FILE_OUT && vec4_is_indirect(reg->index))
         store_outputs(l, *reg, value, mask);
     else if (reg->file == VEC4_FILE_OUT)

@@ -342,8 +342,10 @@ static ir_value updated_value(lifter *l, ir_value old, ir_value data)
     ir_value one = ir_integer(b, IR_I32, 1);
     if (l->instr->op == VEC4_ATOMFADD)
         return lift_from_bits(b, ir_fadd(b, lift_as_bits(b, old), data), IR_I32);
-    if (l->instr->op == VEC4_ATOMINC_WRAP)
-        return ir_select(b, ir_binary(b, OP_uge, old, data), zero, ir_binary(b, OP_iadd, old, one));
+    if (l->instr->op == VEC4_ATOMINC_WRAP) {
+        ir_value more = ir_binary(b, OP_iadd, old, one);
+        return ir_select(b, ir_binary(b, OP_uge, old, data), zero, more);
+    }
     ir_value less = ir_binary(b, OP_isub, old, one);
     return ir_select(b, ir_binary(b, OP_uge, less, data), data, less);
 }

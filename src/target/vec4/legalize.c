@@ -54,9 +54,10 @@ static ir_value expand_wide(ir_builder *b, const ir_instr *instr)
                          ir_float(b, kind, 1));
     case OP_fdot:
         return ir_reduce_lanes(b, OP_fadd, ir_fmul(b, s[0], s[1]));
-    case OP_flrp:
-        return ir_fadd(b, ir_fmul(b, s[0], ir_fsub(b, ir_float(b, kind, 1), s[2])),
-                       ir_fmul(b, s[1], s[2]));
+    case OP_flrp: {
+        ir_value second = ir_fmul(b, s[1], s[2]);
+        return ir_fadd(b, ir_fmul(b, s[0], ir_fsub(b, ir_float(b, kind, 1), s[2])), second);
+    }
     default:
         return IR_NONE;
     }
@@ -177,17 +178,20 @@ static bool fit_operations(ir_builder *b, ir_instr *instr, void *data)
 static ir_value expand_for_floats(ir_builder *b, const backend *be, const ir_instr *instr)
 {
     const ir_value *s = instr->sources;
-    if (instr->op == OP_seq)
-        return ir_fmul(b, ir_binary(b, OP_sge, s[0], s[1]), ir_binary(b, OP_sge, s[1], s[0]));
-    if (instr->op == OP_sne)
-        return ir_fadd(b, ir_binary(b, OP_slt, s[0], s[1]), ir_binary(b, OP_slt, s[1], s[0]));
+    if (instr->op == OP_seq || instr->op == OP_sne) {
+        ir_op order = instr->op == OP_seq ? OP_sge : OP_slt;
+        ir_value reversed = ir_binary(b, order, s[1], s[0]);
+        ir_value direct = ir_binary(b, order, s[0], s[1]);
+        return ir_binary(b, instr->op == OP_seq ? OP_fmul : OP_fadd, direct, reversed);
+    }
     if (instr->op == OP_select && speaks(be, VEC4_ARB_VERTEX)) {
         ir_value otherwise = ir_fadd(b, ir_fmul(b, ir_unary(b, OP_fneg, s[0]), s[2]), s[2]);
         return ir_fadd(b, ir_fmul(b, s[0], s[1]), otherwise);
     }
-    if (instr->op == OP_fdot && s[0].lanes == 2 && speaks(be, VEC4_ARB))
-        return ir_fadd(b, ir_fmul(b, ir_lane(s[0], 0), ir_lane(s[1], 0)),
-                       ir_fmul(b, ir_lane(s[0], 1), ir_lane(s[1], 1)));
+    if (instr->op == OP_fdot && s[0].lanes == 2 && speaks(be, VEC4_ARB)) {
+        ir_value second = ir_fmul(b, ir_lane(s[0], 1), ir_lane(s[1], 1));
+        return ir_fadd(b, ir_fmul(b, ir_lane(s[0], 0), ir_lane(s[1], 0)), second);
+    }
     return IR_NONE;
 }
 
