@@ -12,4 +12,4 @@ shale_test(spirv/corpus slow ${here}/corpus.sh)
 
 add_executable(swap_shaders swap_shaders.c)
 target_link_libraries(swap_shaders PRIVATE shale_test_support)
-shale_test(spirv/mesa slow ${here}/mesa.sh $<TARGET_FILE:swap_shaders> 49)
+shale_test(spirv/mesa slow ${here}/mesa.sh $<TARGET_FILE:swap_shaders> 99)
