@@ -77,7 +77,7 @@ sub/skin.vert
 -c -fauto-bind-uniforms unbound.frag
 -c -fauto-bind-uniforms -ftexture-binding-base frag 4 -fubo-binding-base 2 unbound.frag
 -c -fubo-binding-base
--c -O -fpreserve-bindings -finvert-y staged.glsl
+-c -O -finvert-y staged.glsl
 -c unplaced.frag
 -c -fauto-map-locations unplaced.frag
 -c -fauto-map-locations loose.vert
