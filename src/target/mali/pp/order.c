@@ -187,8 +187,9 @@ static void find_needs(pp_order *order, const pp_block *block)
             if (pp_names_temp(node->sources[j]))
                 note_read(order, base + 1 + i, node->sources[j]);
         }
+        bool spoils_slot = node->op == NODE_STORE && pp_stores_whole_slot(node);
         if (node->mask)
-            note_write(order, base + 1 + i, node->dest, node->mask);
+            note_write(order, base + 1 + i, node->dest, spoils_slot ? ALL_LANES : node->mask);
 
         /* A pixel must stay until its quad has made the lookups that come before the discard. */
         for (; node->op == NODE_DISCARD && last_discard < i; last_discard++) {
