@@ -15,7 +15,7 @@ shader_past nesting parentheses '' "y = $(repeat '(' 200000) x $(repeat ')' 2000
 shader_past nesting braces '' "$(repeat '{' 200000) $(repeat '}' 200000)"
 shader_past nesting condition "#if $(repeat '(' 200000) 1" ''
 shader_past nesting negations "#if $(repeat '!' 200000) 1" ''
-shader_past nesting arguments '#define F(a) a' "y = $(repeat 'F(' 20000) x $(repeat ')' 20000);"
+shader_past nesting arguments '#define F(a) a' "y = $(repeat 'F(' 1000) x $(repeat ')' 1000);"
 printf '#extension GL_GOOGLE_include_directive : enable\n#include "self.frag"\n' >self.frag
 past nesting self.frag
 

@@ -2,10 +2,10 @@
 # A script or capture that would never end, or not fit, fails with a message that names the limit.
 . tests/limits/common.sh
 
-# script NAME STATEMENTS COMMANDS
+# script NAME STATEMENTS COMMANDS [FUNCTIONS]
 script() {
     printf '[vertex shader passthrough]\n[fragment shader]\nuniform float stop;\n%s\n[test]\n%s\n' \
-        "void main() { float x = gl_FragCoord.x; $2 gl_FragColor = vec4(x * stop); }" "$3" >"$1.shader_test"
+        "${4-} void main() { float x = gl_FragCoord.x; $2 gl_FragColor = vec4(x * stop); }" "$3" >"$1.shader_test"
 }
 
 draw=$'draw rect -1 -1 2 2\nprobe rgba 0 0 0 0 0 0'
@@ -25,6 +25,10 @@ void main() { gl_Position = gl_Vertex; while (stop == 0.0) gl_Position *= gl_Ver
 draw rect -1 -1 2 2
 END
 refuses steps run vertices.shader_test --target mali-400
+
+script deep 'f60();' "$draw" \
+    "void f0() {} $(lines "void f<N>() { $(repeat 'if (stop == 0.0) ' 250) f<M>(); }" 60)"
+refuses nesting run deep.shader_test --target ir -O0
 
 script draws '' "$(lines 'draw rect -1 -1 2 2' 100)"$'\nprobe rgba 0 0 0 0 0 0'
 expect 0 '^pass' run draws.shader_test --target mali-400 --capture draws.jsonl

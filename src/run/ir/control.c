@@ -183,6 +183,12 @@ static bool execute_effect(interpreter *self, const ir_instr *instr)
 
 static void run_range(interpreter *self, const ir_instr *after, const ir_instr *end, exits out)
 {
+    /* Each function may nest to the limit, and so may calls; the stack cannot hold the product. */
+    if (++self->depth / 8 > self->ctx->limits.nesting)
+        fail_at(self->ctx, NO_LOC,
+                "calls and control flow together nest past eight times the limit 'nesting' of %u",
+                self->ctx->limits.nesting);
+
     for (const ir_instr *instr = after->next; instr != end && self->active_count > 0;
          instr = instr->next) {
         count_step(self, instr);
@@ -200,6 +206,7 @@ static void run_range(interpreter *self, const ir_instr *after, const ir_instr *
             fail_at(self->ctx, NO_LOC, "the interpreter cannot run '%s'", ir_ops[instr->op].name);
         }
     }
+    self->depth--;
 }
 
 void interpreter_run(interpreter *self, const interpreter_host *host, uint32_t count,
@@ -210,6 +217,7 @@ void interpreter_run(interpreter *self, const interpreter_host *host, uint32_t c
     self->count = count;
     self->earlier_steps += self->steps;
     self->steps = 0;
+    self->depth = 0;
     self->active_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         self->states[i] = states ? states[i] : INVOCATION_LIVE;

@@ -51,6 +51,7 @@ struct interpreter {
     uint16_t *active; /* the invocations that execute, in order */
     uint32_t active_count;
     uint32_t steps;
+    uint32_t depth; /* of constructs and calls together */
 };
 
 #define FOR_EACH_ACTIVE(self, invocation)                                                          \
