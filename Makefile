@@ -76,11 +76,11 @@ bench:
 lint:
 	@scripts/install-packages build test bench lint
 	@cmake -S . -B build-lint -DCMAKE_BUILD_TYPE=Checked -DSHALE_TESTS=ON -DSHALE_BENCH=ON
-	git ls-files '*.c' '*.h' | xargs clang-format --dry-run -Werror
+	git ls-files '*.c' '*.h' '*.cl' | xargs clang-format --dry-run -Werror
 	git ls-files '*.c' | xargs -n 4 -P $(JOBS) clang-tidy --quiet -p build-lint
 
 format:
-	git ls-files '*.c' '*.h' | xargs clang-format -i
+	git ls-files '*.c' '*.h' '*.cl' | xargs clang-format -i
 
 clean:
 	rm -rf build build-*/

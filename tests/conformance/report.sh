@@ -9,7 +9,7 @@ document=docs/conformance.md
 status=0
 
 row() {
-    printf '| %-16s | %-13s | %6s | %6s | %6s | %7s | %7s |\n' "$@"
+    printf '| %-16s | %-21s | %6s | %6s | %6s | %7s | %7s |\n' "$@"
 }
 
 counts() {
@@ -21,7 +21,7 @@ counts() {
 
 table() {
     row Rows Target Total Passed Failed Skipped Share
-    echo '|------------------|---------------|-------:|-------:|-------:|--------:|--------:|'
+    echo '|------------------|-----------------------|-------:|-------:|-------:|--------:|--------:|'
 
     local result
     result=$("$compile_rows" tests/compile/known-failures.txt) || status=1
