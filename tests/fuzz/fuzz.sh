@@ -18,7 +18,7 @@ for reader; do
     ending=$(
         ulimit -c 0 && ulimit -S -t "$seconds"
         SHALE_READER=$reader "$fuzzer" "$inputs" -dict="$inputs.words" -max_len=6000 -timeout=0 \
-            -artifact_prefix="$folder/found/$reader-" 2>"$folder/$reader.log" || kill -l $?
+            -report_slow_units=86400 -artifact_prefix="$folder/found/$reader-" 2>"$folder/$reader.log" || kill -l $?
     ) 2>/dev/null
     if [ "$ending" = XCPU ]; then
         echo "$reader: no finding in $seconds s; $(grep '^#' "$folder/$reader.log" | tail -n 1)"
