@@ -5,7 +5,8 @@
 #include "run/vec4/driver.h"
 
 static const machine_class *const machines[] = {
-    &ir_machine_class, &mali_machine, &amd_machine, &vec4_mesa_machine, &vec4_tgsi_machine, &vec4_arb_machine,
+    &ir_machine_class,  &mali_machine,      &amd_machine,
+    &vec4_mesa_machine, &vec4_tgsi_machine, &vec4_arb_machine,
 };
 
 const machine_class *find_machine(const target *for_target)

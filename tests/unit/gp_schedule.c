@@ -5,6 +5,7 @@
 #include "run/mali/gp.h"
 #include "support/unit.h"
 #include "target/mali/backend.h"
+#include "target/mali/mali.h"
 
 #include <stdlib.h>
 
@@ -313,7 +314,7 @@ static void run_trial(context *ctx, void *data)
     ir_shader *shader = generate(ctx, t->seed);
     interpret(ctx, shader, t);
 
-    target_options options = {.mali_unproven = t->seed % 3 == 0};
+    target_options options = {.target = &mali_400_target, .mali_unproven = t->seed % 3 == 0};
     mali_program layout = {.gp_uniform_rows = t->seed % 7 == 0 ? GP_MEMORY_ROWS - 9 : UNIFORMS};
     mali_gp_code code = {0};
     gp_compile(shader, &layout, &options, &code);

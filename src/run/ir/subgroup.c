@@ -118,10 +118,10 @@ bool execute_subgroup(const interpreter *self, const ir_instr *instr)
 
     uint32_t members[INTERPRETER_MAX_INVOCATIONS / INTERPRETER_SUBGROUP_SIZE] = {0};
     FOR_EACH_ACTIVE(self, invocation)
-    members[invocation / INTERPRETER_SUBGROUP_SIZE] |= BIT(invocation % INTERPRETER_SUBGROUP_SIZE);
+        members[invocation / INTERPRETER_SUBGROUP_SIZE] |=
+            BIT(invocation % INTERPRETER_SUBGROUP_SIZE);
 
-    FOR_EACH_ACTIVE(self, invocation)
-    {
+    FOR_EACH_ACTIVE(self, invocation) {
         uint32_t member = invocation % INTERPRETER_SUBGROUP_SIZE;
         subgroup group = {self, instr, invocation - member,
                           members[invocation / INTERPRETER_SUBGROUP_SIZE]};
