@@ -304,6 +304,11 @@ static inline bool ir_same_value(ir_value a, ir_value b)
     return a.def == b.def && a.lanes == b.lanes && a.swizzle == b.swizzle;
 }
 
+static inline bool ir_is_splat(ir_value value)
+{
+    return ir_same_value(value, ir_splat(value, value.lanes));
+}
+
 static inline bool ir_is_constant(ir_value value)
 {
     return value.def->op == OP_constant;

@@ -28,11 +28,6 @@ static ir_value source_of(ir_value value, unsigned source)
     return unwrap(ir_swizzle(value.def->sources[source], value.lanes, value.swizzle));
 }
 
-static bool is_splat(ir_value value)
-{
-    return ir_same_value(value, ir_splat(value, value.lanes));
-}
-
 static ir_value float_like(const spv_writer *w, const ir_instr *like, double value)
 {
     uint64_t bits = ir_encode_float(like->kind, value);
@@ -101,8 +96,8 @@ static bool take_terms(product *p, ir_value sum, unsigned depth)
     ir_value right = source_of(sum, 1);
     if (is_made_by(sum, OP_fadd))
         return depth > 0 && take_terms(p, left, depth - 1) && take_terms(p, right, depth - 1);
-    return (is_splat(right) && take_column(p, left, ir_lane(right, 0))) ||
-           (is_splat(left) && take_column(p, right, ir_lane(left, 0)));
+    return (ir_is_splat(right) && take_column(p, left, ir_lane(right, 0))) ||
+           (ir_is_splat(left) && take_column(p, right, ir_lane(left, 0)));
 }
 
 static const spv_form *fuse_matrix_product(spv_writer *w, const ir_instr *sum,
@@ -152,7 +147,7 @@ static const spv_form *fuse_product(spv_writer *w, const ir_instr *instr)
 {
     for (unsigned i = 2; instr->lanes > 1 && i-- > 0;) {
         ir_value repeated = unwrap(instr->sources[i]);
-        if (!is_splat(repeated))
+        if (!ir_is_splat(repeated))
             continue;
 
         ir_value vector = unwrap(instr->sources[1 - i]);

@@ -1,16 +1,11 @@
 /* Spells out the operations that SPIR-V lacks. Declared in interface.h. */
 #include "target/spirv/interface.h"
 
-static bool is_splat(ir_value value)
-{
-    return ir_same_value(value, ir_splat(value, value.lanes));
-}
-
 /* SPIR-V has one offset and one width for all lanes. */
 static ir_value split_bit_field(ir_builder *b, const ir_instr *instr)
 {
     uint32_t count = instr->source_count;
-    if (is_splat(instr->sources[count - 2]) && is_splat(instr->sources[count - 1]))
+    if (ir_is_splat(instr->sources[count - 2]) && ir_is_splat(instr->sources[count - 1]))
         return IR_NONE;
 
     ir_value results[IR_MAX_LANES];
