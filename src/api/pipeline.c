@@ -197,26 +197,23 @@ static void refuse_lowered(const ir_shader *shader)
     }
 }
 
-static bool has_ir_text(const pipeline_job *job)
+static uint32_t count_inputs_in(const pipeline_job *job, language written_in)
 {
-    for (uint32_t i = 0; i < job->inputs.count; i++) {
-        if (job->inputs.items[i].language == LANGUAGE_IR)
-            return true;
-    }
-    return false;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < job->inputs.count; i++)
+        count += job->inputs.items[i].language == written_in;
+    return count;
 }
 
 static bool stays_raw(const ir_shader *shader, const pipeline_job *job)
 {
     const target *machine = job->options.target;
-    if (job->options.optimizes || !machine->takes_raw_glsl)
-        return !job->options.optimizes && machine->takes_raw_ir;
-
-    for (uint32_t i = 0; i < job->inputs.count; i++) {
-        if (job->inputs.items[i].language != LANGUAGE_GLSL)
-            return false;
-    }
-    return machine->takes_raw_glsl(shader);
+    if (job->options.optimizes)
+        return false;
+    if (!machine->takes_raw_glsl)
+        return machine->takes_raw_ir;
+    return count_inputs_in(job, LANGUAGE_GLSL) == job->inputs.count &&
+           machine->takes_raw_glsl(shader);
 }
 
 target_output *pipeline_emit(program *linked, const pipeline_job *job)
@@ -229,8 +226,8 @@ target_output *pipeline_emit(program *linked, const pipeline_job *job)
             linked->stages[stage]->trace = options->dump;
     }
 
-    for (ir_stage stage = 0; !machine->takes_raw_ir && stage < IR_STAGE_COUNT; stage++) {
-        if (has_ir_text(job))
+    if (!machine->takes_raw_ir && count_inputs_in(job, LANGUAGE_IR) > 0) {
+        for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++)
             refuse_lowered(linked->stages[stage]);
     }
 
