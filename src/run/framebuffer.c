@@ -85,14 +85,6 @@ bool framebuffer_write(const framebuffer *target, depth_test test, const int32_t
     return true;
 }
 
-void framebuffer_merge(const framebuffer *target, depth_test test, const int32_t pixel[3], float z,
-                       const fragment_result *fragment)
-{
-    fragment_result rounded = *fragment;
-    framebuffer_round(target, &rounded);
-    framebuffer_write(target, test, pixel, z, &rounded);
-}
-
 static bool is_within_tolerance(const probe *wanted, const texel *observed)
 {
     for (unsigned i = 0; i < wanted->channels; i++) {
@@ -115,8 +107,7 @@ bool framebuffer_probe(const framebuffer *target, const probe *wanted, buffer *r
 {
     const texture *image = wanted->is_depth ? target->depth : target->colors[0];
     const pixel_rect *rect = &wanted->rect;
-    pixel_rect whole = {0, 0, (int32_t)target->width, (int32_t)target->height};
-    pixel_rect inside = rect_intersection(*rect, whole);
+    pixel_rect inside = rect_intersection(*rect, framebuffer_rect(target));
     if (!image || inside.width != rect->width || inside.height != rect->height) {
         buffer_printf(reason, "the probe at (%d, %d) reaches outside the %ux%u %s buffer", rect->x,
                       rect->y, target->width, target->height,
@@ -139,4 +130,41 @@ bool framebuffer_probe(const framebuffer *target, const probe *wanted, buffer *r
         }
     }
     return true;
+}
+
+probed_pixels probed_pixels_new(arena *memory, const framebuffer *window)
+{
+    return (probed_pixels){
+        .window = framebuffer_rect(window),
+        .marks = ARENA_ARRAY(memory, uint8_t, (size_t)window->width * window->height),
+    };
+}
+
+static uint64_t set_marks(const probed_pixels *pixels, pixel_rect rect, uint8_t mark)
+{
+    for (int32_t y = rect.y; y < rect.y + rect.height; y++)
+        memset(pixels->marks + (size_t)y * (size_t)pixels->window.width + rect.x, mark,
+               (size_t)rect.width);
+    return rect_area(rect);
+}
+
+uint64_t mark_probed_pixels(probed_pixels *pixels, pixel_rect rect)
+{
+    rect = rect_intersection(rect, pixels->window);
+    if (rect_area(rect) == 0)
+        return 0;
+
+    pixel_rect old = rect_area(pixels->bounds) > 0 ? pixels->bounds : rect;
+    int32_t x = MIN(old.x, rect.x);
+    int32_t y = MIN(old.y, rect.y);
+    pixels->bounds = (pixel_rect){x, y, MAX(old.x + old.width, rect.x + rect.width) - x,
+                                  MAX(old.y + old.height, rect.y + rect.height) - y};
+    return set_marks(pixels, rect, 1);
+}
+
+uint64_t unmark_probed_pixels(probed_pixels *pixels)
+{
+    pixel_rect marked = pixels->bounds;
+    pixels->bounds = (pixel_rect){0};
+    return set_marks(pixels, marked, 0);
 }

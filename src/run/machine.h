@@ -8,6 +8,7 @@
 #define SHALE_RUN_MACHINE_H
 
 #include "run/assemble.h"
+#include "run/drawing_limit.h"
 #include "run/framebuffer.h"
 #include "run/resources.h"
 #include "run/tessellate.h"
@@ -28,6 +29,7 @@ typedef struct draw_call {
     const texture *const *images;
     const byte_range *const *blocks;   /* by position too: a range for each element of an array */
     const byte_range *counter_buffers; /* BUFFER_BINDINGS of them */
+    drawing_meter *meter;              /* for the steps that the shaders take; may be null */
 
     topology topology;
     uint32_t first_vertex; /* the attributes start at it; only gl_VertexID needs it */
@@ -88,18 +90,20 @@ typedef struct machine_class {
     void (*shade_geometry)(machine *self, const raster_vertex *const *inputs, uint32_t count,
                            uint32_t id, emitted_list *emitted);
 
-    /* For transform feedback: the scalars of an output variable in a finished vertex. */
+    /* The scalars of an output variable in a finished vertex. Null without transform feedback. */
     const uint64_t *(*read_output)(machine *self, const raster_vertex *vertex,
                                    const ir_variable *variable);
 
     void (*dispatch)(machine *self, const draw_call *call, const uint32_t groups[3]);
 
     /* These are null if the machine cannot capture. One capture spans all of a script's programs;
-     * the machine adds its draws. A null colour or depth is not cleared. */
+     * the machine adds its draws. Clears and probes are of the window. A null colour or depth is
+     * not cleared. */
     void *(*begin_capture)(context *ctx, const char *path, const framebuffer *window);
     void (*capture_clear)(void *capture, const float *color, const float *depth);
     void (*capture_probe)(void *capture, const probe *wanted);
-    void (*end_capture)(void *capture, buffer *out); /* also after a failure */
+    void (*end_capture)(void *capture,
+                        buffer *out); /* also after a failure; outside context_run() */
 } machine_class;
 
 /* The machine that runs a target's code, or null. See machines.c. */

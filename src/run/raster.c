@@ -25,6 +25,7 @@ typedef struct setup {
     float level_z;
     bool has_started;
     bool is_constant;
+    uint32_t quads_seen;
 } setup;
 
 pixel_rect rect_intersection(pixel_rect a, pixel_rect b)
@@ -252,6 +253,7 @@ static void visit_rows(setup *shape, pixel_rect box, int32_t y)
 
     for (int32_t x = (int32_t)touched[0] & ~1; x < touched[1]; x += 2) {
         unsigned wanted = wanted_pixels(shape->state, box, x, y);
+        shape->quads_seen++;
         if (wanted)
             visit_quad(shape, x, y, wanted, x >= inside[0] && x + 2 <= inside[1]);
     }
@@ -285,17 +287,17 @@ static pixel_rect bounding_box(const setup *shape)
     return rect_intersection(box, shape->state->bounds);
 }
 
-void rasterize(const raster_state *state, raster_primitive *primitive)
+uint32_t rasterize(const raster_state *state, raster_primitive *primitive)
 {
     const raster_vertex *const *vertices = primitive->vertices;
     setup shape = {.state = state, .primitive = primitive, .clip_mask = vertices[0]->clip_mask};
     primitive->is_front = true;
     if (vertices[0]->cull_mask & vertices[1]->cull_mask & vertices[2]->cull_mask)
-        return;
+        return 0;
     if (!place_vertices(&shape))
-        return;
+        return 0;
     if (primitive->count == 3 ? !set_up_triangle(&shape, primitive) : !shape.is_snapped)
-        return;
+        return 0;
     if (primitive->count == 1) {
         double size = vertices[0]->has_point_size ? vertices[0]->point_size : state->point_size;
         shape.size = size > 1 ? MIN(size, LARGEST_SNAPPED) : 1;
@@ -305,4 +307,5 @@ void rasterize(const raster_state *state, raster_primitive *primitive)
     pixel_rect box = bounding_box(&shape);
     for (int32_t y = box.y & ~1; y < box.y + box.height; y += 2)
         visit_rows(&shape, box, y);
+    return MAX(shape.quads_seen, (uint32_t)box.height / 2);
 }

@@ -78,7 +78,8 @@ typedef struct raster_state {
     void *data;
 } raster_state;
 
-void rasterize(const raster_state *state, raster_primitive *primitive);
+/* Returns the number of quads that it looked at, covered or not. */
+uint32_t rasterize(const raster_state *state, raster_primitive *primitive);
 
 /* Equal values give that value exactly. */
 static inline float interpolate(const float weights[3], float a, float b, float c)
@@ -89,5 +90,10 @@ static inline float interpolate(const float weights[3], float a, float b, float 
 }
 
 pixel_rect rect_intersection(pixel_rect a, pixel_rect b);
+
+static inline uint64_t rect_area(pixel_rect rect)
+{
+    return (uint64_t)rect.width * (uint64_t)rect.height;
+}
 
 #endif

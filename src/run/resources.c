@@ -1,5 +1,7 @@
 #include "run/resources.h"
 
+#include <stdlib.h>
+
 static unsigned stored_bytes(ir_kind kind)
 {
     return kind == IR_B1 ? 4 : ir_kind_bits(kind) / 8;
@@ -38,6 +40,23 @@ uint32_t count_array_leaves(const ir_type *type)
     for (; type->base == IR_ARRAY; type = type->element)
         count *= type->length;
     return count;
+}
+
+bool names_element(const char *given, const char *name, const ir_type *type, uint32_t *element)
+{
+    size_t length = strlen(name);
+    if (strncmp(given, name, length) != 0)
+        return false;
+
+    unsigned long index = 0;
+    if (given[length] != '\0') {
+        char *end = NULL;
+        index = strtoul(given + length + 1, &end, 10);
+        if (given[length] != '[' || strcmp(end, "]") != 0)
+            return false;
+    }
+    *element = (uint32_t)index;
+    return index < count_array_leaves(type);
 }
 
 uint32_t count_resources(const ir_type *type)

@@ -15,8 +15,7 @@ typedef struct byte_range {
     uint32_t size;
 } byte_range;
 
-/* A little-endian value of up to eight bytes. Outside the range, reads give 0 and writes are lost.
- */
+/* Up to eight bytes, little-endian. Outside the range, reads give 0 and writes are lost. */
 static inline uint64_t range_read(byte_range memory, uint64_t offset, unsigned size)
 {
     uint64_t bits = 0;
@@ -46,6 +45,9 @@ void write_block_scalar(byte_range memory, scalar_place place, uint64_t bits);
 
 /* The blocks in an array of any depth, or 1. */
 uint32_t count_array_leaves(const ir_type *type);
+
+/* Whether `given` is the name of a value of that type, or of an element such as "name[2]". */
+bool names_element(const char *given, const char *name, const ir_type *type, uint32_t *element);
 
 /* How many names OpenGL lists for a type: an innermost array of numbers has one. */
 uint32_t count_resources(const ir_type *type);

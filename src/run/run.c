@@ -4,7 +4,8 @@
 #include "run/script/session.h"
 
 enum {
-    DEFAULT_WINDOW_SIZE = 250
+    DEFAULT_WINDOW_SIZE = 250,
+    COMMAND_STEPS = 8, /* what it takes to read one */
 };
 
 const char *verdict_name(verdict outcome)
@@ -75,19 +76,28 @@ static void run_command(session *s, scanner *line)
     fail_at(s->ctx, line->loc, "unknown command '%s'", line->next);
 }
 
-/* A display list is the lines from here to `endlist`. Unless it is to run at once, they are passed.
- */
+/* A display list is the lines from here to `endlist`. They are passed, unless it runs at once. */
 static void record_list(session *s, scanner *line)
 {
     static const char *const modes[] = {"GL_COMPILE_AND_EXECUTE", "GL_COMPILE"};
     s->list = (recorded_lines){s->next_line, s->next_line};
     for (; s->list.end < s->lines.count; s->list.end++) {
         scanner ahead = s->lines.items[s->list.end];
+        if (accept(&ahead, "newlist"))
+            fail_at(s->ctx, ahead.loc, "'newlist' comes before the 'endlist' of the last one");
         if (accept(&ahead, "endlist"))
             break;
     }
     if (TAKE_CHOICE(line, modes) == 1)
         s->next_line = s->list.end;
+}
+
+/* A command may search the program's uniforms. */
+static void count_command(session *s, const scanner *line)
+{
+    const program *linked = s->interface->linked;
+    count_drawing(&s->meter, COMMAND_STEPS + (linked ? linked->uniforms.count : 0));
+    count_items(&s->meter, strlen(line->next));
 }
 
 static void run_lines(session *s, recorded_lines range, bool is_in_list)
@@ -97,6 +107,7 @@ static void run_lines(session *s, recorded_lines range, bool is_in_list)
         scanner line = s->lines.items[s->next_line++];
         arena_mark mark = arena_save(&s->ctx->scratch);
         s->loc = line.loc;
+        count_command(s, &line);
         if (!is_in_list && accept(&line, "newlist"))
             record_list(s, &line);
         else if (!is_in_list && accept(&line, "calllist"))
@@ -168,8 +179,6 @@ static void collect(context *ctx, void *data)
     explain_failure(ctx, s, end->result);
     if (s->request->wants_picture && s->window.colors[0])
         write_png(ctx, &s->window, &end->result->png);
-    if (s->capture)
-        s->class->end_capture(s->capture, &end->result->capture);
 }
 
 run_result run_script(context *ctx, const run_request *request)
@@ -177,6 +186,7 @@ run_result run_script(context *ctx, const run_request *request)
     session s = {
         .ctx = ctx,
         .request = request,
+        .meter.ctx = ctx,
         .tolerance = {0.01F, 0.01F, 0.01F, 0.01F},
         .key.clamps_vertex_color = true,
         .depth.function = COMPARE_LESS,
@@ -190,6 +200,8 @@ run_result run_script(context *ctx, const run_request *request)
     if (!context_run(ctx, play, &s))
         result.verdict = ctx->is_beyond_target ? VERDICT_SKIP : VERDICT_FAIL;
     context_run(ctx, collect, &(ending){&s, &result});
+    if (s.capture)
+        s.class->end_capture(s.capture, &result.capture);
     if (ctx->ran_out_of_memory) {
         result.verdict = VERDICT_FAIL;
         result.reason = "out of memory, or past the limit 'memory'";

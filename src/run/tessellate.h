@@ -19,8 +19,7 @@ typedef struct tess_mesh {
     unsigned corners; /* the indices to a primitive */
 } tess_mesh;
 
-/* `properties` are those of the stages, taken together. The mesh is empty if the patch is culled.
- */
+/* `properties` are those of the stages together. The mesh is empty if the patch is culled. */
 tess_mesh tessellate(arena *memory, const uint32_t properties[IR_PROPERTY_COUNT],
                      const tess_levels *levels);
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+static const texel incomplete = {{0, 0, 0, 1}};
+
 texture *texture_new(arena *memory, ir_dimension dimension, bool is_array,
                      const texel_format *format)
 {
@@ -32,6 +34,23 @@ texture_level *texture_add_level(arena *memory, texture *image, uint32_t width, 
         .texels = arena_alloc(memory, array_bytes(count, sizeof(texel))),
     };
     return level;
+}
+
+texture *texture_new_black(arena *memory, ir_shape shape)
+{
+    texture *image = texture_new(memory, sampled_dimension(shape), shape.is_array, &texel_rgba8);
+    uint32_t faces = image->dimension == IR_DIM_CUBE ? CUBE_FACES : 1;
+    texture_level *level = texture_add_level(memory, image, 1, 1, faces);
+    for (uint32_t face = 0; face < faces; face++)
+        level->texels[face] = incomplete;
+    image->sampler.compare = COMPARE_NEVER;
+    return image;
+}
+
+bool texture_suits(const texture *image, ir_shape shape)
+{
+    return image && image->dimension == sampled_dimension(shape) &&
+           image->is_array == shape.is_array && texture_level_count(image) > 0;
 }
 
 uint32_t texture_level_count(const texture *image)
@@ -93,7 +112,7 @@ static void project_onto_face(footprint *place)
     static const struct {
         uint8_t axis[2];
         float sign[2];
-    } faces[6] = {
+    } faces[CUBE_FACES] = {
         {{2, 1}, {-1, -1}}, {{2, 1}, {1, -1}}, {{0, 2}, {1, 1}},
         {{0, 2}, {1, -1}},  {{0, 1}, {1, -1}}, {{0, 1}, {-1, -1}},
     };
@@ -114,7 +133,7 @@ static void project_onto_face(footprint *place)
         place->ddy[i] = (lookup->ddy[axis] - slope * lookup->ddy[major]) * scale;
     }
     place->axes = 2;
-    place->layer = 6 * place->layer + (int32_t)face;
+    place->layer = CUBE_FACES * place->layer + (int32_t)face;
 }
 
 static footprint locate(const texture *image, const texture_lookup *lookup)
@@ -123,7 +142,7 @@ static footprint locate(const texture *image, const texture_lookup *lookup)
     bool is_cube = image->dimension == IR_DIM_CUBE;
     if (image->is_array) {
         const uint32_t *size = image->levels[0].size;
-        uint32_t layers = is_cube ? size[2] / 6 : size[place.axes];
+        uint32_t layers = is_cube ? size[2] / CUBE_FACES : size[place.axes];
         place.layer = (int32_t)rintf(clamped(lookup->coord[place.axes], 0, (float)layers - 1));
     }
 
@@ -282,8 +301,6 @@ static texel swizzled(const texture *image, texel value)
     }
     return result;
 }
-
-static const texel incomplete = {{0, 0, 0, 1}};
 
 texel texture_sample(const texture *image, const texture_lookup *lookup)
 {

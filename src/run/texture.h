@@ -9,6 +9,7 @@
 enum {
     TEXTURE_MAX_LEVELS = 15,
     TEXTURE_MAX_SIZE = 1 << (TEXTURE_MAX_LEVELS - 1),
+    CUBE_FACES = 6,
 };
 
 typedef enum texture_filter {
@@ -65,6 +66,19 @@ typedef struct texture {
 /* It has no levels, takes the nearest texel, clamps to the edge and does not mipmap. */
 texture *texture_new(arena *memory, ir_dimension dimension, bool is_array,
                      const texel_format *format);
+
+/* What OpenGL reads where a unit has no complete texture of a sampler's shape. */
+texture *texture_new_black(arena *memory, ir_shape shape);
+
+/* Whether a sampler of that shape reads the texture, which may be null. */
+bool texture_suits(const texture *image, ir_shape shape);
+
+/* The dimension of the textures that a sampler reads. */
+static inline ir_dimension sampled_dimension(ir_shape shape)
+{
+    bool is_flat = shape.dimension == IR_DIM_EXTERNAL || shape.dimension == IR_DIM_SUBPASS;
+    return is_flat ? IR_DIM_2D : (ir_dimension)shape.dimension;
+}
 
 /* Appends a level, which the caller fills. There must be room for it. */
 texture_level *texture_add_level(arena *memory, texture *image, uint32_t width, uint32_t height,

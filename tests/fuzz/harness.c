@@ -55,7 +55,7 @@ static shale_job *new_job(void)
 {
     static const char *const limits[] = {
         "memory=16777216", "instructions=8000", "type-size=8000", "macro-tokens=20000",
-        "spirv-ids=20000", "steps=2000",        "drawing=400",    "messages=5",
+        "spirv-ids=20000", "steps=2000",        "drawing=8000",   "messages=5",
     };
     shale_job *job = shale_create(NULL);
     for (size_t i = 0; i < COUNT_OF(limits); i++)

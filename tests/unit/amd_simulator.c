@@ -39,7 +39,7 @@ typedef struct trial {
 static const trial trials[] = {
     {"unknown encoding ffffffff", {0xffffffff}},
     {"has left its code", {SET_V0}},
-    {"is still running", {BRANCH_TO_ITSELF}},
+    {"limit 'steps'", {BRANCH_TO_ITSELF}},
     {"uses v4, which the launch does not have", {SET_V4, END}},
     {"where nothing is mapped", {LOAD_S4_PAST_THE_END, END}},
 

@@ -1,4 +1,5 @@
 /* Scripts that must not pass, and what the runner says of them. */
+#include "run/mali/replay.h"
 #include "support/scripts.h"
 #include "support/unit.h"
 
@@ -43,9 +44,14 @@ static void failures_name_their_cause(void **state)
         {PLAIN "ssbo 0 4\nprobe ssbo int 0 4 == 0", "outside a buffer of 4"},
         {PLAIN "link error", "the program links"},
         {SHADERS("mistake;") "link error", "line 7: "},
-        {SHADERS("float x = 0.0; while (x < 1.0) x += color.x; gl_FragColor = vec4(x);") DRAW
-         "probe rgb 0 0 0 1 0",
-         "had not ended"},
+        {PLAIN "newlist GL_COMPILE\nnewlist GL_COMPILE", "line 10: 'newlist' comes before"},
+        {"[fragment shader]\nuniform float env_fp[2];\nvoid main() {}\n"
+         "[test]\nparameter env_fp 1 (1, 2, 3, 4)",
+         "has type float, not vec4"},
+        {"[require]\nGLSL >= 4.00\nSEPARABLE PROGRAM ENABLED\n[vertex shader passthrough]\n"
+         "[tessellation control shader]\nlayout(vertices = 1) out;\nvoid main() {}\n"
+         "[test]\ndraw rect -1 -1 2 2",
+         "evaluation shader"},
         {"void main() {}", "no script"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -70,6 +76,22 @@ static void a_saved_file_runs_like_a_clean_one(void **state)
                    "color 0 0 1 1\r\ndraw rect -1 -1 2 2\r\nprobe rgb 0 0 1 0 1",
                    VERDICT_FAIL,
                    "line 9: at pixel (0, 0), expected (1, 0, 1) but observed (0, 0, 1)");
+    expect_outcome("ir",
+                   "[fragment shader]\rvoid main() { gl_FragColor = gl_Color; }\r[test]\r"
+                   "draw rect -1 -1 2 2\rprobe rgb 0 0 1 0 1\r",
+                   VERDICT_FAIL, "line 5: at pixel (0, 0)");
+}
+
+static void a_target_without_feedback_skips(void **state)
+{
+    (void)state;
+    const char *text = "[require]\nGLSL >= 4.40\n[vertex shader]\n"
+                       "layout(xfb_offset = 0) out float x;\n"
+                       "void main() { x = 1.0; gl_Position = vec4(1); }\n"
+                       "[test]\nxfb buffer object 0 4\nxfb draw arrays GL_POINTS 0 1\n"
+                       "probe xfb buffer float 0 0 1.0\n";
+    expect_outcome("ir", text, VERDICT_PASS, "");
+    expect_outcome("mali-400", text, VERDICT_SKIP, "transform feedback");
 }
 
 static void the_picture_has_unprobed_pixels_with_y_upwards(void **state)
@@ -93,13 +115,35 @@ static void the_picture_has_unprobed_pixels_with_y_upwards(void **state)
     context_free(&ctx);
 }
 
+static void a_capture_holds_only_the_window(void **state)
+{
+    (void)state;
+    const char *text = PLAIN DRAW "probe rgb 0 0 0 1 0\nprobe rect rgb (0, 0, 0, 0) (1, 1, 1)\n"
+                                  "texture rgbw 0 (2, 2)\nfb tex 2d 0\nprobe rgb 0 0 1 0 0\n";
+    pipeline_job job = {.options.target = find_target("mali-400")};
+    context running;
+    context replaying;
+    context_init(&running);
+    context_init(&replaying);
+    run_result result = run_script(
+        &running, &(run_request){"test", text, strlen(text), &job, .wants_capture = true});
+    assert_int_equal(result.verdict, VERDICT_PASS);
+    replay_result replayed = mali_replay(&replaying, result.capture.bytes.items,
+                                         result.capture.bytes.count, (mali_options){0});
+    assert_string_equal(replayed.reason, "");
+    context_free(&running);
+    context_free(&replaying);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(failures_name_their_cause),
         cmocka_unit_test(a_skip_names_the_limit),
+        cmocka_unit_test(a_target_without_feedback_skips),
         cmocka_unit_test(a_saved_file_runs_like_a_clean_one),
         cmocka_unit_test(the_picture_has_unprobed_pixels_with_y_upwards),
+        cmocka_unit_test(a_capture_holds_only_the_window),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -123,27 +123,15 @@ static gcn_buffer vector_buffer(gcn_machine *self, byte_range range, uint32_t st
     return fields;
 }
 
-/* Where a unit has nothing of a sampler's shape, OpenGL reads opaque black. */
 static const texture *texture_for(gcn_machine *self, const ir_type *type, uint64_t unit)
 {
     const texture *const *units =
         type->base == IR_IMAGE ? self->call->images : self->call->textures;
     const texture *found = units && unit < TEXTURE_UNITS ? units[unit] : NULL;
-    ir_dimension dimension =
-        type->shape.dimension >= IR_DIM_SUBPASS ? IR_DIM_2D : (ir_dimension)type->shape.dimension;
-    if (type->base == IR_IMAGE || (found && type->base == IR_SAMPLER_STATE))
+    if (type->base == IR_IMAGE || (found && type->base == IR_SAMPLER_STATE) ||
+        texture_suits(found, type->shape))
         return found;
-    if (found && found->dimension == dimension && found->is_array == type->shape.is_array &&
-        texture_level_count(found) > 0)
-        return found;
-
-    arena *memory = &self->ctx->scratch;
-    texture *black = texture_new(memory, dimension, type->shape.is_array, &texel_rgba8);
-    texture_level *level = texture_add_level(memory, black, 1, 1, dimension == IR_DIM_CUBE ? 6 : 1);
-    for (size_t i = 0; i < level_texel_count(level); i++)
-        level->texels[i] = (texel){{0, 0, 0, 1}};
-    black->sampler.compare = COMPARE_NEVER;
-    return black;
+    return texture_new_black(&self->ctx->scratch, type->shape);
 }
 
 static void bind_opaque(gcn_machine *self, binding_place place, uint32_t element,

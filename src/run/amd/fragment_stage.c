@@ -21,10 +21,7 @@ enum {
 };
 
 enum {
-    PRIMITIVE_MASK = 0x1c0, /* any would do */
-    PLANE_P10 = 0,
-    PLANE_P20,
-    PLANE_P0,
+    PRIMITIVE_MASK = 0x1c0 /* any would do */
 };
 
 static void link_attribute(gcn_attributes *attributes, const raster_primitive *primitive,
@@ -36,7 +33,7 @@ static void link_attribute(gcn_attributes *attributes, const raster_primitive *p
     for (unsigned channel = 0; parameter != AMD_NO_PARAMETER && channel < 4; channel++) {
         const vertex_record *first =
             (is_flat ? primitive->provoking : primitive->vertices[0])->outputs;
-        uint32_t origin = planes[channel][PLANE_P0] = first->parameters[parameter][channel];
+        uint32_t origin = planes[channel][GCN_PLANE_P0] = first->parameters[parameter][channel];
         for (unsigned i = 0; !is_flat && i + 1 < primitive->count; i++) {
             const vertex_record *other = primitive->vertices[i + 1]->outputs;
             planes[channel][i] = float_to_bits(
@@ -70,15 +67,15 @@ static void link_attributes(const gcn_machine *self, const raster_primitive *pri
         link_attribute(attributes, primitive, vs->prim_id_output, fs->flat_shaded_mask);
         if (vs->prim_id_output != AMD_NO_PARAMETER &&
             (self->launches[AMD_VS].binary->stages & BIT(IR_STAGE_VERTEX)))
-            attributes->words[0][0][PLANE_P0] += primitive->id - PRIMITIVE_ID_BASE;
+            attributes->words[0][0][GCN_PLANE_P0] += primitive->id - PRIMITIVE_ID_BASE;
     }
     if (fs->layer_input)
         link_attribute(attributes, primitive, vs->layer_output, fs->flat_shaded_mask);
     if (fs->has_pcoord) {
         uint32_t(*planes)[3] = attributes->words[attributes->count];
         link_attribute(attributes, primitive, AMD_NO_PARAMETER, 0);
-        planes[0][PLANE_P10] = planes[1][PLANE_P0] = float_to_bits(1);
-        planes[1][PLANE_P20] = float_to_bits(-1);
+        planes[0][GCN_PLANE_P10] = planes[1][GCN_PLANE_P0] = float_to_bits(1);
+        planes[1][GCN_PLANE_P20] = float_to_bits(-1);
     }
     for (uint32_t rest = fs->input_mask; rest; rest &= rest - 1) {
         uint32_t own = BIT(lowest_bit(rest));
@@ -292,7 +289,7 @@ bool gcn_shades_alike(machine *opaque, const raster_primitive *primitive)
     link_attributes(self, primitive, &attributes);
     for (uint32_t i = 0; i < 4 * attributes.count; i++) {
         const uint32_t *plane = attributes.words[i / 4][i % 4];
-        if (plane[PLANE_P10] || plane[PLANE_P20])
+        if (plane[GCN_PLANE_P10] || plane[GCN_PLANE_P20])
             return false;
     }
     return true;

@@ -15,7 +15,7 @@ typedef enum gcn_encoding {
     GCN_SOP1,
     GCN_SOPC,
     GCN_SOPP,
-    GCN_SMEM,
+    GCN_SMEM, /* the last of the scalar ones */
     GCN_VALU, /* VOP1, VOP2, VOPC and VOP3 */
     GCN_VOP3P,
     GCN_VINTRP,

@@ -130,6 +130,7 @@ static void bind_launch(gcn_machine *self, gcn_launch *launch, uint64_t push_con
 void gcn_begin_call(gcn_machine *self, const draw_call *call)
 {
     self->call = call;
+    self->device.meter = call->meter;
     self->device.regions.count = 0;
     self->device.border_colors.count = 0;
     uint64_t push_constants = gcn_bind_resources(self);

@@ -4,6 +4,13 @@
 
 #include <math.h>
 
+/* v_interp_p1, v_interp_p2 and v_interp_mov. */
+enum {
+    STEP_P1,
+    STEP_P2,
+    STEP_MOVE,
+};
+
 void gcn_start(gcn_wave *wave, gcn_device *device, gcn_program *code, uint64_t exec)
 {
     if (!code->decoded)
@@ -46,15 +53,15 @@ static void interpolate_attribute(gcn_wave *wave, const gcn_instr *instr)
         gcn_fault(wave, "needs the primitive mask in M0");
 
     const uint32_t *plane = attributes->words[instr->immediate][instr->channels];
-    unsigned step = instr->opcode->detail;
+    unsigned step = instr->opcode->detail; /* p1 and p2 take the plane of their number */
     uint32_t words[GCN_LANES];
     gcn_row start = {words, UINT64_MAX};
     for (unsigned lane = 0; lane < GCN_LANES; lane++)
-        words[lane] = plane[step == 2 ? instr->literal : 2];
-    if (step == 1)
+        words[lane] = plane[step == STEP_MOVE ? instr->literal : GCN_PLANE_P0];
+    if (step == STEP_P2)
         start = gcn_read_row(wave, instr->result);
 
-    if (step < 2) {
+    if (step != STEP_MOVE) {
         gcn_row weights = gcn_read_row(wave, instr->sources[0]);
         start.known &= weights.known;
         for (unsigned lane = 0; lane < GCN_LANES; lane++)
@@ -129,15 +136,23 @@ static void execute(gcn_wave *wave, const gcn_instr *instr)
     }
 }
 
-static void run_to_barrier(gcn_wave *wave)
+static uint32_t steps_of(const gcn_wave *wave)
 {
-    uint32_t limit = wave->device->ctx->limits.steps;
+    bool is_scalar = wave->instr->opcode->encoding <= GCN_SMEM;
+    return is_scalar ? 1 : MAX(steps_for_lanes(count_bits(gcn_exec(wave))), 1);
+}
+
+/* `steps` are those of the whole group. */
+static void run_to_barrier(gcn_wave *wave, uint64_t *steps)
+{
+    context *ctx = wave->device->ctx;
     for (wave->state = GCN_RUNNING; wave->state == GCN_RUNNING; wave->pc = wave->next_pc) {
         wave->instr = fetch(wave);
         wave->next_pc = wave->pc + wave->instr->words;
         wave->device->clock++;
-        if (++wave->steps > limit)
-            gcn_fault(wave, "is still running, past the limit 'steps' of %u", limit);
+        *steps += steps_of(wave);
+        if (*steps > ctx->limits.steps)
+            fail_past_steps(ctx, wave->program->name);
         if (wave->instr->opcode->operation != GCN_NOP)
             execute(wave, wave->instr);
     }
@@ -145,12 +160,16 @@ static void run_to_barrier(gcn_wave *wave)
 
 void gcn_run(gcn_wave *waves, uint32_t count)
 {
+    uint64_t steps = 0;
     for (bool is_waiting = true; is_waiting;) {
         is_waiting = false;
         for (uint32_t i = 0; i < count; i++) {
             if (waves[i].state != GCN_ENDED)
-                run_to_barrier(&waves[i]);
+                run_to_barrier(&waves[i], &steps);
             is_waiting |= waves[i].state == GCN_AT_BARRIER;
         }
     }
+
+    /* Setting up the lanes took about a step each. */
+    count_drawing(waves->device->meter, steps + (uint64_t)count * GCN_LANES);
 }

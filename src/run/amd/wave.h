@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 #include "run/amd/isa.h"
+#include "run/drawing_limit.h"
 #include "run/resources.h"
 
 enum {
@@ -26,7 +27,8 @@ typedef struct gcn_device {
     gcn_generation generation;
     VEC(gcn_region) regions;
     VEC(texel) border_colors;
-    uint64_t clock; /* counts instructions */
+    uint64_t clock;       /* counts instructions */
+    drawing_meter *meter; /* may be null */
 } gcn_device;
 
 /* Gives a region an address, which is a multiple of 256. Regions lie far apart. */
@@ -79,7 +81,14 @@ typedef struct gcn_outputs {
     gcn_export exports[GCN_TARGETS];
 } gcn_outputs;
 
-/* A primitive's attributes: for each channel P10, P20 and P0, as v_interp_mov numbers them. */
+/* What each channel of an attribute has, as v_interp_mov numbers it. */
+enum {
+    GCN_PLANE_P10,
+    GCN_PLANE_P20,
+    GCN_PLANE_P0,
+};
+
+/* Those of one primitive. */
 typedef struct gcn_attributes {
     uint32_t primitive_mask; /* what M0 must hold */
     uint32_t count;
@@ -120,7 +129,6 @@ typedef struct gcn_wave {
     uint32_t pc; /* in words */
     uint32_t next_pc;
     const gcn_instr *instr;
-    uint32_t steps;
     bool has_stored; /* to memory other than scratch and the LDS */
     uint32_t mode;
     bool scc;
@@ -139,7 +147,8 @@ void gcn_start(gcn_wave *wave, gcn_device *device, gcn_program *code, uint64_t e
 void gcn_set_sgpr(gcn_wave *wave, unsigned number, uint32_t value);
 void gcn_set_vgpr(gcn_wave *wave, unsigned number, unsigned lane, uint32_t value);
 
-/* Runs the waves of a group to their ends, each in turn as far as a barrier. */
+/* Runs the waves of a group to their ends, each in turn as far as a barrier. They share
+ * the limit on steps. */
 void gcn_run(gcn_wave *waves, uint32_t count);
 
 #endif

@@ -1,5 +1,6 @@
 /* Control flow. Each arm or loop body is run for the set of invocations that enter it, and gives
  * back those that reach its end; the others have joined the set for where they jumped to. */
+#include "run/drawing_limit.h"
 #include "run/ir/state.h"
 
 typedef struct invocation_set {
@@ -59,14 +60,22 @@ static void follow_edge(const interpreter *self, const ir_instr *edge)
     }
 }
 
-static void count_step(interpreter *self, const ir_instr *instr)
+static void count_steps(interpreter *self, uint64_t instructions)
 {
-    if (++self->steps > self->ctx->limits.steps) {
-        fail_at(self->ctx, NO_LOC,
-                "the %s shader had not ended within the limit 'steps' of %u; the last was '%s'",
-                ir_stage_name(self->shader->stage), self->ctx->limits.steps,
-                ir_ops[instr->op].name);
-    }
+    self->steps += instructions * steps_for_lanes(self->active_count);
+    if (self->steps > self->ctx->limits.steps)
+        fail_past_steps(self->ctx, arena_printf(&self->ctx->memory, "the %s shader",
+                                                ir_stage_name(self->shader->stage)));
+}
+
+static uint32_t weight_of(const ir_instr *instr)
+{
+    return instr->op == OP_copy ? 1 + instr->sources[0].def->ref.type->scalars / IR_MAX_LANES : 1;
+}
+
+static void reset_variables(interpreter *self, const ir_variable_list *variables)
+{
+    count_steps(self, initialize_variables(self, variables) / ITEMS_PER_STEP);
 }
 
 static void run_range(interpreter *self, const ir_instr *after, const ir_instr *end, exits out);
@@ -98,7 +107,7 @@ static void run_loop(interpreter *self, const ir_construct *construct, exits out
     out.loop = &loop;
     follow_edge(self, construct->begin);
     while (self->active_count > 0) {
-        count_step(self, construct->end);
+        count_steps(self, 1 + ir_edge_join(construct->end)->phis.count / IR_MAX_LANES);
         loop.continued = (invocation_set){0};
         run_range(self, construct->begin, construct->end, out);
         follow_edge(self, construct->end);
@@ -130,7 +139,7 @@ static void run_function(interpreter *self, const ir_function *function, const i
 
     invocation_set returned = {0};
     self->frame = callee;
-    initialize_variables(self, &function->locals);
+    reset_variables(self, &function->locals);
     run_range(self, &function->begin, &function->end, (exits){NULL, &returned});
     add_active(self, &returned);
     activate(self, &returned);
@@ -191,7 +200,7 @@ static void run_range(interpreter *self, const ir_instr *after, const ir_instr *
 
     for (const ir_instr *instr = after->next; instr != end && self->active_count > 0;
          instr = instr->next) {
-        count_step(self, instr);
+        count_steps(self, weight_of(instr));
         if (instr->op == OP_if) {
             run_if(self, instr->construct, out);
             instr = instr->construct->end;
@@ -209,8 +218,8 @@ static void run_range(interpreter *self, const ir_instr *after, const ir_instr *
     self->depth--;
 }
 
-void interpreter_run(interpreter *self, const interpreter_host *host, uint32_t count,
-                     invocation_state *states)
+uint64_t interpreter_run(interpreter *self, const interpreter_host *host, uint32_t count,
+                         invocation_state *states)
 {
     assert(count <= self->capacity);
     self->host = host;
@@ -225,8 +234,9 @@ void interpreter_run(interpreter *self, const interpreter_host *host, uint32_t c
             self->active[self->active_count++] = (uint16_t)i;
     }
 
-    initialize_variables(self, &self->shader->variables);
+    reset_variables(self, &self->shader->variables);
     run_function(self, self->shader->entry, NULL);
     if (states)
         memcpy(states, self->states, count * sizeof *states);
+    return self->steps;
 }

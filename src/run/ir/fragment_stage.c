@@ -140,7 +140,7 @@ static void shade_group(ir_machine *self, const raster_primitive *primitive,
             *interpreter_variable(unit->code, id, i) = primitive_id(self, primitive);
     }
 
-    interpreter_run(unit->code, &self->host, count, states);
+    run_stage(self, unit, count, states);
     for (uint32_t i = 0; i < count; i++) {
         results[i].is_discarded = states[i] != INVOCATION_LIVE;
         results[i].has_depth = false;

@@ -91,8 +91,9 @@ uint64_t *interpreter_slot(const interpreter *self, slot_space space, uint32_t s
 void interpreter_bind(interpreter *self, const ir_variable *variable, const byte_range *ranges,
                       uint32_t count);
 
-/* Runs `count` invocations. `states` may be null, if all are live; a discard shows there. */
-void interpreter_run(interpreter *self, const interpreter_host *host, uint32_t count,
-                     invocation_state *states);
+/* Runs `count` invocations. `states` may be null, if all are live; a discard shows there.
+ * Returns the steps that it took. */
+uint64_t interpreter_run(interpreter *self, const interpreter_host *host, uint32_t count,
+                         invocation_state *states);
 
 #endif

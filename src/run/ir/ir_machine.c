@@ -167,7 +167,7 @@ static void run_workgroup(ir_machine *self, const uint32_t groups[3], const uint
             rest /= size;
         }
     }
-    interpreter_run(unit->code, &self->host, count, NULL);
+    run_stage(self, unit, count, NULL);
 }
 
 static void dispatch(machine *opaque, const draw_call *call, const uint32_t groups[3])

@@ -42,11 +42,7 @@ static const texture *find_texture(access at)
 
     const texture *const *units = is_image ? host->images : host->textures;
     const texture *found = units && unit < TEXTURE_UNITS ? units[unit] : NULL;
-    ir_shape shape = instr->texture.shape;
-    ir_dimension dimension = shape.dimension == IR_DIM_EXTERNAL ? IR_DIM_2D : shape.dimension;
-    if (!found || is_image)
-        return found;
-    return found->dimension == dimension && found->is_array == shape.is_array ? found : NULL;
+    return is_image || texture_suits(found, instr->texture.shape) ? found : NULL;
 }
 
 static void read_position(access at, texture_lookup *lookup)
@@ -128,7 +124,7 @@ static texel measure(access at, const texture *image)
     const texture_level *level = texture_level_at(image, (uint32_t)number);
     if (!level)
         return (texel){0};
-    uint32_t faces = image->dimension == IR_DIM_CUBE ? 6 : 1;
+    uint32_t faces = image->dimension == IR_DIM_CUBE ? CUBE_FACES : 1;
     return (texel){.u = {level->size[0], level->size[1], level->size[2] / faces}};
 }
 

@@ -1,18 +1,14 @@
-/* Loads and stores, through references and by slot.
- *
- * A reference is one word: a variable's id in bits 44 and up, which block of an array of blocks in
- * bits 32 to 43, and the number of a scalar below. So adding to it steps through the scalars, and
- * only an access to a block works out a place in bytes. */
+/* Loads and stores, through references and by slot. */
 #include "run/ir/state.h"
 
 static const variable_state *variable_of(const interpreter *self, uint64_t reference)
 {
-    return &self->variables[reference >> 44];
+    return &self->variables[reference >> REFERENCE_VARIABLE_SHIFT];
 }
 
 static byte_range range_of(const variable_state *state, uint64_t reference)
 {
-    uint32_t block = reference >> 32 & 0xfff;
+    uint32_t block = reference >> REFERENCE_BLOCK_SHIFT & (MAX_BLOCKS - 1);
     return block < state->range_count ? state->ranges[block] : (byte_range){0};
 }
 
@@ -46,8 +42,9 @@ static void store_scalar(const interpreter *self, uint64_t reference, uint32_t i
         write_block_scalar(range_of(state, reference), place_of(state, reference), bits);
 }
 
-void initialize_variables(const interpreter *self, const ir_variable_list *variables)
+uint64_t initialize_variables(const interpreter *self, const ir_variable_list *variables)
 {
+    uint64_t scalars = variables->count;
     for (uint32_t i = 0; i < variables->count; i++) {
         const ir_variable *variable = variables->items[i];
         const variable_state *state = &self->variables[variable->id];
@@ -55,6 +52,7 @@ void initialize_variables(const interpreter *self, const ir_variable_list *varia
             continue;
 
         size_t size = state->memory.count * sizeof(uint64_t);
+        scalars += state->memory.count;
         FOR_EACH_ACTIVE(self, invocation) {
             uint64_t *lanes = storage_lanes(state->memory, invocation);
             if (variable->initializer)
@@ -65,6 +63,7 @@ void initialize_variables(const interpreter *self, const ir_variable_list *varia
                 break;
         }
     }
+    return scalars;
 }
 
 static bool is_array_of_blocks(const ir_ref *ref)
@@ -78,9 +77,12 @@ static void execute_deref(const interpreter *self, const ir_instr *instr)
 {
     const ir_ref *whole = &instr->sources[0].def->ref;
     const ir_type *type = whole->type;
-    uint64_t block_step =
-        is_array_of_blocks(whole) ? (uint64_t)count_array_leaves(type->element) << 32 : 0;
+    uint64_t block_step = is_array_of_blocks(whole)
+                              ? (uint64_t)count_array_leaves(type->element) << REFERENCE_BLOCK_SHIFT
+                              : 0;
     int64_t last = type->length > 0 ? type->length - 1 : INT32_MAX / MAX(type->element->scalars, 1);
+    if (block_step)
+        last = MIN(last, (MAX_BLOCKS - 1) / count_array_leaves(type->element));
 
     uint64_t *row = result_row(self, instr, 0);
     FOR_EACH_ACTIVE(self, invocation) {

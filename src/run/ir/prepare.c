@@ -1,10 +1,6 @@
 /* Makes room for all that a shader computes, and finds out what it does. */
 #include "run/ir/state.h"
 
-enum {
-    MAX_VARIABLES = 1 << 20 /* what a reference can name */
-};
-
 static storage new_storage(const interpreter *self, uint32_t count, bool is_common)
 {
     size_t words = array_bytes(count, is_common ? 1 : self->capacity);
@@ -28,11 +24,15 @@ static void add_variables(interpreter *self, const ir_variable_list *variables)
         const ir_type *type = variable->type;
         variable_state *state = &self->variables[variable->id];
         state->variable = variable;
-        state->reference = (uint64_t)variable->id << 44;
+        state->reference = (uint64_t)variable->id << REFERENCE_VARIABLE_SHIFT;
         state->is_in_bytes = variable->mode == IR_MODE_UNIFORM_BLOCK ||
                              variable->mode == IR_MODE_BUFFER ||
                              variable->mode == IR_MODE_PUSH_CONSTANT ||
                              ir_type_without_arrays(type)->base == IR_ATOMIC_COUNTER;
+        if (state->is_in_bytes && ir_type_without_arrays(type)->is_block &&
+            count_array_leaves(type) > MAX_BLOCKS)
+            fail_at(self->ctx, NO_LOC, "the interpreter holds at most %u blocks in an array",
+                    MAX_BLOCKS);
 
         if (variable->mode == IR_MODE_SYSTEM) {
             uint64_t *lanes = interpreter_system(self, variable->qualifiers.builtin, 0);

@@ -47,6 +47,14 @@ typedef struct ir_machine {
 /* Hands the call's uniforms, buffers and textures to all stages. */
 void begin_call(ir_machine *self, const draw_call *call);
 
+/* Runs `count` invocations of a stage. Setting them up takes about a step each. */
+static inline void run_stage(const ir_machine *self, const stage_unit *unit, uint32_t count,
+                             invocation_state *states)
+{
+    count_drawing(self->call->meter,
+                  count + interpreter_run(unit->code, &self->host, count, states));
+}
+
 /* Sets the first lane of a system value. */
 static inline void set_system(const stage_unit *unit, ir_builtin builtin, uint32_t invocation,
                               uint64_t bits)

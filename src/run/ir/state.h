@@ -11,12 +11,22 @@ typedef struct storage {
     uint32_t stride;
 } storage;
 
+/* A reference is one word: a variable's id, which block of an array of blocks, and the number of a
+ * scalar. So adding to it steps through the scalars, and only an access to a block works out a
+ * place in bytes. */
+enum {
+    REFERENCE_BLOCK_SHIFT = 32,
+    REFERENCE_VARIABLE_SHIFT = 44,
+    MAX_BLOCKS = 1 << (REFERENCE_VARIABLE_SHIFT - REFERENCE_BLOCK_SHIFT), /* in one array */
+    MAX_VARIABLES = 1 << (64 - REFERENCE_VARIABLE_SHIFT),
+};
+
 typedef struct variable_state {
     const ir_variable *variable;
     storage memory;
     const byte_range *ranges; /* in place of memory, for blocks and atomic counters */
     uint32_t range_count;
-    uint64_t reference; /* to all of it: see memory.c */
+    uint64_t reference; /* to all of it */
     bool is_in_bytes;
     bool is_mentioned;
 } variable_state;
@@ -41,7 +51,7 @@ struct interpreter {
     uint64_t *system;
     uint64_t *phi_values; /* room for those of any join */
 
-    uint64_t earlier_steps; /* of all runs before this one: the clock counts instructions */
+    uint64_t earlier_steps; /* of all runs before this one: the clock counts steps */
 
     /* Of the run in progress. */
     const interpreter_host *host;
@@ -50,7 +60,7 @@ struct interpreter {
     invocation_state *states;
     uint16_t *active; /* the invocations that execute, in order */
     uint32_t active_count;
-    uint32_t steps;
+    uint64_t steps;
     uint32_t depth; /* of constructs and calls together */
 };
 
@@ -125,8 +135,8 @@ static inline uint64_t *storage_lanes(storage memory, uint32_t invocation)
 /* Which slots an instruction reaches, or SLOT_SPACE_COUNT. */
 slot_space slot_space_of(const ir_instr *instr);
 
-/* Gives variables their initial values: zeros where they have none. */
-void initialize_variables(const interpreter *self, const ir_variable_list *variables);
+/* Gives variables their initial values, or zeros. Returns the scalars that one invocation has. */
+uint64_t initialize_variables(const interpreter *self, const ir_variable_list *variables);
 
 /* What a reference to a scalar holds. */
 uint64_t load_scalar(const interpreter *self, uint64_t reference, uint32_t invocation);

@@ -92,7 +92,7 @@ void ir_shade_vertices(machine *opaque, const draw_call *call, raster_vertex *ve
         uint32_t count = MIN(GROUP_SIZE, call->vertex_count - first);
         for (uint32_t i = 0; i < count; i++)
             feed_attributes(self, i, first + i);
-        interpreter_run(unit->code, &self->host, count, NULL);
+        run_stage(self, unit, count, NULL);
         for (uint32_t i = 0; i < count; i++)
             vertices[first + i] = take_vertex(self, unit, i);
     }
@@ -153,7 +153,7 @@ static uint32_t run_control(ir_machine *self, patch *input)
     broadcast_word(unit, IR_BUILTIN_PRIMITIVE_ID, count, input->id);
     for (uint32_t i = 0; i < count; i++)
         set_system(unit, IR_BUILTIN_INVOCATION_ID, i, i);
-    interpreter_run(unit->code, &self->host, count, NULL);
+    run_stage(self, unit, count, NULL);
 
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t *record = take_record(self, unit, i);
@@ -193,7 +193,7 @@ void ir_shade_domain(machine *opaque, const tess_point *points, uint32_t count,
                 interpreter_system(unit->code, IR_BUILTIN_TESS_COORD, i)[axis] =
                     float_to_bits(points[first + i].coord[axis]);
         }
-        interpreter_run(unit->code, &self->host, size, NULL);
+        run_stage(self, unit, size, NULL);
         for (uint32_t i = 0; i < size; i++)
             vertices[first + i] = take_vertex(self, unit, i);
     }
@@ -239,13 +239,13 @@ void ir_shade_geometry(machine *opaque, const raster_vertex *const *inputs, uint
         feed_vertex(unit, i, inputs[i]->outputs);
     broadcast_word(unit, IR_BUILTIN_PRIMITIVE_ID, 1, id);
 
+    self->host.emit_vertex = emit_vertex;
+    self->host.end_primitive = end_primitive;
     for (uint32_t i = 0; i < MAX(properties[IR_PROPERTY_INVOCATIONS], 1); i++) {
         emitter out = {self, emitted, .room = properties[IR_PROPERTY_OUTPUT_VERTICES]};
-        interpreter_host host = self->host;
-        host.data = &out;
-        host.emit_vertex = emit_vertex;
-        host.end_primitive = end_primitive;
+        self->host.data = &out;
         set_system(unit, IR_BUILTIN_INVOCATION_ID, 0, i);
-        interpreter_run(unit->code, &host, 1, NULL);
+        run_stage(self, unit, 1, NULL);
     }
+    self->host.data = NULL;
 }

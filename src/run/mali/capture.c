@@ -1,3 +1,5 @@
+/* A failed allocation leaves by a jump, so whatever is built here belongs to the record before the
+ * next allocation from the context. */
 #include "run/mali/capture.h"
 
 #include "run/mali/words.h"
@@ -11,7 +13,27 @@ typedef struct recorder {
     json_t *steps;
     bool has_draw;
     bool has_probe;
+    uint64_t bytes; /* reckoned for all that was written, kept or not */
+    buffer *out;
 } recorder;
+
+enum {
+    VALUES_PER_ROW = 5,   /* with the array */
+    VALUES_PER_STEP = 32, /* at most, apart from its rows and indices */
+    DIGITS_PER_TEXEL = 8,
+};
+
+static void reserve_bytes(recorder *r, uint64_t bytes)
+{
+    r->bytes += bytes;
+    if (r->bytes > r->ctx->limits.memory_bytes)
+        context_out_of_memory(r->ctx);
+}
+
+static void reserve_values(recorder *r, uint64_t count)
+{
+    reserve_bytes(r, count * RECORD_BYTES_PER_VALUE);
+}
 
 static json_t *write_value(float value)
 {
@@ -62,6 +84,7 @@ void *mali_begin_capture(context *ctx, const char *path, const framebuffer *wind
 void mali_capture_clear(void *capture, const float *color, const float *depth)
 {
     recorder *r = capture;
+    reserve_values(r, VALUES_PER_STEP);
     json_array_append_new(r->steps, json_pack("{s:s, s:o*, s:o*}", "op", "clear", "color",
                                               color ? write_values(color, 4) : NULL, "depth",
                                               depth ? write_value(*depth) : NULL));
@@ -71,22 +94,26 @@ void mali_capture_probe(void *capture, const probe *wanted)
 {
     recorder *r = capture;
     const pixel_rect *rect = &wanted->rect;
-    int top = (int)r->window.height - rect->y - rect->height;
+    if (rect->width == 0 || rect->height == 0)
+        return; /* it checks nothing, and the format has none such */
+
+    reserve_values(r, VALUES_PER_STEP);
+    json_int_t top = (json_int_t)r->window.height - rect->y - rect->height;
     json_t *expected = wanted->is_depth ? write_value(wanted->expected[0])
                                         : write_values(wanted->expected, wanted->channels);
     json_array_append_new(r->steps,
-                          json_pack("{s:s, s:[iiii], s:o, s:o}", "op", "probe", "rect", rect->x,
+                          json_pack("{s:s, s:[iIii], s:o, s:o}", "op", "probe", "rect", rect->x,
                                     top, rect->width, rect->height,
                                     wanted->is_depth ? "depth" : "color", expected, "tolerance",
                                     write_values(wanted->tolerance, wanted->channels)));
     r->has_probe = true;
 }
 
-static json_t *write_code(const recorder *r, const uint32_t *words, uint32_t word_count)
+static const char *print_code(const recorder *r, const uint32_t *words, uint32_t word_count)
 {
     buffer text = {.memory = &r->ctx->memory};
     mali_print_words(words, word_count, &text);
-    return json_string(buffer_string(&text));
+    return buffer_string(&text);
 }
 
 static json_t *write_output(const mali_binary *binary, uint32_t row)
@@ -100,17 +127,17 @@ static json_t *write_output(const mali_binary *binary, uint32_t row)
 uint32_t mali_capture_program(void *capture, const mali_binary *binary)
 {
     recorder *r = capture;
+    const char *gp_text = print_code(r, binary->gp_words, binary->gp_word_count);
+    const char *pp_text = print_code(r, binary->pp_words, binary->pp_word_count);
     json_t *outputs = json_array();
     for (uint32_t row = 0; row < binary->output_count; row++)
         json_array_append_new(outputs, write_output(binary, row));
-    json_t *gp =
-        json_pack("{s:o, s:i, s:o}", "code", write_code(r, binary->gp_words, binary->gp_word_count),
-                  "prefetch", (int)binary->prefetch, "outputs", outputs);
+    json_t *gp = json_pack("{s:s, s:i, s:o}", "code", gp_text, "prefetch", (int)binary->prefetch,
+                           "outputs", outputs);
 
-    json_t *pp = json_pack("{s:o, s:i, s:i, s:i}", "code",
-                           write_code(r, binary->pp_words, binary->pp_word_count), "first",
-                           (int)binary->first_length, "stack", (int)binary->stack_slots, "color",
-                           binary->color_register);
+    json_t *pp =
+        json_pack("{s:s, s:i, s:i, s:i}", "code", pp_text, "first", (int)binary->first_length,
+                  "stack", (int)binary->stack_slots, "color", binary->color_register);
     if (binary->depth_register != MALI_NO_REGISTER)
         json_object_set_new(pp, "depth", json_integer(binary->depth_register));
     if (binary->discards)
@@ -121,33 +148,36 @@ uint32_t mali_capture_program(void *capture, const mali_binary *binary)
 }
 
 /* As a lookup sees it: counted from the base level, and swizzled. */
-static json_t *write_level(const recorder *r, const texture *image, uint32_t number)
+static json_t *write_level(recorder *r, const texture *image, uint32_t number)
 {
     const texture_level *level = texture_level_at(image, number);
     const uint32_t *size = level->size;
     bool has_bytes = image->format->class == TEXEL_UNORM && image->format->bits == 8;
+    size_t count = level_texel_count(level);
+    reserve_bytes(r, (uint64_t)count * DIGITS_PER_TEXEL);
+    reserve_values(r, has_bytes ? 0 : (uint64_t)count * VALUES_PER_ROW);
+    char *digits = ARENA_ARRAY(&r->ctx->scratch, char, count *DIGITS_PER_TEXEL + 1);
+    char *next = digits;
     json_t *exact = has_bytes ? NULL : json_array();
-    buffer digits = {.memory = &r->ctx->scratch};
 
-    for (size_t i = 0; i < level_texel_count(level); i++) {
+    for (size_t i = 0; i < count; i++) {
         const int32_t place[3] = {(int32_t)(i % size[0]), (int32_t)(i / size[0] % size[1]),
                                   (int32_t)(i / size[0] / size[1])};
         texel value = texture_fetch(image, place, number);
-        for (unsigned lane = 0; lane < 4; lane++)
-            buffer_printf(&digits, "%02x", (unsigned)rintf(saturate(value.f[lane]) * 255));
+        for (unsigned lane = 0; lane < 4; lane++) {
+            unsigned byte = (unsigned)rintf(saturate(value.f[lane]) * 255);
+            *next++ = "0123456789abcdef"[byte / 16];
+            *next++ = "0123456789abcdef"[byte % 16];
+        }
         if (exact)
             json_array_append_new(exact, write_values(value.f, 4));
     }
     return json_pack("{s:[iii], s:s, s:o*}", "size", (int)size[0], (int)size[1], (int)size[2],
-                     "rgba", buffer_string(&digits), "exact", exact);
+                     "rgba", digits, "exact", exact);
 }
 
-static json_t *write_texture(const recorder *r, const texture *image)
+static json_t *write_texture(const texture *image, json_t *levels)
 {
-    json_t *levels = json_array();
-    for (uint32_t i = 0; i < texture_level_count(image); i++)
-        json_array_append_new(levels, write_level(r, image, i));
-
     const sampler_state *sampler = &image->sampler;
     const char *const *filters = record_filters.names;
     const char *const *wraps = record_wraps.names;
@@ -161,19 +191,24 @@ static json_t *write_texture(const recorder *r, const texture *image)
 }
 
 /* A texture that several draws use is kept once. */
-static json_t *write_sampler(const recorder *r, const texture *image)
+static json_t *write_sampler(recorder *r, const texture *image)
 {
     if (!image)
         return json_null();
 
-    json_t *object = write_texture(r, image);
+    size_t last = json_array_size(r->textures);
+    reserve_values(r, VALUES_PER_STEP + last); /* which also bounds the search */
+    json_t *levels = json_array();
+    json_t *object = write_texture(image, levels);
+    json_array_append_new(r->textures, object);
+    for (uint32_t i = 0; i < texture_level_count(image); i++)
+        json_array_append_new(levels, write_level(r, image, i));
+
     size_t index = 0;
-    size_t count = json_array_size(r->textures);
-    while (index < count && !json_equal(object, json_array_get(r->textures, index)))
+    while (index < last && !json_equal(object, json_array_get(r->textures, index)))
         index++;
-    if (index == count)
-        json_array_append(r->textures, object);
-    json_decref(object);
+    if (index < last)
+        json_array_remove(r->textures, last);
     return json_integer((json_int_t)index);
 }
 
@@ -201,9 +236,13 @@ void mali_capture_draw(void *capture, const framebuffer *drawn_to, const record_
     if (drawn_to->colors[0] != r->window.colors[0])
         return;
 
+    uint64_t rows = (uint64_t)draw->state.gp_uniforms.count + draw->state.pp_uniforms.count;
+    for (uint32_t i = 0; i < draw->vertex_count; i++)
+        rows += draw->vertices[i].count + 1; /* the one more allows for indices */
+    reserve_values(r, VALUES_PER_STEP + rows * VALUES_PER_ROW);
+
     json_t *step = json_pack("{s:s, s:i}", "op", "draw", "program", (int)draw->program);
     json_array_append_new(r->steps, step);
-    r->has_draw = true;
     write_primitive(draw, step);
 
     json_t *vertices = json_array();
@@ -226,21 +265,25 @@ void mali_capture_draw(void *capture, const framebuffer *drawn_to, const record_
     if (draw->depth.is_enabled)
         json_object_set_new(step, "depth_test",
                             json_string(record_depth_tests.names[draw->depth.function]));
+    r->has_draw = true;
 }
 
-static int append_text(const char *text, size_t size, void *out)
+static void write_record(context *ctx, void *data)
 {
-    buffer_append(out, text, size);
-    return 0;
+    const recorder *r = data;
+    const size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(9); /* nine digits keep every float */
+    size_t size = json_dumpb(r->record, NULL, 0, flags);
+    char *text = arena_alloc(&ctx->scratch, size + 1);
+    json_dumpb(r->record, text, size, flags);
+    text[size] = '\n';
+    buffer_append(r->out, text, size + 1);
 }
 
 void mali_end_capture(void *capture, buffer *out)
 {
     recorder *r = capture;
-    if (r->has_draw && r->has_probe) {
-        /* Nine digits keep every float. */
-        json_dump_callback(r->record, append_text, out, JSON_COMPACT | JSON_REAL_PRECISION(9));
-        buffer_putc(out, '\n');
-    }
+    r->out = out;
+    if (r->has_draw && r->has_probe && !r->ctx->ran_out_of_memory)
+        context_run(r->ctx, write_record, r);
     json_decref(r->record);
 }

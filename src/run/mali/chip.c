@@ -60,7 +60,8 @@ static float required(const mali_chip *chip, float value, const char *what)
 void mali_shade_vertex(const mali_chip *chip, mali_rows attributes, raster_vertex *vertex)
 {
     mali_row outputs[GP_OUTPUT_ROWS];
-    gp_run(&chip->gp, chip->state.gp_uniforms, attributes, outputs);
+    count_drawing(chip->state.meter,
+                  gp_run(&chip->gp, chip->state.gp_uniforms, attributes, outputs));
 
     const mali_binary *binary = &chip->binary;
     mali_rows *varyings = ARENA_NEW(&chip->ctx->scratch, mali_rows);
@@ -101,7 +102,8 @@ void mali_shade_quad(const mali_chip *chip, const raster_primitive *primitive,
         .window_height = chip->state.window_height,
     };
     pp_result pixels[QUAD_PIXELS];
-    pp_run(&chip->pp, &inputs, quad, pixels);
+    count_drawing(chip->state.meter, pp_run(&chip->pp, &inputs, quad, pixels));
+    count_items(chip->state.meter, QUAD_PIXELS * chip->pp.stack_slots);
 
     const mali_binary *binary = &chip->binary;
     for (unsigned covered = quad->coverage; covered; covered &= covered - 1) {

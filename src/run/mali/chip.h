@@ -3,6 +3,7 @@
 #ifndef SHALE_RUN_MALI_CHIP_H
 #define SHALE_RUN_MALI_CHIP_H
 
+#include "run/drawing_limit.h"
 #include "run/framebuffer.h"
 #include "run/mali/gp.h"
 #include "run/mali/pp.h"
@@ -13,6 +14,7 @@ typedef struct mali_state {
     mali_rows pp_uniforms; /* not yet rounded */
     const texture *samplers[PP_SAMPLER_COUNT];
     uint32_t window_height;
+    drawing_meter *meter; /* may be null */
 } mali_state;
 
 /* With one program loaded. */

@@ -104,21 +104,10 @@ static const uint64_t *uniform_value(const draw_call *call, const program *linke
     return own;
 }
 
-/* What OpenGL reads where no complete texture is bound. */
-static texture *black_texture(arena *memory, ir_dimension dimension)
-{
-    texture *image = texture_new(memory, dimension, false, &texel_rgba8);
-    texture_level *level = texture_add_level(memory, image, 1, 1, dimension == IR_DIM_CUBE ? 6 : 1);
-    for (size_t i = 0; i < level_texel_count(level); i++)
-        level->texels[i] = (texel){{0, 0, 0, 1}};
-    return image;
-}
-
 static const texture *bind_texture(arena *memory, const texture *bound, ir_shape shape)
 {
-    ir_dimension dimension = shape.dimension == IR_DIM_EXTERNAL ? IR_DIM_2D : shape.dimension;
-    if (!bound || bound->dimension != dimension || texture_level_count(bound) == 0)
-        return black_texture(memory, dimension);
+    if (!texture_suits(bound, shape))
+        return texture_new_black(memory, shape);
     if (!shape.is_shadow)
         return bound;
 
@@ -152,6 +141,7 @@ static mali_state build_state(const driver *self, const draw_call *call)
         .gp_uniforms = mali_new_rows(scratch, compiled->gp_uniform_rows + gp->constant_rows),
         .pp_uniforms = mali_new_rows(scratch, compiled->pp_uniform_rows),
         .window_height = call->target->height,
+        .meter = call->meter,
     };
     for (uint32_t i = 0; i < 4 * gp->constant_rows; i++)
         state.gp_uniforms.rows[compiled->gp_uniform_rows + i / 4].lanes[i % 4] = gp->constants[i];

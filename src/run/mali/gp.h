@@ -16,8 +16,9 @@ typedef struct gp_code {
 /* Decodes, and checks all that can be known without running. */
 gp_code gp_load(context *ctx, const mali_binary *binary, mali_options options);
 
-void gp_run(const gp_code *code, mali_rows memory, mali_rows attributes,
-            mali_row outputs[GP_OUTPUT_ROWS]);
+/* Returns the steps that it took. */
+uint32_t gp_run(const gp_code *code, mali_rows memory, mali_rows attributes,
+                mali_row outputs[GP_OUTPUT_ROWS]);
 
 /* The unit that a forwarded operand names, and how many instructions back; else GP_UNIT_NONE. */
 gp_unit gp_forwarded_unit(gp_operand operand, unsigned *age);

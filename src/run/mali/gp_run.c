@@ -3,6 +3,7 @@
  * The bit patterns between the steps of a complex function are unknown, so such a value carries
  * the function's input and a note of how far it has come, and fits only the next step. */
 #include "base/portable_math.h"
+#include "run/drawing_limit.h"
 #include "run/mali/gp.h"
 
 typedef enum value_kind {
@@ -326,8 +327,8 @@ static void undefine(cell (*rows)[4], uint32_t count)
         rows[i / 4][i % 4] = (cell){undefined_value(), 0};
 }
 
-void gp_run(const gp_code *code, mali_rows memory, mali_rows attributes,
-            mali_row outputs[GP_OUTPUT_ROWS])
+uint32_t gp_run(const gp_code *code, mali_rows memory, mali_rows attributes,
+                mali_row outputs[GP_OUTPUT_ROWS])
 {
     cell temporaries[GP_MEMORY_ROWS][4];
     processor gp = {.code = code, .attributes = attributes, .uniforms = memory, .outputs = outputs};
@@ -343,7 +344,8 @@ void gp_run(const gp_code *code, mali_rows memory, mali_rows attributes,
     for (uint32_t next = 0; next < code->count; gp.time++) {
         gp.instr = &code->instrs[next];
         if (gp.time == code->ctx->limits.steps)
-            fault(&gp, "the vertex has not finished within the limit 'steps'");
+            fail_past_steps(code->ctx, "the vertex shader");
         next = execute(&gp) ? gp.instr->target : next + 1;
     }
+    return gp.time;
 }

@@ -45,9 +45,10 @@ typedef struct pp_result {
     mali_row registers[PP_REGISTER_COUNT];
 } pp_result;
 
-/* The quad's y counts rows from the top. Only covered pixels get a result. */
-void pp_run(const pp_code *code, const pp_inputs *inputs, const raster_quad *quad,
-            pp_result results[QUAD_PIXELS]);
+/* The quad's y counts rows from the top. Only covered pixels get a result. Returns the steps that
+ * it took. */
+uint32_t pp_run(const pp_code *code, const pp_inputs *inputs, const raster_quad *quad,
+                pp_result results[QUAD_PIXELS]);
 
 _Noreturn void pp_fault(const pp_code *code, uint32_t number, const char *problem);
 

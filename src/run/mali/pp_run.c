@@ -3,6 +3,7 @@
  *
  * Pixels outside the primitive run only if a derivative needs them. Their inputs are extrapolated,
  * so a fault in one merely ends it. */
+#include "run/drawing_limit.h"
 #include "run/mali/pp_pixel.h"
 
 static bool level_matters(const texture *image)
@@ -123,8 +124,8 @@ static uint32_t choose_pixels(pp_quad *quad, unsigned running)
     return number;
 }
 
-void pp_run(const pp_code *code, const pp_inputs *inputs, const raster_quad *quad,
-            pp_result results[QUAD_PIXELS])
+uint32_t pp_run(const pp_code *code, const pp_inputs *inputs, const raster_quad *quad,
+                pp_result results[QUAD_PIXELS])
 {
     pp_quad state;
     state.code = code;
@@ -134,10 +135,12 @@ void pp_run(const pp_code *code, const pp_inputs *inputs, const raster_quad *qua
     for (unsigned left = running; left; left &= left - 1)
         start_pixel(code, lowest_bit(left), &state.pixels[lowest_bit(left)]);
 
-    for (uint32_t time = 0; running & quad->coverage; time++) {
+    uint64_t steps = 0;
+    while (running & quad->coverage) {
         uint32_t number = choose_pixels(&state, running);
-        if (time == code->ctx->limits.steps)
-            pp_fault(code, number, "the quad has not finished within the limit 'steps'");
+        steps += count_bits(state.active);
+        if (steps > code->ctx->limits.steps)
+            fail_past_steps(code->ctx, "the fragment shader");
         execute(&state);
 
         const pp_instr *instr = &state.step->instr;
@@ -153,4 +156,5 @@ void pp_run(const pp_code *code, const pp_inputs *inputs, const raster_quad *qua
             memcpy(results[i].registers, pixel->registers, sizeof results[i].registers);
         }
     }
+    return (uint32_t)steps;
 }

@@ -192,7 +192,7 @@ static void read_level(context *ctx, const json_t *object, texture *image)
         const json_t *value = json_array_get(json_object_get(object, "size"), axis);
         size[axis] = (uint32_t)read_integer(ctx, value, "size", 1, TEXTURE_MAX_SIZE);
     }
-    if (image->dimension == IR_DIM_CUBE && size[2] != 6)
+    if (image->dimension == IR_DIM_CUBE && size[2] != CUBE_FACES)
         reject(ctx, "size", "6 deep for a cube");
 
     uint64_t count = (uint64_t)size[0] * size[1] * size[2];

@@ -10,6 +10,10 @@
 enum {
     RECORD_VERSION = 1,
     RECORD_MAX_SIZE = 4096, /* of the window, in pixels */
+
+    /* jansson takes its memory from the heap, and not from a context. So that the limit 'memory'
+     * holds there too, each value of a record is reckoned at this much. */
+    RECORD_BYTES_PER_VALUE = 128,
 };
 
 /* The format's names for the values of an enumeration; null where it has none. */

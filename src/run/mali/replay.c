@@ -2,26 +2,25 @@
  * to 8 bits, so that what is undefined can stay a NaN and fail its probe. */
 #include "run/mali/replay.h"
 
-#include "run/drawing_limit.h"
 #include "run/mali/record.h"
 
 typedef struct replay {
-    const json_t *object;
+    const char *line;
+    size_t size;
+    json_t *object;
     mali_options options;
     replay_result result;
 
     draw_record record;
     mali_chip **chips; /* one for each program */
     framebuffer window;
-    uint8_t *wanted; /* a byte for each pixel */
-    pixel_rect wanted_bounds;
+    probed_pixels probed;
     bool depth_is_defined;
-    uint64_t drawn; /* for count_drawing() */
+    drawing_meter meter;
 } replay;
 
 typedef struct painter {
-    context *ctx;
-    replay *owner;
+    const framebuffer *window;
     const record_draw *draw;
     const mali_chip *chip;
     bool shades_alike;
@@ -50,7 +49,6 @@ static bool begin_primitive(void *data, const raster_primitive *primitive)
 static void paint_quad(void *data, const raster_primitive *primitive, const raster_quad *quad)
 {
     painter *p = data;
-    count_drawing(p->ctx, &p->owner->drawn, 1);
     fragment_result results[QUAD_PIXELS];
     if (!p->has_shared) {
         mali_shade_quad(p->chip, primitive, quad, results);
@@ -64,7 +62,7 @@ static void paint_quad(void *data, const raster_primitive *primitive, const rast
     for (unsigned left = quad->coverage; left; left &= left - 1) {
         unsigned i = lowest_bit(left);
         const int32_t pixel[3] = {quad->x + (int32_t)(i % 2), quad->y + (int32_t)(i / 2), 0};
-        framebuffer_merge(&p->owner->window, p->draw->depth, pixel, quad->pixels[i].z,
+        framebuffer_write(p->window, p->draw->depth, pixel, quad->pixels[i].z,
                           p->has_shared ? &p->shared : &results[i]);
     }
 }
@@ -74,19 +72,21 @@ static void run_draw(context *ctx, replay *state, const record_draw *draw)
     if (draw->depth.is_enabled && draw->depth.function != COMPARE_ALWAYS &&
         !state->depth_is_defined)
         fail_at(ctx, NO_LOC, "a draw tests a depth buffer that was never cleared");
-    count_drawing(ctx, &state->drawn, (uint64_t)draw->vertex_count + draw->index_count);
+    count_drawing(&state->meter, (uint64_t)draw->vertex_count + draw->index_count);
 
     arena_mark mark = arena_save(&ctx->scratch);
     mali_chip *chip = state->chips[draw->program];
-    mali_begin_draw(chip, &draw->state);
+    mali_state uploaded = draw->state;
+    uploaded.meter = &state->meter;
+    mali_begin_draw(chip, &uploaded);
     raster_vertex *vertices = ARENA_ARRAY(&ctx->scratch, raster_vertex, draw->vertex_count);
     for (uint32_t i = 0; i < draw->vertex_count; i++)
         mali_shade_vertex(chip, draw->vertices[i], &vertices[i]);
 
-    painter p = {.ctx = ctx, .owner = state, .draw = draw, .chip = chip};
+    painter p = {.window = &state->window, .draw = draw, .chip = chip};
     raster_state raster = {
-        .bounds = rect_intersection(draw->scissor, state->wanted_bounds),
-        .wanted = state->wanted,
+        .bounds = rect_intersection(draw->scissor, state->probed.bounds),
+        .wanted = state->probed.marks,
         .wanted_stride = state->window.width,
         .front_is_clockwise = !draw->front_is_clockwise, /* the rasteriser puts row 0 lowest */
         .point_size = draw->point_size,
@@ -103,7 +103,7 @@ static void run_draw(context *ctx, replay *state, const record_draw *draw)
             uint32_t index = corners.vertices[MIN(i, corners.count - 1)];
             primitive.vertices[i] = &vertices[draw->indices ? draw->indices[index] : index];
         }
-        rasterize(&raster, &primitive);
+        count_drawing(&state->meter, rasterize(&raster, &primitive));
     }
     arena_restore(&ctx->scratch, mark);
 }
@@ -113,28 +113,12 @@ static void run_clear(replay *state, const record_clear *clear)
     texel color;
     memcpy(color.f, clear->color, sizeof color);
     color = round_color(color);
+    count_items(&state->meter, rect_area(state->probed.window));
     if (clear->has_color)
         framebuffer_clear_color(&state->window, color.f);
     if (clear->has_depth)
         framebuffer_clear_depth(&state->window, clear->depth);
     state->depth_is_defined |= clear->has_depth;
-}
-
-static void want_pixels(replay *state, pixel_rect rect)
-{
-    const framebuffer *window = &state->window;
-    rect = rect_intersection(rect,
-                             (pixel_rect){0, 0, (int32_t)window->width, (int32_t)window->height});
-    if (rect.width == 0 || rect.height == 0)
-        return;
-    for (int32_t y = rect.y; y < rect.y + rect.height; y++)
-        memset(state->wanted + (size_t)y * window->width + rect.x, 1, (size_t)rect.width);
-
-    pixel_rect old = state->wanted_bounds.width ? state->wanted_bounds : rect;
-    int32_t x = MIN(old.x, rect.x);
-    int32_t y = MIN(old.y, rect.y);
-    state->wanted_bounds = (pixel_rect){x, y, MAX(old.x + old.width, rect.x + rect.width) - x,
-                                        MAX(old.y + old.height, rect.y + rect.height) - y};
 }
 
 static void open_window(context *ctx, replay *state)
@@ -151,16 +135,32 @@ static void open_window(context *ctx, replay *state)
     state->window.colors[0]->format = texel_format_named("GL_RGBA32F");
     framebuffer_clear_color(&state->window, (const float[]){NAN, NAN, NAN, NAN});
 
-    state->wanted = ARENA_ARRAY(&ctx->memory, uint8_t, (size_t)record->width * record->height);
+    state->probed = probed_pixels_new(&ctx->memory, &state->window);
     for (uint32_t i = 0; i < record->steps.count; i++) {
-        if (record->steps.items[i].kind == STEP_PROBE)
-            want_pixels(state, record->steps.items[i].probe.rect);
+        const record_step *step = &record->steps.items[i];
+        if (step->kind == STEP_PROBE)
+            count_items(&state->meter, mark_probed_pixels(&state->probed, step->probe.rect));
     }
+}
+
+static void parse_line(context *ctx, replay *state)
+{
+    size_t values = 0;
+    for (const char *next = state->line; next < state->line + state->size; next++)
+        values += *next == ',' || *next == '[' || *next == '{';
+    if (values > ctx->limits.memory_bytes / RECORD_BYTES_PER_VALUE)
+        context_out_of_memory(ctx);
+
+    json_error_t error;
+    state->object = json_loadb(state->line, state->size, JSON_DECODE_INT_AS_REAL, &error);
+    if (!state->object)
+        fail_at(ctx, NO_LOC, "not JSON, at column %d: %s", error.column, error.text);
 }
 
 static void run_record(context *ctx, void *data)
 {
     replay *state = data;
+    parse_line(ctx, state);
     const char *name = json_string_value(json_object_get(state->object, "name"));
     if (name)
         state->result.name = arena_string(&ctx->memory, name, strlen(name));
@@ -184,20 +184,11 @@ static void run_record(context *ctx, void *data)
     }
 }
 
-static void reject_text(context *ctx, void *data)
-{
-    const json_error_t *error = data;
-    fail_at(ctx, NO_LOC, "not JSON, at column %d: %s", error->column, error->text);
-}
-
 replay_result mali_replay(context *ctx, const char *line, size_t size, mali_options options)
 {
-    json_error_t error;
-    json_t *object = json_loadb(line, size, JSON_DECODE_INT_AS_REAL, &error);
-    replay state = {.object = object, .options = options, .result.reason = ""};
-    state.result.passes =
-        object ? context_run(ctx, run_record, &state) : context_run(ctx, reject_text, &error);
-    json_decref(object);
+    replay state = {line, size, .options = options, .result.reason = "", .meter.ctx = ctx};
+    state.result.passes = context_run(ctx, run_record, &state);
+    json_decref(state.object);
 
     if (!state.result.passes)
         state.result.reason = ctx->diagnostics.count > 0

@@ -123,7 +123,7 @@ texture *guess_texture(arena *memory, ir_dimension dimension)
     const uint32_t side = 256;
     texture *image = texture_new(memory, dimension, false, &texel_rgba8);
     texture_level *level = texture_add_level(memory, image, side, dimension == IR_DIM_1D ? 1 : side,
-                                             dimension == IR_DIM_CUBE ? 6 : 1);
+                                             dimension == IR_DIM_CUBE ? CUBE_FACES : 1);
     for (size_t i = 0; i < level_texel_count(level); i++) {
         double across = 2 * MATH_PI * (double)(i % side) / side;
         double up = 2 * MATH_PI * (double)(i / side % side) / side;

@@ -1,7 +1,5 @@
 #include "run/preview/scene.h"
 
-#include <stdlib.h>
-
 enum {
     DEFAULT_SIZE = 512
 };
@@ -46,19 +44,11 @@ static const program_symbol *find_named(context *ctx, const program *linked, con
     buffer names = {.memory = &ctx->memory};
     for (uint32_t i = 0; i < linked->uniforms.count; i++) {
         const program_symbol *symbol = &linked->uniforms.items[i];
-        size_t length = strlen(symbol->name);
         if (is_sampler(symbol) != wants_sampler)
             continue;
         if (is_users(symbol))
             buffer_printf(&names, "%s%s", names.bytes.count ? ", " : "; it has ", symbol->name);
-        if (strncmp(name, symbol->name, length) != 0)
-            continue;
-
-        char *end = NULL;
-        unsigned long index = name[length] == '[' ? strtoul(name + length + 1, &end, 10) : 0;
-        *element = (uint32_t)index;
-        if ((end ? strcmp(end, "]") == 0 : name[length] == '\0') &&
-            index < count_array_leaves(symbol->type))
+        if (names_element(name, symbol->name, symbol->type, element))
             return symbol;
     }
     fail_at(ctx, NO_LOC, "the program has no %s '%s'%s", wants_sampler ? "sampler" : "uniform",
@@ -91,8 +81,7 @@ static bool is_set(const scene *self, const program_symbol *symbol, uint32_t sca
 
 static ir_dimension dimension_of(const program_symbol *symbol)
 {
-    ir_dimension dimension = ir_type_without_arrays(symbol->type)->shape.dimension;
-    return dimension == IR_DIM_EXTERNAL ? IR_DIM_2D : dimension;
+    return sampled_dimension(ir_type_without_arrays(symbol->type)->shape);
 }
 
 static bool takes_picture(const program_symbol *symbol)
@@ -139,9 +128,11 @@ static void apply_texture(context *ctx, scene *self, const program *linked,
 static void guess_textures(arena *memory, scene *self, const program *linked)
 {
     const texture *patterns[IR_DIM_EXTERNAL] = {0};
+    uint32_t end = self->uniforms.count + TEXTURE_UNITS; /* more could not be bound */
     for (uint32_t i = 0; i < linked->uniforms.count; i++) {
         const program_symbol *symbol = &linked->uniforms.items[i];
-        for (uint32_t k = 0; is_sampler(symbol) && k < symbol->type->scalars; k++) {
+        uint32_t count = is_sampler(symbol) ? symbol->type->scalars : 0;
+        for (uint32_t k = 0; k < count && self->uniforms.count < end; k++) {
             const texture **pattern = &patterns[dimension_of(symbol)];
             if (is_set(self, symbol, k))
                 continue;

@@ -47,7 +47,8 @@ static bool follow_path(ir_placed_type *placed, const char *path)
         } else {
             return false;
         }
-        if (part >= type->length && type->length > 0)
+        bool is_unsized = type->base == IR_ARRAY && type->length == 0;
+        if (part >= type->length && !is_unsized)
             return false;
         *placed = ir_place_part(*placed, part);
     }
@@ -219,15 +220,16 @@ static long double number_of(ir_base base, uint64_t bits)
 static void probe_value(scanner *line, byte_range range, ir_base base, uint32_t unit_bytes)
 {
     static const char *const relations[] = {"<=", ">=", "<", ">", "==", "!="};
-    static const uint8_t outcomes[] = {3, 6, 1, 4, 2, 13}; /* bits: less, equal, greater, neither */
     scalar_place place = take_place(line, range, base, unit_bytes);
     unsigned relation = TAKE_CHOICE(line, relations);
     long double expected = number_of(base, take_bits(line, base));
     long double observed = number_of(base, read_block_scalar(range, place));
 
-    int outcome =
-        isunordered(observed, expected) ? 3 : (observed >= expected) + (observed > expected);
-    if (!(outcomes[relation] & BIT(outcome)))
+    const bool holds[] = {
+        (observed <= expected), (observed >= expected), (observed < expected),
+        (observed > expected),  (observed == expected), (observed != expected),
+    };
+    if (!holds[relation])
         fail_at(line->ctx, line->loc,
                 "at byte %llu, expected a value %s %.10Lg but observed %.10Lg",
                 (unsigned long long)place.offset, relations[relation], expected, observed);

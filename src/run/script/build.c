@@ -95,11 +95,21 @@ static void compile_shaders(context *ctx, void *data)
                                                        : pipeline_emit(b->linked, &b->job);
 }
 
+/* A script can reach thousands of keys, so its builds share one limit on memory. */
+static size_t memory_of_builds(const session *s)
+{
+    size_t bytes = 0;
+    for (const build *b = s->builds; b; b = b->previous)
+        bytes += b->ctx.acquired_bytes;
+    return bytes;
+}
+
 static build *run_build(session *s, const draw_key *key, void (*work)(context *ctx, void *data))
 {
     build *b = ARENA_NEW(&s->ctx->memory, build);
     context_init(&b->ctx);
     b->ctx.limits = s->ctx->limits;
+    b->ctx.limits.memory_bytes -= memory_of_builds(s);
     b->job = *s->request->job;
     b->job.inputs.capacity = 0; /* so that adding one leaves the request's list alone */
     b->job.options.key = *key;
@@ -177,6 +187,7 @@ const build *require_build(session *s)
 {
     draw_key key = current_key(s);
     for (const build *b = s->builds; b; b = b->previous) {
+        count_drawing(&s->meter, 1);
         if (b->machine && memcmp(&b->job.options.key, &key, sizeof key) == 0)
             return b;
     }

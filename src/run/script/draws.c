@@ -1,6 +1,5 @@
 /* The commands that draw and dispatch. */
 #include "base/number.h"
-#include "run/drawing_limit.h"
 #include "run/script/session.h"
 
 typedef struct draw {
@@ -9,6 +8,7 @@ typedef struct draw {
     uint32_t count;
     uint32_t instances;
     uint32_t patch_vertices;
+    bool has_feedback;
     column_list columns;
 } draw;
 
@@ -34,18 +34,39 @@ static draw begin_draw(session *s)
     return d;
 }
 
+/* A machine is handed all uniforms and blocks for each instance and each dispatch. */
+static void count_binding(session *s, const program *linked)
+{
+    for (uint32_t i = 0; i < linked->uniforms.count; i++)
+        count_items(&s->meter, linked->uniforms.items[i].type->scalars);
+    for (uint32_t i = 0; i < linked->blocks.count; i++)
+        count_drawing(&s->meter, count_array_leaves(linked->blocks.items[i].declaration->type));
+}
+
+static void check_draw(const session *s, const scanner *line, const draw *d, const program *linked)
+{
+    bool takes_patches = linked->stages[IR_STAGE_TESS_EVALUATION] != NULL;
+    if (!linked->stages[IR_STAGE_VERTEX])
+        fail_at(s->ctx, line->loc, "a compute shader cannot draw");
+    if (linked->stages[IR_STAGE_TESS_CONTROL] && !takes_patches)
+        fail_at(s->ctx, line->loc, "a control shader cannot draw without an evaluation shader");
+    if ((d->topology == TOPOLOGY_PATCHES) != takes_patches)
+        fail_at(s->ctx, line->loc, "patches need tessellation, and tessellation needs patches");
+    if ((uint64_t)MAX(d->count, 1) * d->instances > MAX_VERTICES)
+        fail_at(s->ctx, line->loc, "a draw may have at most %u vertices", MAX_VERTICES);
+}
+
 static void finish_draw(session *s, const scanner *line, const draw *d)
 {
     s->key.patch_points = d->topology == TOPOLOGY_PATCHES ? (uint8_t)d->patch_vertices : 0;
     const build *compiled = require_build(s);
     const program *linked = compiled->linked;
-    if (!linked->stages[IR_STAGE_VERTEX])
-        fail_at(s->ctx, line->loc, "a compute shader cannot draw");
-    if ((d->topology == TOPOLOGY_PATCHES) != (linked->stages[IR_STAGE_TESS_EVALUATION] != NULL))
-        fail_at(s->ctx, line->loc, "patches need tessellation, and tessellation needs patches");
-    if ((uint64_t)MAX(d->count, 1) * d->instances > MAX_VERTICES)
-        fail_at(s->ctx, line->loc, "a draw may have at most %u vertices", MAX_VERTICES);
-    count_drawing(s->ctx, &s->drawn, (uint64_t)MAX(d->count, 1) * MAX(d->instances, 1));
+    check_draw(s, line, d, linked);
+    count_binding(s, linked);
+    count_drawing(&s->meter,
+                  (uint64_t)(d->count + 1) * linked->attributes.count * d->columns.count);
+    if (d->has_feedback)
+        begin_feedback(s, linked);
 
     find_observed_pixels(s);
     draw_call call = bind_resources(s, linked);
@@ -62,9 +83,12 @@ static void finish_draw(session *s, const scanner *line, const draw *d)
         viewer->before_draw(viewer->data, s->ctx, linked, &call);
     for (; call.instance < d->instances; call.instance++) {
         arena_mark mark = arena_save(&s->ctx->scratch);
+        count_binding(s, linked);
+        count_drawing(&s->meter, d->count + 1);
         run_draw(s, compiled, &call, d->patch_vertices);
         arena_restore(&s->ctx->scratch, mark);
     }
+    s->feedback.layout = NULL;
 }
 
 static void add_corners(session *s, draw *d, const char *name, const float rect[4])
@@ -110,7 +134,7 @@ static void draw_instanced_rect(session *s, scanner *line)
     draw_rectangle(s, line, true);
 }
 
-static void draw_arrays(session *s, scanner *line)
+static void draw_vertex_data(session *s, scanner *line, bool has_feedback)
 {
     static const char *const names[TOPOLOGY_COUNT] = {
         "GL_POINTS",
@@ -130,6 +154,7 @@ static void draw_arrays(session *s, scanner *line)
         "GL_PATCHES",
     };
     draw d = begin_draw(s);
+    d.has_feedback = has_feedback;
     bool is_instanced = accept(line, "instanced");
     d.topology = TAKE_CHOICE(line, names);
     uint32_t available = s->columns.count > 0 ? s->vertex_count : MAX_VERTICES;
@@ -142,14 +167,14 @@ static void draw_arrays(session *s, scanner *line)
     finish_draw(s, line, &d);
 }
 
+static void draw_arrays(session *s, scanner *line)
+{
+    draw_vertex_data(s, line, false);
+}
+
 static void draw_with_feedback(session *s, scanner *line)
 {
-    feedback_state *feedback = &s->feedback;
-    memset(feedback->offsets, 0, sizeof feedback->offsets);
-    feedback->primitives_generated = feedback->primitives_written = 0;
-    feedback->is_active = true;
-    draw_arrays(s, line);
-    feedback->is_active = false;
+    draw_vertex_data(s, line, true);
 }
 
 static void compute(session *s, scanner *line)
@@ -157,15 +182,17 @@ static void compute(session *s, scanner *line)
     uint32_t groups[3];
     for (unsigned axis = 0; axis < 3; axis++)
         groups[axis] = take_bounded(line, "number of work groups", 0, UINT16_MAX);
-    if ((uint64_t)groups[0] * groups[1] * groups[2] > MAX_VERTICES)
+    uint64_t count = (uint64_t)groups[0] * groups[1] * groups[2];
+    if (count > MAX_VERTICES)
         fail_at(s->ctx, line->loc, "a dispatch may have at most %u work groups", MAX_VERTICES);
-    count_drawing(s->ctx, &s->drawn, (uint64_t)groups[0] * groups[1] * groups[2]);
 
     const build *compiled = require_build(s);
     if (!compiled->linked->stages[IR_STAGE_COMPUTE])
         fail_at(s->ctx, line->loc, "the program has no compute shader");
+    count_binding(s, compiled->linked);
     draw_call call = bind_resources(s, compiled->linked);
-    s->class->dispatch(compiled->machine, &call, groups);
+    if (count > 0)
+        s->class->dispatch(compiled->machine, &call, groups);
 }
 
 const command draw_commands[] = {

@@ -11,10 +11,10 @@ typedef struct captured {
     uint32_t stream;
 } captured;
 
-typedef struct feedback_layout {
+struct feedback_layout {
     VEC(captured) parts;
     uint32_t strides[FEEDBACK_BUFFERS];
-} feedback_layout;
+};
 
 static uint32_t alignment_of(const ir_type *type)
 {
@@ -117,12 +117,25 @@ static feedback_layout find_layout(arena *memory, const program *linked)
     return layout;
 }
 
+void begin_feedback(session *s, const program *linked)
+{
+    feedback_state *state = &s->feedback;
+    feedback_layout layout = find_layout(&s->ctx->scratch, linked);
+    if (layout.parts.count > 0 && !s->class->read_output) {
+        error_at(s->ctx, NO_LOC, "the target has no transform feedback");
+        context_refuse(s->ctx);
+    }
+    state->layout = arena_copy(&s->ctx->scratch, &layout, sizeof layout);
+    memset(state->offsets, 0, sizeof state->offsets);
+    state->primitives_generated = state->primitives_written = 0;
+}
+
 /* A primitive is written whole, or not at all. */
 void record_primitive(session *s, const build *compiled, const raster_primitive *primitive,
                       uint32_t stream)
 {
     feedback_state *state = &s->feedback;
-    feedback_layout layout = find_layout(&s->ctx->scratch, compiled->linked);
+    const feedback_layout layout = *state->layout;
     state->primitives_generated += stream == 0;
 
     uint32_t used = 0;
@@ -141,6 +154,7 @@ void record_primitive(session *s, const build *compiled, const raster_primitive 
             const captured *part = &layout.parts.items[i];
             const uint64_t *scalars = s->class->read_output(
                 compiled->machine, primitive->vertices[vertex], part->variable);
+            count_drawing(&s->meter, part->type->scalars);
             if (part->stream == stream)
                 pack(part->type, scalars + part->first_scalar, state->buffers[part->buffer],
                      state->offsets[part->buffer] + part->offset);

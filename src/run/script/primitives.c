@@ -1,5 +1,4 @@
 /* The fixed hardware between the stages: assembly, tessellation, rasterisation and merging. */
-#include "run/drawing_limit.h"
 #include "run/script/session.h"
 
 enum {
@@ -66,7 +65,6 @@ static bool is_constant(void *data, const raster_primitive *primitive)
 static void take_quad(void *data, const raster_primitive *primitive, const raster_quad *quad)
 {
     pipeline *p = data;
-    count_drawing(p->s->ctx, &p->s->drawn, 1);
     if (p->constant_result) {
         merge_quad(p, p->late, primitive, quad, p->constant_result, 0);
         return;
@@ -101,15 +99,15 @@ static void rasterize_primitive(pipeline *p, raster_primitive primitive)
         primitive.vertices[0] = &sized;
     }
     p->constant_result = NULL;
-    rasterize(&p->raster, &primitive);
+    count_drawing(&p->s->meter, rasterize(&p->raster, &primitive));
     flush_quads(p, &primitive);
 }
 
 /* Takes a primitive from the last stage that makes vertices. */
 static void finish_primitive(pipeline *p, const raster_primitive *primitive, uint32_t stream)
 {
-    count_drawing(p->s->ctx, &p->s->drawn, 1);
-    if (p->s->feedback.is_active)
+    count_drawing(&p->s->meter, 1);
+    if (p->s->feedback.layout)
         record_primitive(p->s, p->compiled, primitive, stream);
     if (stream != 0 || !p->compiled->linked->stages[IR_STAGE_FRAGMENT])
         return;
@@ -192,7 +190,7 @@ static void take_patch(pipeline *p, patch input)
     arena_mark mark = arena_save(scratch);
     p->s->class->shade_patch(p->compiled->machine, &input);
     tess_mesh mesh = tessellate(scratch, properties, &input.levels);
-    count_drawing(p->s->ctx, &p->s->drawn, mesh.points.count);
+    count_drawing(&p->s->meter, mesh.points.count);
     raster_vertex *vertices = ARENA_ARRAY(scratch, raster_vertex, mesh.points.count);
     p->s->class->shade_domain(p->compiled->machine, mesh.points.items, mesh.points.count, vertices);
 

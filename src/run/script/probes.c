@@ -54,7 +54,8 @@ static void run_probe(session *s, scanner *line)
     }
     if (only_warns || s->request->viewer)
         return;
-    if (s->capture)
+    count_items(&s->meter, rect_area(rect_intersection(wanted.rect, framebuffer_rect(&s->target))));
+    if (s->capture && draws_to_window(s))
         s->class->capture_probe(s->capture, &wanted);
     buffer reason = {.memory = &s->ctx->scratch};
     if (!framebuffer_probe(&s->target, &wanted, &reason))
@@ -64,27 +65,6 @@ static void run_probe(session *s, scanner *line)
 static void set_tolerance(session *s, scanner *line)
 {
     take_floats(line, s->tolerance, 4);
-}
-
-static void observe(session *s, pixel_rect rect)
-{
-    observed_pixels *observed = &s->observed;
-    pixel_rect *bounds = &observed->bounds;
-    rect = rect_intersection(
-        rect, (pixel_rect){0, 0, (int32_t)s->window.width, (int32_t)s->window.height});
-    if (rect.width == 0 || rect.height == 0)
-        return;
-    for (int32_t y = rect.y; y < rect.y + rect.height; y++)
-        memset(observed->probed + (size_t)y * s->window.width + rect.x, 1, (size_t)rect.width);
-
-    if (bounds->width == 0)
-        *bounds = rect;
-    int32_t right = MAX(bounds->x + bounds->width, rect.x + rect.width);
-    int32_t top = MAX(bounds->y + bounds->height, rect.y + rect.height);
-    bounds->x = MIN(bounds->x, rect.x);
-    bounds->y = MIN(bounds->y, rect.y);
-    bounds->width = right - bounds->x;
-    bounds->height = top - bounds->y;
 }
 
 /* Whether something other than a probe of the window could tell that a fragment was shaded. */
@@ -103,16 +83,35 @@ static bool has_other_observers(session *s)
             (base == IR_IMAGE || base == IR_ATOMIC_COUNTER))
             return true;
     }
-    return s->request->wants_picture || s->target.colors[0] != s->window.colors[0] ||
-           s->list.end > 0;
+    return s->request->wants_picture || !draws_to_window(s) || s->list.end > 0;
 }
 
 /* One look serves all draws up to the next clear that erases what they did. */
+static void look_ahead(session *s)
+{
+    observed_pixels *observed = &s->observed;
+    if (!observed->probed.marks)
+        observed->probed = probed_pixels_new(&s->ctx->memory, &s->window);
+    count_items(&s->meter, unmark_probed_pixels(&observed->probed));
+
+    bool clear_erases = s->clears_color && (!s->window.depth || s->clears_depth);
+    for (observed->end = s->next_line; observed->end < s->lines.count; observed->end++) {
+        scanner line = s->lines.items[observed->end];
+        probe wanted;
+        if (take_place(s, &line, &wanted))
+            count_items(&s->meter, mark_probed_pixels(&observed->probed, wanted.rect));
+        else if (clear_erases && accept(&line, "clear") && at_end(&line))
+            break;
+        else if (accept(&line, "newlist"))
+            clear_erases = false;
+    }
+}
+
 void find_observed_pixels(session *s)
 {
     observed_pixels *observed = &s->observed;
     const run_viewer *viewer = s->request->viewer;
-    if (viewer && s->target.colors[0] == s->window.colors[0]) {
+    if (viewer && draws_to_window(s)) {
         observed->is_everything = false;
         observed->wanted = viewer->wanted;
         observed->bounds = (pixel_rect){0, (int32_t)viewer->first_row, (int32_t)viewer->width,
@@ -122,29 +121,13 @@ void find_observed_pixels(session *s)
 
     observed->is_everything = has_other_observers(s);
     if (observed->is_everything) {
-        observed->bounds = (pixel_rect){0, 0, (int32_t)s->target.width, (int32_t)s->target.height};
+        observed->bounds = framebuffer_rect(&s->target);
         return;
     }
-    if (s->next_line <= observed->end)
-        return;
-
-    size_t pixels = (size_t)s->window.width * s->window.height;
-    if (!observed->probed)
-        observed->probed = arena_alloc(&s->ctx->memory, pixels);
-    observed->wanted = memset(observed->probed, 0, pixels);
-    observed->bounds = (pixel_rect){0};
-
-    bool clear_erases = s->clears_color && (!s->window.depth || s->clears_depth);
-    for (observed->end = s->next_line; observed->end < s->lines.count; observed->end++) {
-        scanner line = s->lines.items[observed->end];
-        probe wanted;
-        if (take_place(s, &line, &wanted))
-            observe(s, wanted.rect);
-        else if (clear_erases && accept(&line, "clear") && at_end(&line))
-            break;
-        else if (accept(&line, "newlist"))
-            clear_erases = false;
-    }
+    if (s->next_line > observed->end)
+        look_ahead(s);
+    observed->wanted = observed->probed.marks;
+    observed->bounds = observed->probed.bounds;
 }
 
 const command probe_commands[] = {

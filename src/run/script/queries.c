@@ -114,12 +114,14 @@ static void verify_program(session *s, scanner *line)
 static uint32_t block_data_size(const ir_variable *block)
 {
     ir_placed_type placed = ir_place_block(block);
+    if (placed.type->length == 0)
+        return 0;
     ir_placed_type last = ir_place_part(placed, placed.type->length - 1);
     if (last.type->base == IR_ARRAY && last.type->length == 0)
         return round_up(last.offset_bytes + ir_part_stride_bytes(last), 16);
 
     /* The padding that a stated stride leaves after the last part does not count. */
-    while (last.type->base == IR_ARRAY || last.type->base == IR_STRUCT)
+    while ((last.type->base == IR_ARRAY || last.type->base == IR_STRUCT) && last.type->length > 0)
         last = ir_place_part(last, last.type->length - 1);
     if (last.matrix_stride_bytes != 0 && ir_type_is_matrix(last.type)) {
         unsigned lines = last.is_row_major ? last.type->columns : last.type->lanes;

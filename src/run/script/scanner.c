@@ -4,18 +4,18 @@
 
 #include <stdlib.h>
 
-static const char separators[] = " \t\r\f\v(),;";
+static const char separators[] = " \t\f\v(),;";
 
 line_list split_lines(context *ctx, const shader_test_section *section)
 {
     line_list lines = {0};
     for (size_t start = 0; section && start < section->size;) {
         const char *text = section->text + start;
-        scanner line = {ctx, arena_string(&ctx->memory, text, strcspn(text, "#\n")),
+        scanner line = {ctx, arena_string(&ctx->memory, text, strcspn(text, "#\r\n")),
                         section->loc + (source_loc)start};
         if (!at_end(&line))
             VEC_PUSH(&ctx->memory, &lines, line);
-        start += strcspn(text, "\n") + 1;
+        start += strcspn(text, "\r\n") + 1;
     }
     return lines;
 }

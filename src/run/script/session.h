@@ -46,12 +46,14 @@ typedef struct observed_pixels {
     uint32_t end;
     bool is_everything;
     pixel_rect bounds;
-    const uint8_t *wanted;
-    uint8_t *probed; /* what `wanted` is, unless a viewer gives it */
+    const uint8_t *wanted; /* the marks of `probed`, or a viewer's */
+    probed_pixels probed;
 } observed_pixels;
 
+typedef struct feedback_layout feedback_layout;
+
 typedef struct feedback_state {
-    bool is_active;
+    const feedback_layout *layout; /* during a draw that records */
     byte_range buffers[FEEDBACK_BUFFERS];
     uint32_t offsets[FEEDBACK_BUFFERS];
     uint32_t primitives_generated;
@@ -89,7 +91,7 @@ typedef struct session {
     bool link_was_judged; /* by `link error` */
     bool is_separable;
     void *capture;
-    uint64_t drawn; /* for count_drawing() */
+    drawing_meter meter;
 
     name_table uniform_names;
     VEC(uint64_t *) uniforms; /* by the id of the name */
@@ -128,14 +130,18 @@ typedef struct session {
     tess_levels default_levels;
 } session;
 
+static inline bool draws_to_window(const session *s)
+{
+    return s->target.colors[0] == s->window.colors[0];
+}
+
 /* A command is known by its first words, and reads the rest of its line. */
 typedef struct command {
     const char *words;
     void (*run)(session *s, scanner *line);
 } command;
 
-/* Each list ends with a null command. Where the words of one begin another's, the longer is first.
- */
+/* Each ends with a null command. Where the words of one begin another's, the longer is first. */
 extern const command state_commands[];
 extern const command uniform_commands[];
 extern const command texture_commands[];
@@ -185,8 +191,7 @@ bool set_block_uniform(session *s, const char *name, const ir_type *type, const 
 
 void read_vertex_data(session *s);
 
-/* A feed for each attribute of a program, in scratch memory. Later columns override earlier ones.
- */
+/* A feed for each attribute, in scratch memory. Later columns override earlier ones. */
 attribute_feed *feed_attributes(session *s, const program *linked, const column_list *columns,
                                 uint32_t first, uint32_t count);
 
@@ -197,6 +202,8 @@ void run_draw(session *s, const build *compiled, const draw_call *call, uint32_t
 
 /* feedback.c */
 
+/* Empties the buffers, and lays the program's outputs out in them, in scratch memory. */
+void begin_feedback(session *s, const program *linked);
 void record_primitive(session *s, const build *compiled, const raster_primitive *primitive,
                       uint32_t stream);
 uint32_t count_feedback_varyings(session *s, const program *linked);

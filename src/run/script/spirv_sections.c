@@ -1,6 +1,6 @@
 #include "run/script/spirv_sections.h"
 
-#include "base/words.h"
+#include "run/script/scanner.h"
 
 #include <spawn.h>
 #include <stdio.h>
@@ -59,20 +59,13 @@ static void assemble(context *ctx, const shader_test_section *section, pipeline_
 static void read_specializations(context *ctx, const shader_test_section *section,
                                  spirv_read_options *options)
 {
-    char *text = arena_string(&ctx->memory, section->text, section->size);
-    char *rest;
-    for (char *line = strtok_r(text, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
-        char *words;
-        const char *type = strtok_r(line, " \t", &words);
-        const char *id = strtok_r(NULL, " \t", &words);
-        const char *value = strtok_r(NULL, " \t", &words);
-        if (!type || type[0] == '#')
-            continue;
-        if (!value)
-            fail_at(ctx, NO_LOC, "a line of [%s] needs a type, an id and a value", section->name);
-        uint64_t number = word_number(ctx, "constant's id", whole_word(id), UINT32_MAX);
-        VEC_PUSH(&ctx->memory, &options->specializations,
-                 (spirv_specialization){(uint32_t)number, value});
+    line_list lines = split_lines(ctx, section);
+    for (uint32_t i = 0; i < lines.count; i++) {
+        scanner *line = &lines.items[i];
+        take_word(line); /* the module knows the type */
+        uint32_t id = take_bounded(line, "constant's id", 0, UINT32_MAX);
+        const char *value = take_word(line);
+        VEC_PUSH(&ctx->memory, &options->specializations, (spirv_specialization){id, value});
     }
 }
 

@@ -53,11 +53,13 @@ static void clear(session *s, scanner *line)
 {
     if (!at_end(line))
         fail_at(s->ctx, line->loc, "unknown command 'clear %s'", line->next);
+    for (unsigned i = 0; i < COLOR_TARGETS && s->target.colors[i]; i++)
+        count_items(&s->meter, level_texel_count(&s->target.colors[i]->levels[0]));
     if (s->clears_color)
         framebuffer_clear_color(&s->target, s->clear_color);
     if (s->clears_depth)
         framebuffer_clear_depth(&s->target, s->clear_depth);
-    if (s->capture)
+    if (s->capture && draws_to_window(s))
         s->class->capture_clear(s->capture, s->clears_color ? s->clear_color : NULL,
                                 s->clears_depth ? &s->clear_depth : NULL);
 }

@@ -57,7 +57,7 @@ static texture_level *take_level(session *s, scanner *line, texture *image, unsi
     for (unsigned axis = 0; axis < shapes[shape].axes; axis++)
         size[axis] = take_bounded(line, "texture size", 1, TEXTURE_MAX_SIZE);
     if (shape == SHAPE_CUBE)
-        return texture_add_level(&s->ctx->memory, image, size[0], size[0], 6);
+        return texture_add_level(&s->ctx->memory, image, size[0], size[0], CUBE_FACES);
     return texture_add_level(&s->ctx->memory, image, size[0], size[1], size[2]);
 }
 
@@ -114,7 +114,7 @@ static void make_rgbw(session *s, scanner *line)
     }
     size_t per_layer = level->size[0] * (image->dimension == IR_DIM_1D ? 1 : level->size[1]);
     for (size_t i = 0; i < level_texel_count(level); i++)
-        level->texels[i] = palette[i / per_layer % (image->is_array ? 4 : 6)];
+        level->texels[i] = palette[i / per_layer % (image->is_array ? 4 : CUBE_FACES)];
 }
 
 static void make_miptree(session *s, scanner *line)

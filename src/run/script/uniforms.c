@@ -58,30 +58,30 @@ draw_call bind_resources(session *s, const program *linked)
         .images = (const texture *const *)s->images,
         .blocks = (const byte_range *const *)s->blocks,
         .counter_buffers = s->counter_buffers,
+        .meter = &s->meter,
     };
 }
 
-/* By a name, which may end in an index, or by a location. Null if there is no such element. */
-static const program_symbol *find_uniform(const program *linked, const char *name,
-                                          uint32_t *element)
+static bool is_location(const char *name)
 {
-    bool is_location = name[0] >= '0' && name[0] <= '9';
-    for (uint32_t i = 0; i < linked->uniforms.count; i++) {
-        const program_symbol *symbol = &linked->uniforms.items[i];
-        size_t length = strlen(symbol->name);
-        unsigned long index = 0;
-        if (is_location && symbol->location != NO_LOCATION) {
-            index = strtoul(name, NULL, 10) - symbol->location;
-        } else if (strncmp(name, symbol->name, length) != 0) {
-            continue;
-        } else if (name[length] != '\0') {
-            char *end = NULL;
-            index = strtoul(name + length + 1, &end, 10);
-            if (name[length] != '[' || strcmp(end, "]") != 0)
-                continue;
-        }
-        *element = (uint32_t)index;
-        if (index < count_array_leaves(symbol->type))
+    return name[0] >= '0' && name[0] <= '9';
+}
+
+static bool is_located_at(const program_symbol *symbol, unsigned long location, uint32_t *element)
+{
+    *element = (uint32_t)(location - symbol->location);
+    return symbol->location != NO_LOCATION &&
+           location - symbol->location < count_array_leaves(symbol->type);
+}
+
+/* By a name, which may end in an index, or by a location. Null if there is no such element. */
+static const program_symbol *find_uniform(session *s, const char *name, uint32_t *element)
+{
+    const symbol_list *uniforms = &require_program(s)->uniforms;
+    for (uint32_t i = 0; i < uniforms->count; i++) {
+        const program_symbol *symbol = &uniforms->items[i];
+        if (is_location(name) ? is_located_at(symbol, strtoul(name, NULL, 10), element)
+                              : names_element(name, symbol->name, symbol->type, element))
             return symbol;
     }
     return NULL;
@@ -98,7 +98,6 @@ static bool takes_type(const ir_type *declared, const ir_type *given)
 
 static void set_uniform(session *s, scanner *line)
 {
-    const program *linked = require_program(s);
     const char *type_name = take_word(line);
     const ir_type *given = numeric_type_named(type_name);
     if (!given)
@@ -108,12 +107,11 @@ static void set_uniform(session *s, scanner *line)
     uint64_t values[IR_MAX_LANES * IR_MAX_LANES] = {0};
     for (uint32_t i = 0; i < given->scalars && (i == 0 || !at_end(line)); i++)
         values[i] = take_bits(line, given->base);
-    bool is_location = name[0] >= '0' && name[0] <= '9';
-    if (!is_location && set_block_uniform(s, name, given, values))
+    if (!is_location(name) && set_block_uniform(s, name, given, values))
         return;
 
     uint32_t element = 0;
-    const program_symbol *symbol = find_uniform(linked, name, &element);
+    const program_symbol *symbol = find_uniform(s, name, &element);
     if (!symbol)
         fail_at(s->ctx, line->loc, "the program has no uniform '%s'", name);
     const ir_type *declared = ir_type_without_arrays(symbol->type);
@@ -143,14 +141,29 @@ static void set_subroutine(session *s, scanner *line)
     for (unsigned i = 0; i < 2; i++) {
         const char *name = take_word(line);
         uint32_t element = 0;
-        const program_symbol *symbol = find_uniform(
-            require_program(s), arena_printf(&s->ctx->scratch, "%s:%s", stage, name), &element);
+        const program_symbol *symbol =
+            find_uniform(s, arena_printf(&s->ctx->scratch, "%s:%s", stage, name), &element);
         if (!symbol)
             fail_at(s->ctx, line->loc, "the %s shader has no subroutine or subroutine uniform '%s'",
                     stage, name);
         values[i] = uniform_values(s, symbol) + element;
     }
     *values[0] = *values[1];
+}
+
+/* Reads four floats. They go unused if the program has no such uniform. */
+static void set_vec4(session *s, scanner *line, const char *name)
+{
+    uint32_t element = 0;
+    const program_symbol *symbol = find_uniform(s, name, &element);
+    const ir_type *declared = symbol ? ir_type_without_arrays(symbol->type) : NULL;
+    if (declared && declared->scalars != 4)
+        fail_at(s->ctx, line->loc, "uniform '%s' has type %s, not vec4", name, declared->name);
+    for (unsigned i = 0; i < 4; i++) {
+        uint64_t bits = take_bits(line, IR_FLOAT);
+        if (symbol)
+            uniform_values(s, symbol)[4 * element + i] = bits;
+    }
 }
 
 /* The modelview matrix is always the identity, so a position is already in eye space. */
@@ -161,27 +174,14 @@ static void set_light(session *s, scanner *line)
     uint32_t light = take_bounded(line, "light", 0, 7);
     const char *member = members[TAKE_CHOICE(line, names)];
     expect(line, "float");
-
-    uint32_t element = 0;
-    const char *name = arena_printf(&s->ctx->scratch, "gl_LightSource[%u].%s", light, member);
-    const program_symbol *symbol = find_uniform(require_program(s), name, &element);
-    for (unsigned i = 0; symbol && i < 4; i++)
-        uniform_values(s, symbol)[i] = take_bits(line, IR_FLOAT);
+    set_vec4(s, line, arena_printf(&s->ctx->scratch, "gl_LightSource[%u].%s", light, member));
 }
 
-/* One register of an array of vec4 that TGSI or ARB assembly reads. It may be past all that the
- * program declares. */
+/* One register of an array of vec4 that TGSI or ARB assembly reads. */
 static void set_register(session *s, scanner *line, const char *array)
 {
-    uint32_t element = 0;
     uint32_t number = take_bounded(line, "register", 0, INT32_MAX);
-    const char *name = arena_printf(&s->ctx->scratch, "%s[%u]", array, number);
-    const program_symbol *symbol = find_uniform(require_program(s), name, &element);
-    for (unsigned i = 0; i < 4; i++) {
-        uint64_t bits = take_bits(line, IR_FLOAT);
-        if (symbol)
-            uniform_values(s, symbol)[4 * element + i] = bits;
-    }
+    set_vec4(s, line, arena_printf(&s->ctx->scratch, "%s[%u]", array, number));
 }
 
 static void set_constant(session *s, scanner *line)
