@@ -65,6 +65,11 @@ large=$'%n = OpConstant %int 1000000\n%a = OpTypeArray %int %n\n'
 module_past instructions load "$large$(variable %a)" '%x = OpLoad %a %v'
 module_past instructions nulls "$large$(lines '%z<N> = OpConstantNull %a' 1000)" ''
 
+module_past instructions insertions "$large%z0 = OpConstantNull %a" \
+    "$(lines '%z<N> = OpCompositeInsert %a %one %z<M> 0' 1000)"
+sparse=$'%e = OpTypeStruct\n'"%s = OpTypeStruct %int $(repeat '%e ' 60000)"
+module_past instructions members "$sparse"$'\n'"$(lines '%z<N> = OpConstantNull %s' 100000)" ''
+
 module deep '' "$(branches 1000)"
 adjustable nesting 2000 deep.spv
 module ids '' "$(lines '%x<N> = OpIAdd %int %one %one' 1000)"

@@ -111,9 +111,10 @@ static const operation operations[] = {
 void spirv_read_operands(spirv_reader *r, uint32_t first, const char *pattern, ir_value *operands)
 {
     for (uint32_t i = 0; pattern[i] != '\0'; i++) {
+        bool is_scalar = pattern[i] <= 'Z';
         unsigned lanes = i > 0 ? operands[0].lanes : 0;
-        operands[i] =
-            spirv_operand(r, first + i, (char)(pattern[i] | 0x20), pattern[i] < 'a' ? 1 : lanes);
+        operands[i] = is_scalar ? spirv_operand(r, first + i, (char)(pattern[i] - 'A' + 'a'), 1)
+                                : spirv_operand(r, first + i, pattern[i], lanes);
     }
 }
 
@@ -123,17 +124,16 @@ void spirv_define_pair(spirv_reader *r, ir_value first, ir_value second)
     ir_value parts[] = {first, second};
     bool fits = type->base == IR_STRUCT && type->length == 2;
     for (uint32_t i = 0; fits && i < 2; i++)
-        fits = spirv_is_alike(type->members[i].type,
+        fits = spirv_is_alike(r, type->members[i].type,
                               ir_kind_type(ir_kind_of(parts[i]), parts[i].lanes));
-    spirv_require(r, fits, "the result's type does not fit the operation");
+    spirv_require_result_fits(r, fits);
     spirv_define_parts(r, arena_copy(r->memory, parts, sizeof parts));
 }
 
 static ir_value convert(spirv_reader *r, ir_op op, ir_kind kind, ir_value x)
 {
     bool gives_float = op == OP_i2f || op == OP_u2f || op == OP_f2f;
-    spirv_require(r, gives_float ? ir_kind_is_float(kind) : ir_kind_is_integer(kind),
-                  "the result's type does not fit the operation");
+    spirv_require_result_fits(r, gives_float ? ir_kind_is_float(kind) : ir_kind_is_integer(kind));
     return kind == ir_kind_of(x) ? x : ir_convert(&r->b, op, kind, x);
 }
 
@@ -151,6 +151,16 @@ static ir_value is_ordered_and_unequal(ir_builder *b, ir_value x, ir_value y)
 {
     ir_value is_less = ir_binary(b, OP_flt, x, y);
     return ir_binary(b, OP_ior, is_less, ir_binary(b, OP_flt, y, x));
+}
+
+/* Unlike a conversion, it makes zero of what would be subnormal in 16 bits. */
+static ir_value quantize_to_half(spirv_reader *r, ir_kind kind, ir_value x)
+{
+    ir_builder *b = &r->b;
+    ir_value least_normal = ir_float(b, ir_kind_of(x), 0x1p-14);
+    ir_value is_tiny = ir_binary(b, OP_flt, ir_unary(b, OP_fabs, x), least_normal);
+    ir_value flushed = ir_select(b, is_tiny, ir_float(b, ir_kind_of(x), 0), x);
+    return convert(r, OP_f2f, kind, convert(r, OP_f2f, IR_F16, flushed));
 }
 
 static ir_value compose(spirv_reader *r, const ir_type *type, const ir_value *x)
@@ -172,7 +182,7 @@ static ir_value compose(spirv_reader *r, const ir_type *type, const ir_value *x)
         return ir_unary(b, OP_inot, is_ordered_and_unequal(b, x[0], x[1]));
     case SpvOpQuantizeToF16:
         b->flags |= IR_EXACT;
-        return convert(r, OP_f2f, kind, ir_convert(b, OP_f2f, IR_F16, x[0]));
+        return quantize_to_half(r, kind, x[0]);
     case SpvOpBitCount:
         return convert(r, OP_u2u, kind, ir_unary(b, OP_bit_count, x[0]));
     default:
@@ -200,10 +210,11 @@ static ir_value compute(spirv_reader *r, const operation *row, const ir_type *ty
     case SWAPPED:
         return ir_binary(b, op, x[1], x[0]);
     case NEGATED:
+        b->flags |= IR_EXACT;
+        return ir_unary(b, OP_inot, ir_binary(b, op, x[0], x[1]));
     case SWAPPED_NEGATED:
         b->flags |= IR_EXACT;
-        return ir_unary(b, OP_inot,
-                        ir_binary(b, op, x[row->form != NEGATED], x[row->form == NEGATED]));
+        return ir_unary(b, OP_inot, ir_binary(b, op, x[1], x[0]));
     case CONVERTED:
         return convert(r, op, ir_base_kind(type->base), x[0]);
     case COMPOSED:
@@ -286,9 +297,11 @@ bool spirv_read_arithmetic(spirv_reader *r)
     ir_value x[IR_MAX_OPERANDS];
     spirv_read_operands(r, 3, row->pattern, x);
     ir_value result = compute(r, row, type, x);
-    if (row->form == PAIRED)
-        spirv_define_pair(r, result.def ? result : x[3], x[2]);
-    else
+    if (row->form != PAIRED)
         spirv_define(r, result);
+    else if (result.def)
+        spirv_define_pair(r, result, x[2]); /* and the carry */
+    else
+        spirv_define_pair(r, x[3], x[2]); /* the low and high halves of a product */
     return true;
 }

@@ -58,14 +58,13 @@ static selection select_part(spirv_reader *r, const ir_type *type, uint32_t posi
 static void read_extract(spirv_reader *r)
 {
     const ir_type *type = spirv_result_type(r);
-    const ir_type *whole;
-    const ir_value *parts = spirv_parts(r, 3, &whole);
-    selection part = select_part(r, whole, 4);
-    spirv_require(r, spirv_is_alike(type, part.type), "the result's type is not the part's");
+    selection part = select_part(r, spirv_type_at(r, 3), 4);
+    spirv_require(r, spirv_is_alike(r, type, part.type), "the result's type is not the part's");
+    const ir_value *parts = spirv_some_parts(r, 3, part.first_vector, part.type->vectors);
     if (part.lane < IR_MAX_LANES)
-        spirv_define(r, ir_lane(parts[part.first_vector], part.lane));
+        spirv_define(r, ir_lane(*parts, part.lane));
     else
-        spirv_define_parts(r, parts + part.first_vector);
+        spirv_define_parts(r, parts);
 }
 
 static void read_insert(spirv_reader *r)
@@ -73,8 +72,8 @@ static void read_insert(spirv_reader *r)
     const ir_type *type = spirv_result_type(r);
     selection part = select_part(r, type, 5);
     const ir_value *inserted = spirv_parts_of_type(r, 3, part.type);
-    ir_value *parts =
-        arena_copy(r->memory, spirv_parts_of_type(r, 4, type), type->vectors * sizeof *parts);
+    ir_value *parts = spirv_new_parts(r, type);
+    memcpy(parts, spirv_parts_of_type(r, 4, type), type->vectors * sizeof *parts);
     ir_value *target = parts + part.first_vector;
     if (part.lane < IR_MAX_LANES) {
         ir_value lanes[IR_MAX_LANES];

@@ -92,8 +92,17 @@ static void fill_with_zeros(spirv_reader *r, const ir_type *type, ir_value *part
         *parts = ir_constant(r->shader, ir_base_kind(type->base), type->lanes, zeros);
         return;
     }
-    for (uint32_t i = 0; type->vectors > 0 && i < type->length; i++)
-        fill_with_zeros(r, ir_part_type(type, i), parts + ir_part_first_vector(type, i));
+    if (type->vectors == 0)
+        return;
+    if (type->base == IR_STRUCT) {
+        spirv_count_parts(r, type->length);
+        for (uint32_t i = 0; i < type->length; i++)
+            fill_with_zeros(r, type->members[i].type, parts + type->members[i].first_vector);
+        return;
+    }
+    fill_with_zeros(r, type->element, parts);
+    for (uint32_t i = type->element->vectors; i < type->vectors; i++)
+        parts[i] = parts[i - type->element->vectors];
 }
 
 /* Undefined values are zeros too, so that constants which hold them still fold. */

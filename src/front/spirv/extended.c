@@ -130,8 +130,7 @@ static void read_interpolation(spirv_reader *r, ir_op op)
     ir_ref ref = input.ref.def->ref;
     spirv_require(r, ref.mode == IR_MODE_INPUT && ir_type_is_value(ref.type),
                   "only a scalar or vector input can be interpolated");
-    if (ref.variable)
-        ref.variable->qualifiers.flags |= IR_IS_READ;
+    spirv_note_use(input.ref, IR_IS_READ);
 
     ir_value sources[2] = {input.ref};
     if (op != OP_interpolate_centroid)
@@ -150,13 +149,9 @@ static void read_double_packing(spirv_reader *r, bool packs)
 
 static void read_print(spirv_reader *r)
 {
-    const spirv_id *format = spirv_id_at(r, FIRST_OPERAND);
-    spirv_require(r, format->kind == ID_STRING, "a format is no OpString");
+    const spirv_id *format = spirv_expect(r, FIRST_OPERAND, ID_STRING);
     const uint32_t *string = r->module->words + format->offset;
-    size_t length = ((*string >> SpvWordCountShift) - 2) * sizeof *string;
-    char *text = ARENA_ARRAY(r->memory, char, length + 1);
-    for (size_t i = 0; i < length; i++)
-        text[i] = (char)(string[2 + i / 4] >> 8 * (i % 4));
+    const char *text = spirv_unpack_text(r->memory, string + 2, (*string >> SpvWordCountShift) - 2);
 
     uint32_t count = r->count - FIRST_OPERAND - 1;
     ir_value *values = ARENA_ARRAY(r->memory, ir_value, count);

@@ -102,7 +102,7 @@ static void build_case_conditions(spirv_reader *r, const spirv_node *node)
     spirv_seek(r, node->block->terminator);
     ir_value selector = spirv_operand(r, 1, 'i', 1);
     ir_value matches_any = IR_NONE;
-    uint32_t words = spirv_case_words(r);
+    uint32_t words = node->literal_words;
     for (uint32_t position = 3; position + words < r->count; position += words + 1) {
         uint64_t literal =
             r->words[position] | (words == 2 ? (uint64_t)r->words[position + 1] << 32 : 0);
@@ -160,8 +160,7 @@ static void build_block(spirv_reader *r, const spirv_block *block, const spirv_s
     bool kills = r->op == SpvOpKill || r->op == SpvOpTerminateInvocation;
     if (kills)
         ir_discard(&r->b, ir_bool(&r->b, true));
-    bool returns = r->op == SpvOpReturn || r->op == SpvOpReturnValue || (kills && loop);
-    if (returns && r->b.cursor->op != OP_end)
+    if (r->op == SpvOpReturn || r->op == SpvOpReturnValue || (kills && loop))
         ir_return(&r->b);
 }
 
@@ -195,4 +194,7 @@ static void build(spirv_reader *r, spirv_node *nodes, spirv_scope *loop)
 void spirv_build_structure(spirv_reader *r, spirv_node *nodes)
 {
     build(r, nodes, NULL);
+    ir_function *function = r->b.function;
+    if (function->end.previous->op == OP_return)
+        ir_remove(function, function->end.previous);
 }

@@ -18,7 +18,7 @@ static void read_parameter(spirv_reader *r)
     const spirv_type *type = spirv_expect(r, 1, ID_TYPE)->type;
     if (type->pointee && !type->address) {
         ir_value ref = ir_add_ref_parameter(r->b.function, type->pointee->ir, spirv_mode(r, type));
-        spirv_define_parts(r, arena_copy(r->memory, &ref, sizeof ref))->kind = ID_POINTER;
+        spirv_define_as(r, ID_POINTER, ref);
         return;
     }
     ir_value *parts = spirv_new_parts(r, spirv_data_type(r, 1));
@@ -52,8 +52,7 @@ static void read_call(spirv_reader *r)
         spirv_pointer pointer = spirv_pointer_at(r, position);
         if (pointer.lane.def)
             spirv_fail(r, "passing a pointer to a lane of a vector is not supported");
-        if (pointer.ref.def->ref.variable)
-            pointer.ref.def->ref.variable->qualifiers.flags |= IR_IS_READ;
+        spirv_note_use(pointer.ref, IR_IS_READ);
         VEC_PUSH(r->memory, &arguments, pointer.ref);
     }
 
@@ -118,9 +117,6 @@ void spirv_read_block(spirv_reader *r, const spirv_block *block)
     for (uint32_t offset = block->first; offset < block->terminator;) {
         offset = spirv_seek(r, offset);
         read_instruction(r);
-        if (r->b.function->id_count > r->ctx->limits.instructions)
-            spirv_fail(r, "a function is longer than the limit 'instructions' of %u",
-                       r->ctx->limits.instructions);
     }
 
     /* A phi's local is read only as its block is entered, so it may be set on any way out. */
@@ -136,14 +132,12 @@ static bool is_terminator(SpvOp op)
     return (op >= SpvOpBranch && op <= SpvOpUnreachable) || op == SpvOpTerminateInvocation;
 }
 
-static spirv_block *open_block(spirv_reader *r, uint32_t offset)
+static spirv_block *open_block(spirv_reader *r)
 {
-    spirv_id *label = spirv_id_at(r, 1);
-    spirv_require(r, label->kind == ID_UNDEFINED, "an id is defined twice");
-    label->kind = ID_LABEL;
+    spirv_id *label = spirv_claim(r, 1, ID_LABEL);
     label->owner = r->b.function;
     label->block = ARENA_NEW(r->memory, spirv_block);
-    label->block->first = offset;
+    label->block->first = r->offset;
     return label->block;
 }
 
@@ -151,13 +145,24 @@ static void link_phi(spirv_reader *r, uint32_t offset)
 {
     spirv_seek(r, offset);
     spirv_id *id = spirv_id_at(r, 2);
-    spirv_require(r, id->kind == ID_UNDEFINED, "an id is defined twice");
+    spirv_require(r, id->kind == ID_UNDEFINED && !id->phi, "an id is defined twice");
     id->phi = ir_add_local(r->b.function, spirv_data_type(r, 1), "phi");
     for (uint32_t position = 3; position < r->count; position += 2) {
         spirv_block *from = spirv_block_at(r, position + 1);
         spirv_phi_source source = {from->phi_sources, offset, position, id->phi};
         from->phi_sources = arena_copy(r->memory, &source, sizeof source);
     }
+}
+
+/* The width of a selector says where the labels of an OpSwitch are, and those are needed before any
+ * block is read. In a block, a type as the first operand is always that of a result. */
+static void note_wide_result(spirv_reader *r)
+{
+    if (r->count < 3 || r->words[1] >= r->module->id_bound)
+        return;
+    const spirv_id *first = r->ids[r->words[1]];
+    if (first && first->kind == ID_TYPE && spirv_is_wide(first->type))
+        spirv_id_at(r, 2)->is_wide = true;
 }
 
 /* Reads the parameters, finds where blocks and phis are, and returns the first block. */
@@ -172,7 +177,7 @@ static spirv_block *scan_function(spirv_reader *r, uint32_t offset)
             read_parameter(r);
         } else if (r->op == SpvOpLabel) {
             spirv_require(r, !open, "a block has no terminator");
-            open = open_block(r, offset);
+            open = open_block(r);
             entry = entry ? entry : open;
         } else if (!open) {
             spirv_require(r, r->op == SpvOpLine || r->op == SpvOpNoLine || r->op == SpvOpExtInst,
@@ -185,6 +190,7 @@ static spirv_block *scan_function(spirv_reader *r, uint32_t offset)
             open->terminator = offset;
             open = NULL;
         }
+        note_wide_result(r);
         offset = next;
     }
     spirv_require(r, entry && !open, "a function has no body, or its last block no terminator");

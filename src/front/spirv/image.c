@@ -78,16 +78,14 @@ static void define_texel(spirv_reader *r, ir_op op, image_access *access, unsign
     const ir_type *type = spirv_data_type(r, 1);
     ir_value residency = IR_NONE;
     if (access->is_sparse) {
-        spirv_require(r, type->base == IR_STRUCT && type->length == 2,
-                      "the result's type does not fit the operation");
+        spirv_require_result_fits(r, type->base == IR_STRUCT && type->length == 2);
         if (access->offsets)
             spirv_fail(r, "a sparse gather with four offsets is not supported");
         type = type->members[1].type;
         residency = math_residency(&r->b, op, access->texture, access->by_role);
     }
     ir_kind kind = ir_base_kind(type->base);
-    spirv_require(r, ir_type_is_value(type) && type->lanes <= lanes,
-                  "the result's type does not fit the operation");
+    spirv_require_result_fits(r, ir_type_is_value(type) && type->lanes <= lanes);
     ir_value texel =
         op == OP_gather && access->offsets
             ? math_gather_offsets(&r->b, kind, access->texture, access->by_role, access->offsets)
@@ -178,7 +176,7 @@ static void read_pairing(spirv_reader *r)
     ir_value sampler = r->op == SpvOpSampledImage ? opaque_at(r, 4) : IR_NONE;
     spirv_spread_nonuniform(r, texture);
     spirv_spread_nonuniform(r, sampler);
-    spirv_define_parts(r, arena_copy(r->memory, &texture, sizeof texture))->extra = sampler;
+    spirv_define_as(r, ID_VALUE, texture)->extra = sampler;
 }
 
 bool spirv_read_image(spirv_reader *r)

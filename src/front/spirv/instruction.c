@@ -16,6 +16,16 @@ void spirv_require(const spirv_reader *r, bool condition, const char *fault)
         spirv_fail(r, "malformed SPIR-V: %s", fault);
 }
 
+void spirv_require_result_fits(const spirv_reader *r, bool fits)
+{
+    spirv_require(r, fits, "the result's type does not fit the operation");
+}
+
+void spirv_refuse_pointer_value(const spirv_reader *r)
+{
+    spirv_fail(r, "pointers as values (VariablePointers) are not supported");
+}
+
 uint32_t spirv_seek(spirv_reader *r, uint32_t offset)
 {
     const spirv_module *module = r->module;
@@ -23,6 +33,7 @@ uint32_t spirv_seek(spirv_reader *r, uint32_t offset)
     r->b.flags = 0;
     spirv_require(r, offset < module->word_count, "the module ends inside a function");
 
+    r->offset = offset;
     r->words = module->words + offset;
     r->count = r->words[0] >> SpvWordCountShift;
     r->op = (SpvOp)(r->words[0] & SpvOpCodeMask);
@@ -39,18 +50,26 @@ uint32_t spirv_word(const spirv_reader *r, uint32_t position)
     return r->words[position];
 }
 
+char *spirv_unpack_text(arena *memory, const uint32_t *words, uint32_t count)
+{
+    size_t size = count * sizeof *words;
+    char *text = ARENA_ARRAY(memory, char, size + 1);
+    for (size_t i = 0; i < size; i++)
+        text[i] = (char)(words[i / 4] >> 8 * (i % 4));
+    return text;
+}
+
 const char *spirv_string(const spirv_reader *r, uint32_t *position)
 {
     uint32_t first = *position;
     while (spirv_word(r, (*position)++) >> 24 != 0)
         continue;
 
-    size_t size = (*position - first) * sizeof(uint32_t);
-    char *text = arena_alloc(r->memory, size);
-    for (size_t i = 0; i < size; i++) {
-        /* Names reach messages, where a control character could drive the user's terminal. */
-        uint8_t byte = (uint8_t)(r->words[first + i / 4] >> 8 * (i % 4));
-        text[i] = (char)(byte != 0 && byte < ' ' ? '?' : byte);
+    /* Names reach messages, where a control character could drive the user's terminal. */
+    char *text = spirv_unpack_text(r->memory, r->words + first, *position - first);
+    for (char *at = text; *at != '\0'; at++) {
+        if ((uint8_t)*at < ' ')
+            *at = '?';
     }
     return text;
 }
@@ -74,7 +93,7 @@ spirv_id *spirv_expect(spirv_reader *r, uint32_t position, spirv_id_kind kind)
 {
     static const char names[][12] = {
         [ID_TYPE] = "a type",         [ID_VALUE] = "a value", [ID_POINTER] = "a pointer",
-        [ID_FUNCTION] = "a function", [ID_LABEL] = "a label",
+        [ID_FUNCTION] = "a function", [ID_LABEL] = "a label", [ID_STRING] = "a string",
     };
     spirv_id *id = spirv_id_at(r, position);
     if (id->kind == ID_UNDEFINED)
@@ -84,11 +103,19 @@ spirv_id *spirv_expect(spirv_reader *r, uint32_t position, spirv_id_kind kind)
     return id;
 }
 
+spirv_id *spirv_claim(spirv_reader *r, uint32_t position, spirv_id_kind kind)
+{
+    spirv_id *id = spirv_id_at(r, position);
+    spirv_require(r, id->kind == ID_UNDEFINED, "an id is defined twice");
+    id->kind = (uint8_t)kind;
+    return id;
+}
+
 const ir_type *spirv_data_type(spirv_reader *r, uint32_t position)
 {
     const spirv_type *type = spirv_expect(r, position, ID_TYPE)->type;
     if (!type->ir && type->pointee)
-        spirv_fail(r, "pointers as values (VariablePointers) are not supported");
+        spirv_refuse_pointer_value(r);
     spirv_require(r, type->ir && type->ir->base != IR_VOID, "a type that holds data was expected");
     return type->ir;
 }

@@ -26,9 +26,7 @@ static void define_pointer(spirv_reader *r, spirv_pointer pointer)
 {
     spirv_require(r, spirv_expect(r, 1, ID_TYPE)->type->pointee != NULL,
                   "the result is not a pointer");
-    spirv_id *id = spirv_define_parts(r, arena_copy(r->memory, &pointer.ref, sizeof pointer.ref));
-    id->kind = ID_POINTER;
-    id->extra = pointer.lane;
+    spirv_define_as(r, ID_POINTER, pointer.ref)->extra = pointer.lane;
 }
 
 static const ir_type *pointee_of(spirv_pointer pointer)
@@ -91,7 +89,7 @@ static spirv_pointer step_along(spirv_reader *r)
 {
     const spirv_type *type = spirv_id_at(r, 3)->type;
     if (!type || !type->address)
-        spirv_fail(r, "pointers as values (VariablePointers) are not supported");
+        spirv_refuse_pointer_value(r);
     ir_value count = spirv_operand(r, 4, 'i', 1);
     ir_value address = step_address(r, spirv_value(r, 3), count, type->stride_bytes);
     return (spirv_pointer){cast_address(r, type, address), IR_NONE};
@@ -127,16 +125,16 @@ void spirv_spread_nonuniform(spirv_reader *r, ir_value ref)
         step->flags |= r->b.flags & IR_NONUNIFORM;
 }
 
-static void note_use(ir_value ref, uint32_t flag)
+void spirv_note_use(ir_value ref, uint32_t flags)
 {
     if (ref.def->ref.variable)
-        ref.def->ref.variable->qualifiers.flags |= flag;
+        ref.def->ref.variable->qualifiers.flags |= flags;
 }
 
 void spirv_load_parts(spirv_reader *r, ir_value ref, ir_value *parts)
 {
     const ir_type *type = ref.def->ref.type;
-    note_use(ref, IR_IS_READ);
+    spirv_note_use(ref, IR_IS_READ);
     if (ir_type_is_value(type) || ir_type_is_opaque(type)) {
         *parts = ir_type_is_opaque(type) ? ref : ir_load(&r->b, ref);
         return;
@@ -149,7 +147,7 @@ void spirv_store_parts(spirv_reader *r, ir_value ref, const ir_value *parts)
 {
     const ir_type *type = ref.def->ref.type;
     spirv_require(r, !type->holds_opaque, "an image or sampler is stored");
-    note_use(ref, IR_IS_WRITTEN);
+    spirv_note_use(ref, IR_IS_WRITTEN);
     if (ir_type_is_value(type)) {
         ir_store(&r->b, ref, *parts);
         return;
@@ -165,7 +163,7 @@ static void store(spirv_reader *r, spirv_pointer pointer, const ir_value *parts)
         return;
     }
     unsigned lanes = pointer.ref.def->ref.type->lanes;
-    note_use(pointer.ref, IR_IS_WRITTEN);
+    spirv_note_use(pointer.ref, IR_IS_WRITTEN);
     if (!ir_is_constant(pointer.lane)) {
         ir_value whole = ir_load(&r->b, pointer.ref);
         ir_store(&r->b, pointer.ref, ir_insert_lane(&r->b, whole, pointer.lane, *parts));
@@ -196,7 +194,7 @@ static void read_copy(spirv_reader *r)
 {
     spirv_pointer to = spirv_pointer_at(r, 1);
     spirv_pointer from = spirv_pointer_at(r, 2);
-    spirv_require(r, spirv_is_alike(pointee_of(to), pointee_of(from)), "a copy's types differ");
+    spirv_require(r, spirv_is_alike(r, pointee_of(to), pointee_of(from)), "a copy's types differ");
     store(r, to, load(r, from));
 }
 
@@ -207,16 +205,16 @@ static void note_memory_operands(spirv_reader *r, spirv_pointer pointer, uint32_
     if (pointer.ref.def->ref.mode != IR_MODE_BUFFER)
         return;
     if (mask & SpvMemoryAccessNonPrivatePointerMask)
-        note_use(pointer.ref, IR_COHERENT);
+        spirv_note_use(pointer.ref, IR_COHERENT);
     if (mask & SpvMemoryAccessVolatileMask)
-        note_use(pointer.ref, IR_VOLATILE);
+        spirv_note_use(pointer.ref, IR_VOLATILE);
 }
 
 static void read_load(spirv_reader *r)
 {
     const ir_type *type = spirv_result_type(r);
     spirv_pointer pointer = spirv_pointer_at(r, 3);
-    spirv_require(r, spirv_is_alike(type, pointee_of(pointer)),
+    spirv_require(r, spirv_is_alike(r, type, pointee_of(pointer)),
                   "a load's type is not its pointer's");
     note_memory_operands(r, pointer, 4);
     spirv_spread_nonuniform(r, pointer.ref);
@@ -229,9 +227,9 @@ static void read_load(spirv_reader *r)
         spirv_define(r, ir_result(ir_emit(&r->b, OP_is_helper, IR_B1, 1, NULL, 0)));
     } else if (type->holds_formula && !type->holds_opaque) {
         ir_value copy = ir_variable_ref(ir_add_local(r->b.function, pointee_of(pointer), "value"));
-        note_use(pointer.ref, IR_IS_READ);
+        spirv_note_use(pointer.ref, IR_IS_READ);
         ir_copy(&r->b, copy, pointer.ref);
-        spirv_define_parts(r, arena_copy(r->memory, &copy, sizeof copy))->kind = ID_STORED;
+        spirv_define_as(r, ID_STORED, copy);
     } else {
         spirv_define_parts(r, load(r, pointer));
     }
@@ -244,7 +242,7 @@ static void read_store(spirv_reader *r)
     note_memory_operands(r, pointer, 3);
     if (value->kind == ID_STORED &&
         ir_type_equal(value->parts[0].def->ref.type, pointee_of(pointer))) {
-        note_use(pointer.ref, IR_IS_WRITTEN);
+        spirv_note_use(pointer.ref, IR_IS_WRITTEN);
         ir_copy(&r->b, pointer.ref, value->parts[0]);
     } else {
         store(r, pointer, spirv_parts_of_type(r, 2, pointee_of(pointer)));
@@ -283,7 +281,7 @@ bool spirv_read_memory(spirv_reader *r)
         read_array_length(r);
         return true;
     case SpvOpCopyObject:
-        if (spirv_id_at(r, 3)->kind == ID_VALUE)
+        if (spirv_id_at(r, 3)->kind == ID_VALUE || spirv_id_at(r, 3)->kind == ID_STORED)
             return false;
         define_pointer(r, spirv_pointer_at(r, 3));
         return true;

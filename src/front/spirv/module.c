@@ -4,6 +4,8 @@
 
 enum {
     WORD_BYTES = sizeof(uint32_t),
+    OLDEST_VERSION = 0x10000,
+    NEWEST_VERSION = 0x10600,
 };
 
 static spirv_module open_module(context *ctx, source_file *file)
@@ -20,7 +22,7 @@ static spirv_module open_module(context *ctx, source_file *file)
     file->counts_words = true;
     if (count < SPIRV_HEADER_WORDS || file->size % WORD_BYTES != 0)
         fail_at(ctx, file->start + count * WORD_BYTES, "malformed SPIR-V: the module is cut short");
-    if (words[1] < 0x10000 || words[1] > 0x10600)
+    if (words[1] < OLDEST_VERSION || words[1] > NEWEST_VERSION)
         fail_at(ctx, file->start + WORD_BYTES, "SPIR-V %u.%u is not supported; 1.0 to 1.6 are",
                 words[1] >> 16, words[1] >> 8 & 0xff);
     if (words[3] > ctx->limits.spirv_ids)
@@ -63,7 +65,7 @@ static void consider_entry(spirv_reader *r, ir_stage wanted, entry_choice *choic
         return;
     choice->is_main[stage] = strcmp(name, "main") == 0;
     choice->is_ambiguous[stage] = choice->offsets[stage] != 0 && !choice->is_main[stage];
-    choice->offsets[stage] = (uint32_t)(r->words - r->module->words);
+    choice->offsets[stage] = r->offset;
 }
 
 /* One walk over all instructions, which also proves their lengths sound. */
@@ -114,21 +116,18 @@ static void check_choice(context *ctx, const spirv_module *module, entry_choice 
     fail_at(ctx, loc, "the module has no such entry point; it has %s", names);
 }
 
-static void read_import(spirv_reader *r)
+static spirv_id_kind imported_set(spirv_reader *r)
 {
     const char *name = spirv_string(r, &(uint32_t){2});
-    spirv_id *id = spirv_id_at(r, 1);
-    spirv_require(r, id->kind == ID_UNDEFINED, "an id is defined twice");
     if (strcmp(name, "GLSL.std.450") == 0)
-        id->kind = ID_GLSL_SET;
-    else if (strcmp(name, "NonSemantic.DebugPrintf") == 0)
-        id->kind = ID_PRINT_SET;
-    else if (strcmp(name, "SPV_AMD_shader_trinary_minmax") == 0)
-        id->kind = ID_TRINARY_SET;
-    else if (strncmp(name, "NonSemantic.", 12) == 0 || strstr(name, "DebugInfo"))
-        id->kind = ID_IGNORED_SET;
-    else
-        spirv_fail(r, "the instruction set '%s' is not supported", name);
+        return ID_GLSL_SET;
+    if (strcmp(name, "NonSemantic.DebugPrintf") == 0)
+        return ID_PRINT_SET;
+    if (strcmp(name, "SPV_AMD_shader_trinary_minmax") == 0)
+        return ID_TRINARY_SET;
+    if (strstr(name, "NonSemantic.") == name || strstr(name, "DebugInfo"))
+        return ID_IGNORED_SET;
+    spirv_fail(r, "the instruction set '%s' is not supported", name);
 }
 
 static void read_capability(spirv_reader *r)
@@ -164,12 +163,10 @@ static void read_declaration(spirv_reader *r)
         read_capability(r);
         return;
     case SpvOpString:
-        spirv_require(r, spirv_id_at(r, 1)->kind == ID_UNDEFINED, "an id is defined twice");
-        *spirv_id_at(r, 1) =
-            (spirv_id){.kind = ID_STRING, .offset = (uint32_t)(r->words - r->module->words)};
+        spirv_claim(r, 1, ID_STRING)->offset = r->offset;
         return;
     case SpvOpExtInstImport:
-        read_import(r);
+        spirv_claim(r, 1, imported_set(r));
         return;
     case SpvOpExtInst:
         spirv_read_extended(r);
@@ -204,10 +201,7 @@ static void read_modes_and_functions(spirv_reader *r, uint32_t entry)
             spirv_word(r, 1) == entry) {
             spirv_read_execution_mode(r);
         } else if (r->op == SpvOpFunction) {
-            spirv_id *id = spirv_id_at(r, 2);
-            spirv_require(r, id->kind == ID_UNDEFINED, "an id is defined twice");
-            id->kind = ID_FUNCTION;
-            id->offset = offset;
+            spirv_claim(r, 2, ID_FUNCTION)->offset = offset;
         }
     }
 }

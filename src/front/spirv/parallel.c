@@ -1,5 +1,4 @@
-/* What involves other invocations or fixed hardware: atomics, barriers, subgroups and primitives.
- */
+/* What involves other invocations: atomics, barriers, subgroups, and the output of primitives. */
 #include "front/spirv/reader.h"
 
 static ir_value emit(spirv_reader *r, ir_op op, ir_kind kind, unsigned lanes,
@@ -17,8 +16,7 @@ static ir_value emit_atomic(spirv_reader *r, uint32_t position, ir_atomic atomic
     if (target->kind == ID_TEXEL)
         return spirv_image_atomic(r, target, atomic, data, comparand);
     ir_value sources[] = {spirv_pointer_at(r, position).ref, data, comparand};
-    if (sources[0].def->ref.variable)
-        sources[0].def->ref.variable->qualifiers.flags |= IR_IS_READ;
+    spirv_note_use(sources[0], IR_IS_READ);
     return emit(r, OP_atomic, ir_kind_of(data), 1, sources, comparand.def ? 3 : 2, atomic);
 }
 
@@ -107,7 +105,7 @@ static void read_primitive(spirv_reader *r, ir_op op)
 static ir_value read_as(spirv_reader *r, ir_op op, uint32_t first)
 {
     const ir_type *type = spirv_result_type(r);
-    spirv_require(r, ir_type_is_value(type), "the result's type does not fit the operation");
+    spirv_require_result_fits(r, ir_type_is_value(type));
     ir_value sources[2];
     uint32_t count = ir_ops[op].arity;
     for (uint32_t i = 0; i < count; i++)

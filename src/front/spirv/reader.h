@@ -45,6 +45,11 @@ typedef struct spirv_type {
     ir_type *address; /* `ir`, if it is a physical one */
 } spirv_type;
 
+static inline bool spirv_is_wide(const spirv_type *type)
+{
+    return type->ir && ir_base_kind(type->ir->base) == IR_I64;
+}
+
 typedef struct spirv_decoration {
     struct spirv_decoration *next;
     uint32_t member;  /* or SPIRV_NO_MEMBER */
@@ -75,6 +80,7 @@ typedef struct spirv_id {
     uint8_t kind;           /* spirv_id_kind */
     uint8_t flags;          /* for the instructions that compute it */
     bool is_specialization; /* an OpSpecConstant or its kin, even if it has been given its value */
+    bool is_wide;           /* a 64-bit integer; known before its function is read */
     uint32_t offset;        /* of the instruction that declares a variable, function or string */
     const char *name;
     spirv_decoration *decorations;
@@ -101,10 +107,11 @@ typedef struct spirv_reader {
     source_loc defaults_needed; /* where something cannot follow a specialisation constant */
 
     spirv_id **ids;
-    VEC(spirv_id *) called;     /* functions, in the order in which they are first called */
-    uint64_t aggregate_vectors; /* of all values of arrays and structures so far */
+    VEC(spirv_id *) called;   /* functions, in the order in which they are first called */
+    uint64_t aggregate_parts; /* see spirv_count_parts() */
 
     /* The instruction that is being read. */
+    uint32_t offset;
     const uint32_t *words;
     uint32_t count;
     SpvOp op;
@@ -120,15 +127,22 @@ typedef struct spirv_reader {
 /* instruction.c: the words of the current instruction. Positions count its first word as 0. */
 _Noreturn void spirv_fail(const spirv_reader *r, const char *format, ...) PRINTF_LIKE(2, 3);
 void spirv_require(const spirv_reader *r, bool condition, const char *fault);
+void spirv_require_result_fits(const spirv_reader *r, bool fits);
+_Noreturn void spirv_refuse_pointer_value(const spirv_reader *r);
 
 /* Makes the instruction at that offset the current one, and returns the offset of the next. */
 uint32_t spirv_seek(spirv_reader *r, uint32_t offset);
 uint32_t spirv_word(const spirv_reader *r, uint32_t position);
 
-/* Moves `*position` past the string. */
+char *spirv_unpack_text(arena *memory, const uint32_t *words, uint32_t count);
+
+/* Made safe to print. Moves `*position` past the string. */
 const char *spirv_string(const spirv_reader *r, uint32_t *position);
 spirv_id *spirv_id_at(spirv_reader *r, uint32_t position);
 spirv_id *spirv_expect(spirv_reader *r, uint32_t position, spirv_id_kind kind);
+
+/* Gives its kind to an id that must have none yet. */
+spirv_id *spirv_claim(spirv_reader *r, uint32_t position, spirv_id_kind kind);
 
 /* A type that values can have. */
 const ir_type *spirv_data_type(spirv_reader *r, uint32_t position);
@@ -136,20 +150,31 @@ const ir_type *spirv_data_type(spirv_reader *r, uint32_t position);
 /* values.c. The first also gives the builder the result's flags, so call it before building. */
 const ir_type *spirv_result_type(spirv_reader *r);
 ir_value *spirv_new_parts(spirv_reader *r, const ir_type *type);
+
+/* Bounds the work on arrays and structures that makes no instructions, which would count. */
+void spirv_count_parts(spirv_reader *r, uint32_t count);
+
+/* The result: by its vectors; one value of any kind of id; and a scalar or vector, checked. */
 spirv_id *spirv_define_parts(spirv_reader *r, const ir_value *parts);
+spirv_id *spirv_define_as(spirv_reader *r, spirv_id_kind kind, ir_value part);
 void spirv_define(spirv_reader *r, ir_value value);
 
 /* Whether flat values of one type can stand for the other. Signedness and layout do not matter. */
-bool spirv_is_alike(const ir_type *a, const ir_type *b);
+bool spirv_is_alike(spirv_reader *r, const ir_type *a, const ir_type *b);
 
 /* A value as it can be used here, wherever it was made. */
 ir_value spirv_reach(spirv_reader *r, ir_value value);
 uint32_t spirv_open_region(spirv_reader *r);
 void spirv_close_region(spirv_reader *r, uint32_t outer);
 
-/* Operands: of any type; of the given type; a scalar or vector; and one of a class, which is 'f',
- * 'i', 'b' or 'a' for any, with so many lanes, or with 0 any number. */
+/* The type of an operand, and some or all of its vectors. */
+const ir_type *spirv_type_at(spirv_reader *r, uint32_t position);
+const ir_value *spirv_some_parts(spirv_reader *r, uint32_t position, uint32_t first,
+                                 uint32_t count);
 const ir_value *spirv_parts(spirv_reader *r, uint32_t position, const ir_type **type);
+
+/* Operands: of the given type; a scalar or vector; and one of a class, which is 'f', 'i', 'b' or
+ * 'a' for any, with so many lanes, or with 0 any number. */
 const ir_value *spirv_parts_of_type(spirv_reader *r, uint32_t position, const ir_type *type);
 ir_value spirv_value(spirv_reader *r, uint32_t position);
 ir_value spirv_operand(spirv_reader *r, uint32_t position, char class, unsigned lanes);
@@ -184,8 +209,10 @@ typedef struct spirv_pointer {
 
 spirv_pointer spirv_pointer_at(spirv_reader *r, uint32_t position);
 
-/* If the result at hand is nonuniform, so are the indices that lead to `ref`, which may be absent.
- */
+/* Adds qualifier flags to the variable that `ref` leads into, if that is known. */
+void spirv_note_use(ir_value ref, uint32_t flags);
+
+/* If the result at hand is nonuniform, so are the indices that lead to `ref`, if there is one. */
 void spirv_spread_nonuniform(spirv_reader *r, ir_value ref);
 
 ir_value spirv_address_of(spirv_reader *r, uint32_t position);

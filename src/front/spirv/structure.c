@@ -20,10 +20,10 @@ spirv_block *spirv_block_at(spirv_reader *r, uint32_t position)
     return spirv_expect(r, position, ID_LABEL)->block;
 }
 
-uint32_t spirv_case_words(spirv_reader *r)
+static uint32_t literal_words(spirv_reader *r)
 {
-    const spirv_type *type = spirv_id_at(r, 1)->type;
-    return type && type->ir && ir_base_kind(type->ir->base) == IR_I64 ? 2 : 1;
+    const spirv_id *selector = spirv_id_at(r, 1);
+    return selector->is_wide || (selector->type && spirv_is_wide(selector->type)) ? 2 : 1;
 }
 
 static spirv_node *append(walker *w, spirv_node_kind kind, spirv_block *block, spirv_scope *scope)
@@ -183,7 +183,8 @@ static uint32_t list_cases(walker *w, spirv_node *whole, const spirv_block *merg
     map numbers = {0};
     uint32_t count = 0;
     whole->targets = ARENA_ARRAY(r->memory, spirv_node *, r->count);
-    for (uint32_t position = 2; position < r->count; position += spirv_case_words(r) + 1) {
+    whole->literal_words = literal_words(r);
+    for (uint32_t position = 2; position < r->count; position += whole->literal_words + 1) {
         spirv_block *target = spirv_block_at(r, position);
         if (target == merge) {
             merge->ends->is_left = true;

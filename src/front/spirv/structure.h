@@ -60,6 +60,7 @@ struct spirv_node {
     spirv_node *body;
     spirv_node *other;    /* the second arm of an if; the case that a case falls into */
     spirv_node **targets; /* of a switch: cases, by the positions of their labels; null to leave */
+    uint32_t literal_words; /* of a switch: in each of its literals */
 
     bool is_fallen_into; /* the rest is of a case */
     ir_variable *fall_flag;
@@ -71,9 +72,6 @@ spirv_node *spirv_find_structure(spirv_reader *r, spirv_block *entry);
 
 /* The block that an operand names. */
 spirv_block *spirv_block_at(spirv_reader *r, uint32_t position);
-
-/* The words in each literal of the current OpSwitch. */
-uint32_t spirv_case_words(spirv_reader *r);
 
 /* flow.c */
 void spirv_build_structure(spirv_reader *r, spirv_node *nodes);

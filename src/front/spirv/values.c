@@ -7,6 +7,16 @@ const ir_type *spirv_result_type(spirv_reader *r)
     return spirv_data_type(r, 1);
 }
 
+void spirv_count_parts(spirv_reader *r, uint32_t count)
+{
+    r->aggregate_parts += count;
+    if (r->aggregate_parts > 4 * (uint64_t)r->ctx->limits.instructions)
+        spirv_fail(r,
+                   "the values of arrays and structures are past four times the limit "
+                   "'instructions' of %u",
+                   r->ctx->limits.instructions);
+}
+
 ir_value *spirv_new_parts(spirv_reader *r, const ir_type *type)
 {
     if (type->vectors > r->ctx->limits.instructions)
@@ -14,19 +24,14 @@ ir_value *spirv_new_parts(spirv_reader *r, const ir_type *type)
                    r->ctx->limits.instructions);
     if (type->holds_formula)
         r->defaults_needed = r->b.loc;
-
-    /* Constants and insertions copy their vectors, and make no instructions that would count. */
-    r->aggregate_vectors += type->base >= IR_ARRAY ? type->vectors : 0;
-    if (r->aggregate_vectors > 4 * (uint64_t)r->ctx->limits.instructions)
-        spirv_fail(r,
-                   "the values of arrays and structures are past four times the limit "
-                   "'instructions' of %u",
-                   r->ctx->limits.instructions);
+    if (type->base >= IR_ARRAY)
+        spirv_count_parts(r, type->vectors);
     return ARENA_ARRAY(r->memory, ir_value, type->vectors);
 }
 
 spirv_id *spirv_define_parts(spirv_reader *r, const ir_value *parts)
 {
+    /* The instructions of a continue block may be read several times. */
     spirv_id *id = spirv_id_at(r, 2);
     spirv_require(r, id->kind == ID_UNDEFINED || (id->owner && id->kind != ID_LABEL),
                   "an id is defined twice");
@@ -38,14 +43,20 @@ spirv_id *spirv_define_parts(spirv_reader *r, const ir_value *parts)
     return id;
 }
 
+spirv_id *spirv_define_as(spirv_reader *r, spirv_id_kind kind, ir_value part)
+{
+    spirv_id *id = spirv_define_parts(r, arena_copy(r->memory, &part, sizeof part));
+    id->kind = (uint8_t)kind;
+    return id;
+}
+
 void spirv_define(spirv_reader *r, ir_value value)
 {
     const ir_type *type = spirv_data_type(r, 1);
-    spirv_require(r,
-                  ir_type_is_value(type) && ir_base_kind(type->base) == ir_kind_of(value) &&
-                      type->lanes == value.lanes,
-                  "the result's type does not fit the operation");
-    spirv_define_parts(r, arena_copy(r->memory, &value, sizeof value));
+    spirv_require_result_fits(r, ir_type_is_value(type) &&
+                                     ir_base_kind(type->base) == ir_kind_of(value) &&
+                                     type->lanes == value.lanes);
+    spirv_define_as(r, ID_VALUE, value);
 }
 
 /* Notes that all instructions since the last change of region are in the current one. */
@@ -126,31 +137,19 @@ uint64_t spirv_default_bits(spirv_reader *r, ir_value scalar)
     return spirv_formula(r, scalar)->bits;
 }
 
-/* Computes here what depends on specialisation constants. */
-static const ir_value *specialized_parts(spirv_reader *r, const spirv_id *id)
+/* Computes here a constant that depends on specialisation constants. */
+static ir_value build_specialized(spirv_reader *r, ir_value constant)
 {
-    ir_value *parts = NULL;
-    for (uint32_t i = 0; i < id->type->ir->vectors; i++) {
-        ir_value part = id->parts[i];
-        if (part.def->id == 0)
-            continue;
-        if (!parts)
-            parts = arena_copy(r->memory, id->parts, id->type->ir->vectors * sizeof *parts);
-        ir_value lanes[IR_MAX_LANES];
-        for (unsigned lane = 0; lane < part.lanes; lane++)
-            lanes[lane] = ir_build_formula(&r->b, spirv_formula(r, ir_lane(part, lane)));
-        parts[i] = ir_vec(&r->b, lanes, part.lanes);
-    }
-    return parts ? parts : id->parts;
+    ir_value lanes[IR_MAX_LANES];
+    for (unsigned lane = 0; lane < constant.lanes; lane++)
+        lanes[lane] = ir_build_formula(&r->b, spirv_formula(r, ir_lane(constant, lane)));
+    return ir_vec(&r->b, lanes, constant.lanes);
 }
 
-static const ir_value *parts_in_memory(spirv_reader *r, uint32_t position, const ir_type **type)
+static const ir_value *parts_in_memory(spirv_reader *r, uint32_t position)
 {
     const spirv_id *id = spirv_id_at(r, position);
-    *type = id->type->ir;
-    if (!*type)
-        spirv_fail(r, "pointers as values (VariablePointers) are not supported");
-    ir_value *parts = spirv_new_parts(r, *type);
+    ir_value *parts = spirv_new_parts(r, id->type->ir);
     if (id->kind == ID_POINTER)
         *parts = spirv_address_of(r, position);
     else
@@ -158,27 +157,45 @@ static const ir_value *parts_in_memory(spirv_reader *r, uint32_t position, const
     return parts;
 }
 
-const ir_value *spirv_parts(spirv_reader *r, uint32_t position, const ir_type **type)
+const ir_type *spirv_type_at(spirv_reader *r, uint32_t position)
 {
     const spirv_id *id = spirv_id_at(r, position);
-    if (id->kind == ID_POINTER || id->kind == ID_STORED)
-        return parts_in_memory(r, position, type);
-    *type = spirv_expect(r, position, ID_VALUE)->type->ir;
-    if (!id->owner && r->keeps_specialization && r->b.function->name)
-        return specialized_parts(r, id);
-
-    ir_value *reached = NULL;
-    for (uint32_t i = 0; id->owner && i < (*type)->vectors; i++) {
-        if (is_in_reach(r, id->parts[i].def))
-            continue;
-        if (!reached)
-            reached = arena_copy(r->memory, id->parts, (*type)->vectors * sizeof(ir_value));
-        reached[i] = spirv_reach(r, id->parts[i]);
-    }
-    return reached ? reached : id->parts;
+    if (id->kind != ID_POINTER && id->kind != ID_STORED)
+        spirv_expect(r, position, ID_VALUE);
+    if (!id->type->ir)
+        spirv_refuse_pointer_value(r);
+    return id->type->ir;
 }
 
-bool spirv_is_alike(const ir_type *a, const ir_type *b)
+const ir_value *spirv_some_parts(spirv_reader *r, uint32_t position, uint32_t first, uint32_t count)
+{
+    const spirv_id *id = spirv_id_at(r, position);
+    if (id->kind != ID_VALUE)
+        return parts_in_memory(r, position) + first;
+
+    const ir_value *parts = id->parts + first;
+    bool may_be_specialized = r->keeps_specialization && r->b.function->name;
+    if (!id->owner && !may_be_specialized)
+        return parts;
+
+    ir_value *usable = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        if (id->owner ? is_in_reach(r, parts[i].def) : parts[i].def->id == 0)
+            continue;
+        if (!usable)
+            usable = arena_copy(r->memory, parts, count * sizeof *parts);
+        usable[i] = id->owner ? spirv_reach(r, parts[i]) : build_specialized(r, parts[i]);
+    }
+    return usable ? usable : parts;
+}
+
+const ir_value *spirv_parts(spirv_reader *r, uint32_t position, const ir_type **type)
+{
+    *type = spirv_type_at(r, position);
+    return spirv_some_parts(r, position, 0, (*type)->vectors);
+}
+
+bool spirv_is_alike(spirv_reader *r, const ir_type *a, const ir_type *b)
 {
     if (a == b)
         return true;
@@ -190,8 +207,10 @@ bool spirv_is_alike(const ir_type *a, const ir_type *b)
     }
     if (a->base != b->base || a->length != b->length || a->vectors != b->vectors)
         return false;
-    for (uint32_t i = 0; a->vectors > 0 && i < (a->base == IR_ARRAY ? 1 : a->length); i++) {
-        if (!spirv_is_alike(ir_part_type(a, i), ir_part_type(b, i)))
+    uint32_t distinct_parts = a->base == IR_ARRAY ? 1 : a->length;
+    spirv_count_parts(r, distinct_parts);
+    for (uint32_t i = 0; a->vectors > 0 && i < distinct_parts; i++) {
+        if (!spirv_is_alike(r, ir_part_type(a, i), ir_part_type(b, i)))
             return false;
     }
     return true;
@@ -201,7 +220,7 @@ const ir_value *spirv_parts_of_type(spirv_reader *r, uint32_t position, const ir
 {
     const ir_type *actual;
     const ir_value *parts = spirv_parts(r, position, &actual);
-    if (!spirv_is_alike(actual, type))
+    if (!spirv_is_alike(r, actual, type))
         spirv_fail(r, "malformed SPIR-V: %%%u has the type '%s', where '%s' was expected",
                    r->words[position], ir_type_name(r->memory, actual),
                    ir_type_name(r->memory, type));
@@ -259,9 +278,8 @@ math_matrix spirv_matrix(spirv_reader *r, uint32_t position)
 void spirv_define_matrix(spirv_reader *r, math_matrix matrix)
 {
     const ir_type *type = spirv_data_type(r, 1);
-    spirv_require(r,
-                  type->columns == matrix.count && type->lanes == matrix.columns[0].lanes &&
-                      ir_base_kind(type->base) == ir_kind_of(matrix.columns[0]),
-                  "the result's type does not fit the operation");
+    spirv_require_result_fits(r, type->columns == matrix.count &&
+                                     type->lanes == matrix.columns[0].lanes &&
+                                     ir_base_kind(type->base) == ir_kind_of(matrix.columns[0]));
     spirv_define_parts(r, arena_copy(r->memory, matrix.columns, sizeof matrix.columns));
 }

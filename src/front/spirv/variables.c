@@ -28,10 +28,18 @@ ir_mode spirv_mode(spirv_reader *r, const spirv_type *pointer)
     }
 }
 
+/* An array type, with another type as its elements. */
+static const ir_type *with_element(spirv_reader *r, const ir_type *array, const ir_type *element)
+{
+    ir_type *changed = ir_array_type(r->memory, element, array->length);
+    ir_set_formula(changed, array->formula);
+    return changed;
+}
+
 static const ir_type *as_counters(spirv_reader *r, const ir_type *type)
 {
     if (type->base == IR_ARRAY)
-        return ir_array_type(r->memory, as_counters(r, type->element), type->length);
+        return with_element(r, type, as_counters(r, type->element));
     return &ir_atomic_counter_type;
 }
 
@@ -59,7 +67,7 @@ static void take_offset_for_feedback(ir_qualifiers *qualifiers)
 static const ir_type *as_output(spirv_reader *r, const ir_type *type)
 {
     if (type->base == IR_ARRAY)
-        return ir_array_type(r->memory, as_output(r, type->element), type->length);
+        return with_element(r, type, as_output(r, type->element));
     if (type->base != IR_STRUCT)
         return type;
 
@@ -202,6 +210,7 @@ void spirv_create_variable(spirv_reader *r, spirv_id *id)
     spirv_seek(&at_declaration, id->offset);
     define_variable(&at_declaration, id);
     r->defaults_needed = at_declaration.defaults_needed;
+    r->aggregate_parts = at_declaration.aggregate_parts;
 }
 
 /* A stage's own gl_PerVertex is taken apart, as GLSL's is, and members that it never uses go. */
@@ -246,8 +255,7 @@ static void read_local(spirv_reader *r, const spirv_type *pointer)
         local->qualifiers.precision = IR_PRECISION_MEDIUM;
     if (r->count > 4)
         local->initializer = read_initializer(r, type);
-    ir_value ref = ir_variable_ref(local);
-    spirv_define_parts(r, arena_copy(r->memory, &ref, sizeof ref))->kind = ID_POINTER;
+    spirv_define_as(r, ID_POINTER, ir_variable_ref(local));
 }
 
 bool spirv_read_variable(spirv_reader *r)
@@ -263,7 +271,7 @@ bool spirv_read_variable(spirv_reader *r)
 
     spirv_id *id = spirv_define_parts(r, NULL);
     id->kind = ID_VARIABLE;
-    id->offset = (uint32_t)(r->words - r->module->words);
+    id->offset = r->offset;
 
     /* Before 1.4 an entry point does not list its resources. If it is alone, they are all its. */
     bool is_interface =
