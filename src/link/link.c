@@ -1,3 +1,4 @@
+/* The order of linking's steps. symbols.h lists them. */
 #include "link/link.h"
 
 #include "link/symbols.h"

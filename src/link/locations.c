@@ -32,7 +32,7 @@ static const char *sharing_fault(const program_symbol *a, const program_symbol *
     if (ir_base_kind(ir_type_without_arrays(a->type)->base) !=
         ir_base_kind(ir_type_without_arrays(b->type)->base))
         return "whose type of number is another";
-    if ((a->flags ^ b->flags) & (IR_FLAT | IR_NOPERSPECTIVE | IR_CENTROID | IR_PER_SAMPLE))
+    if ((a->flags ^ b->flags) & INTERPOLATION_FLAGS)
         return "which is interpolated another way";
     return NULL;
 }

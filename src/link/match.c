@@ -2,7 +2,7 @@
  * they hold. */
 #include "link/symbols.h"
 
-static bool layout_differs(const ir_qualifiers *a, const ir_qualifiers *b, ir_layout layout)
+bool layout_differs(const ir_qualifiers *a, const ir_qualifiers *b, ir_layout layout)
 {
     return ir_has_layout(a, layout) && ir_has_layout(b, layout) &&
            a->layouts[layout] != b->layouts[layout];

@@ -156,7 +156,7 @@ static unsigned constant_lanes(const varying_optimizer *o, const program_symbol 
 
 static uint64_t carrier_key(const program_symbol *symbol, ir_value stored)
 {
-    uint32_t flags = symbol->flags & (IR_FLAT | IR_NOPERSPECTIVE | IR_CENTROID | IR_PER_SAMPLE);
+    uint32_t flags = symbol->flags & INTERPOLATION_FLAGS;
     return (uint64_t)flags << 40 | (uint64_t)stored.def->id << 2 | stored.swizzle;
 }
 

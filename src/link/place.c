@@ -1,5 +1,7 @@
 #include "link/place.h"
 
+#include "link/symbols.h"
+
 #include <stdlib.h>
 
 /* Hands out lanes, counted from lane x of slot 0. The newest gap is filled first, which keeps
@@ -182,8 +184,7 @@ static void pass(varying_placer *v, const program_symbol *symbol, passed_varying
 {
     context *ctx = v->linked->ctx;
     varying.symbol = v->symbols.count;
-    varying.interpolation =
-        symbol->flags & (IR_FLAT | IR_NOPERSPECTIVE | IR_CENTROID | IR_PER_SAMPLE);
+    varying.interpolation = symbol->flags & INTERPOLATION_FLAGS;
     if (varying.lane_mask)
         VEC_PUSH(&ctx->scratch, &v->passed, varying);
     VEC_PUSH(&ctx->memory, &v->symbols, *symbol);

@@ -24,10 +24,9 @@ typedef struct symbol_place {
 
 /* What OpenGL calls a resource: a variable, or a part of one, with no structure left in it. */
 typedef struct program_symbol {
-    const char *name;    /* "lights[1].color"; an array has no final index */
-    const ir_type *type; /* numeric or opaque, or an array of one */
-    uint32_t
-        first_scalar; /* within its variable; a varying's may differ by stage, so see `places` */
+    const char *name;      /* "lights[1].color"; an array has no final index */
+    const ir_type *type;   /* numeric or opaque, or an array of one */
+    uint32_t first_scalar; /* in its variable; for a varying see `places`, as stages may differ */
     uint32_t first_vector;
     const ir_qualifiers *qualifiers; /* of its variable, or of its member of a block */
     uint32_t flags;                  /* of both */

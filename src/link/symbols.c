@@ -123,7 +123,7 @@ static void add_part(walk *w, part whole)
     const ir_type *type = whole.type;
     if (type->base == IR_STRUCT) {
         /* The locations that members state are those of the first block in an array. */
-        bool follows_block = type->is_block && whole.first_vector > 0;
+        bool follows_block = type->is_block && type->vectors > 0 && whole.first_vector > 0;
         add_members(w, whole,
                     follows_block ? whole.first_vector / type->vectors * ir_location_count(type)
                                   : 0);

@@ -4,6 +4,11 @@
 
 #include "link/program.h"
 
+enum {
+    /* The qualifiers that varyings must agree in to share a slot, or to stand in for each other. */
+    INTERPOLATION_FLAGS = IR_FLAT | IR_NOPERSPECTIVE | IR_CENTROID | IR_PER_SAMPLE
+};
+
 /* Appends the symbols of one variable, with a place in its stage alone. */
 void append_symbols(arena *memory, symbol_list *list, const ir_shader *shader,
                     ir_variable *variable);
@@ -21,6 +26,9 @@ static inline bool is_block_variable(const ir_variable *variable)
 
 /* The name by which stages match a variable: a block goes by the name of its type. */
 const char *interface_name(const ir_variable *variable);
+
+/* Whether both state the layout, and not alike. */
+bool layout_differs(const ir_qualifiers *a, const ir_qualifiers *b, ir_layout layout);
 
 /* Null if two stages' types are the same; otherwise a phrase that says how they differ. */
 const char *type_difference(context *ctx, const ir_type *here, const ir_type *there);

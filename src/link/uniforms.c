@@ -117,9 +117,7 @@ static const char *declaration_difference(uniform_linker *l, const ir_variable *
     const ir_qualifiers *a = &here->qualifiers;
     const ir_qualifiers *b = &there->qualifiers;
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
-        ir_layout layout = layouts[i].layout;
-        if (ir_has_layout(a, layout) && ir_has_layout(b, layout) &&
-            a->layouts[layout] != b->layouts[layout])
+        if (layout_differs(a, b, layouts[i].layout))
             return arena_printf(&l->ctx->scratch, "the %s is not the same", layouts[i].name);
     }
     if ((a->flags ^ b->flags) & (IR_STD140 | IR_STD430 | IR_SCALAR_LAYOUT))
@@ -295,7 +293,8 @@ static void list_added_uniform(program *linked, const ir_shader *shader, ir_vari
     symbol_list *list = &linked->uniforms;
     for (uint32_t i = 0; i < list->count; i++) {
         if (strcmp(list->items[i].name, variable->name) == 0) {
-            list->items[i].places[shader->stage].variable = variable;
+            list->items[i].places[shader->stage] =
+                (symbol_place){.variable = variable, .type = variable->type};
             return;
         }
     }

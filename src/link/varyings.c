@@ -5,7 +5,7 @@
 #include "link/symbols.h"
 
 enum {
-    INTERPOLATION = IR_SMOOTH | IR_FLAT | IR_NOPERSPECTIVE
+    INTERPOLATION_MODES = IR_SMOOTH | IR_FLAT | IR_NOPERSPECTIVE
 };
 
 typedef struct varying_linker {
@@ -113,7 +113,7 @@ static void check_color(varying_linker *l, const program_symbol *input, ir_built
 {
     const program_symbol *output = output_with_key(l, builtin_key(builtin));
     if (output && (output->flags & IR_IS_WRITTEN) && (input->flags & IR_IS_READ) &&
-        ((input->flags ^ output->flags) & INTERPOLATION))
+        ((input->flags ^ output->flags) & INTERPOLATION_MODES))
         report(l, input->places[l->consumer->stage].variable,
                output->places[l->producer->stage].variable,
                interpolation_difference(l, input->flags, output->flags));
@@ -227,7 +227,7 @@ static void pair(program_symbol *output, const program_symbol *input, ir_stage c
     if (input->type->scalars < output->type->scalars)
         output->type = input->type;
     /* The reader settles the interpolation. */
-    uint32_t own = INTERPOLATION | IR_CENTROID | IR_PER_SAMPLE;
+    uint32_t own = INTERPOLATION_FLAGS | IR_SMOOTH;
     output->flags = (output->flags & ~own) | (input->flags & (own | IR_IS_READ));
 }
 
