@@ -19,6 +19,8 @@ tgsi loops "$(lines BGNLOOP 200000)"
 past nesting loops.tgsi
 tgsi chain 'CAL :2' "$(subroutines 20000 1)"
 past nesting chain.tgsi
+tgsi upward 'CAL :6002' "$(printf 'BGNSUB\nNOP\nENDSUB\n' && seq -f $'BGNSUB\nCAL :%g\nENDSUB' 2 3 5999)"
+past nesting upward.tgsi
 tgsi calls 'CAL :2' "$(subroutines 40 2)"
 past instructions calls.tgsi
 

@@ -28,6 +28,9 @@ typedef enum arb_option {
     ARB_PIXEL_CENTER_INTEGER,
 } arb_option;
 
+/* A list of choices for the scanner. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 typedef VEC(vec4_source) arb_parameters;
 
 typedef struct arb_parser {

@@ -14,7 +14,7 @@ static int accept_member_choice(scanner *s, const char *const *words)
 
 static bool accept_member(scanner *s, const char *word)
 {
-    return accept_member_choice(s, (const char *const[]){word, NULL}) == 0;
+    return accept_member_choice(s, WORDS(word)) == 0;
 }
 
 static unsigned parse_member(scanner *s, const char *const *words)
@@ -28,8 +28,6 @@ static unsigned parse_member(scanner *s, const char *const *words)
         buffer_printf(&expected, "%s %s", i == 0 ? "one of" : ",", words[i]);
     scan_fail(s, buffer_string(&expected));
 }
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 uint32_t arb_parse_subscript(scanner *s, uint32_t count)
 {
@@ -283,15 +281,22 @@ static void parse_matrix(arb_parser *p, bool is_in_array, arb_parameters *list)
     static const char *const names[] = {"ModelView", "Projection", "ModelViewProjection", "Texture",
                                         "Program"};
     static const char *const forms[] = {"Transpose", "InverseTranspose", "", "Inverse"};
+    enum {
+        MODELVIEW,
+        PROJECTION,
+        MVP,
+        TEXTURE,
+        PROGRAM
+    };
 
     scanner *s = &p->s;
     unsigned matrix =
         parse_member(s, WORDS("modelview", "projection", "mvp", "texture", "program"));
-    bool is_one_of_many = matrix >= 3;
+    bool is_one_of_many = matrix == TEXTURE || matrix == PROGRAM;
     uint32_t number = 0;
-    if (matrix == 4)
+    if (matrix == PROGRAM)
         number = arb_parse_subscript(s, ARB_MAX_COORDS);
-    else if (matrix == 0 || matrix == 3)
+    else if (matrix == MODELVIEW || matrix == TEXTURE)
         number = parse_optional_subscript(s, is_one_of_many ? ARB_MAX_COORDS : 1);
     int form = 1 + accept_member_choice(s, WORDS("inverse", "transpose", "invtrans"));
 

@@ -7,6 +7,7 @@ typedef enum name_kind {
     NAME_ATTRIBUTE,
     NAME_RESULT,
     NAME_PARAMETER,
+    NAME_ALIAS, /* only as a keyword: the name gets the meaning of another */
     NAME_ARRAY,
 } name_kind;
 
@@ -27,13 +28,11 @@ typedef struct parser {
 } parser;
 
 enum {
-    MAX_ARRAY_ELEMENTS = 16 * ARB_MAX_PARAMETERS
-};
-
-enum {
+    MAX_ARRAY_ELEMENTS = 16 * ARB_MAX_PARAMETERS,
     LARGEST_OFFSET = 4095,
 };
 
+/* By name_kind. */
 static const char *const keywords[] = {"TEMP",  "ADDRESS", "ATTRIB", "OUTPUT",
                                        "PARAM", "ALIAS",   NULL};
 
@@ -152,24 +151,29 @@ static declared_name parse_parameter_array(parser *p)
     return array;
 }
 
-static void parse_declaration(parser *p, unsigned keyword)
+/* TEMP and ADDRESS take a list of names. */
+static void parse_registers(parser *p, name_kind kind)
 {
     arb_parser *base = &p->base;
     scanner *s = &base->s;
-    name_kind kind = keyword;
     if (kind == NAME_ADDRESS && !arb_is_vertex(base))
         fail_at(s->ctx, base->loc, "only a vertex program has address registers");
-    while (kind <= NAME_ADDRESS) {
-        vec4_declaration declared = {.file =
-                                         kind == NAME_ADDRESS ? VEC4_FILE_ADDR : VEC4_FILE_TEMP};
-        declare_name(p, parse_new_name(p),
+
+    vec4_declaration declared = {.file = kind == NAME_ADDRESS ? VEC4_FILE_ADDR : VEC4_FILE_TEMP};
+    do {
+        text_part word = parse_new_name(p);
+        declare_name(p, word,
                      (declared_name){.kind = kind, .reg = arb_add_registers(base, declared, 1)});
         if (base->register_counts[VEC4_FILE_ADDR] > 1)
             fail_at(s->ctx, base->loc, "a program can have only one address register");
-        if (!scan_accept(s, ','))
-            return;
-    }
+    } while (scan_accept(s, ','));
+}
 
+/* The other declarations give one name a meaning. */
+static void parse_binding(parser *p, name_kind kind)
+{
+    arb_parser *base = &p->base;
+    scanner *s = &base->s;
     text_part word = parse_new_name(p);
     if (kind == NAME_PARAMETER && scan_accept(s, '[')) {
         declare_name(p, word, parse_parameter_array(p));
@@ -218,7 +222,7 @@ static vec4_register parse_address(parser *p)
 {
     vec4_register address = parse_name(p, BIT(NAME_ADDRESS), "an address register")->reg;
     scan_expect(&p->base.s, '.');
-    scan_choice(&p->base.s, (const char *const[]){"x", NULL}, "'x'");
+    scan_choice(&p->base.s, WORDS("x"), "'x'");
     return address;
 }
 
@@ -386,7 +390,7 @@ static vec4_source parse_texture(parser *p, uint8_t *target)
         VEC4_TARGET_RECT, VEC4_TARGET_SHADOW1D, VEC4_TARGET_SHADOW2D, VEC4_TARGET_SHADOWRECT};
 
     scanner *s = &p->base.s;
-    scan_choice(s, (const char *const[]){"texture", NULL}, "'texture'");
+    scan_choice(s, WORDS("texture"), "'texture'");
     uint32_t unit = *s->next == '[' ? arb_parse_subscript(s, ARB_MAX_UNITS) : 0;
     scan_expect(s, ',');
     source_loc loc = scan_loc(s);
@@ -509,8 +513,10 @@ const vec4_program *arb_parse(context *ctx, const source_file *file, ir_stage st
 
     for (p.base.loc = scan_loc(s); !scan_accept_word(s, "END"); p.base.loc = scan_loc(s)) {
         int keyword = scan_accept_choice(s, keywords);
-        if (keyword >= 0) {
-            parse_declaration(&p, (unsigned)keyword);
+        if (keyword == NAME_TEMPORARY || keyword == NAME_ADDRESS) {
+            parse_registers(&p, (name_kind)keyword);
+        } else if (keyword >= 0) {
+            parse_binding(&p, (name_kind)keyword);
         } else {
             opcode found = find_opcode(&p.base, scan_peek_word(s));
             if (found.op == VEC4_OP_COUNT)

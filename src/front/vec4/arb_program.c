@@ -1,3 +1,4 @@
+/* Builds the register program that an ARB program stands for, with the code that options add. */
 #include "base/number.h"
 #include "base/portable_math.h"
 #include "front/vec4/arb.h"

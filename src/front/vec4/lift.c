@@ -20,8 +20,8 @@ typedef struct frame {
 typedef struct subroutine {
     ir_function *function;
     uint32_t start;
-    bool is_active; /* while its calls are checked */
-    bool is_checked;
+    uint32_t height; /* of the longest chain of calls from it; 0 until they are checked */
+    bool is_active;  /* while they are */
 } subroutine;
 
 typedef struct flow {
@@ -182,6 +182,7 @@ static void check_calls(const flow *f, subroutine *caller, uint32_t depth)
 {
     const vec4_program *code = f->l->code;
     context *ctx = f->l->ctx;
+    uint32_t height = 1;
     caller->is_active = true;
     for (uint32_t i = caller->start + 1; i < code->instrs.count; i++) {
         const vec4_instr *instr = &code->instrs.items[i];
@@ -193,14 +194,15 @@ static void check_calls(const flow *f, subroutine *caller, uint32_t depth)
         subroutine *callee = find_subroutine(f, instr);
         if (callee->is_active)
             fail_at(ctx, instr->loc, "this CAL is recursive");
-        if (depth >= ctx->limits.nesting)
+        if (callee->height == 0 && depth < ctx->limits.nesting)
+            check_calls(f, callee, depth + 1);
+        if (depth + MAX(callee->height, 1) > ctx->limits.nesting)
             fail_at(ctx, instr->loc, "calls are nested past the limit 'nesting' of %u levels",
                     ctx->limits.nesting);
-        if (!callee->is_checked)
-            check_calls(f, callee, depth + 1);
+        height = MAX(height, callee->height + 1);
     }
     caller->is_active = false;
-    caller->is_checked = true;
+    caller->height = height;
 }
 
 static void declare_subroutines(flow *f)
@@ -236,20 +238,23 @@ static void switch_function(flow *f)
                                                : l->b.shader->entry);
 }
 
+/* Whether channel x of the first source is other than zero, as a float or as bits. */
+static ir_value read_condition(lifter *l)
+{
+    ir_value x = lift_operand(l, 0, 1);
+    if (ir_kind_of(x) == IR_F32)
+        return ir_binary(&l->b, OP_fne, x, ir_float(&l->b, IR_F32, 0));
+    return ir_binary(&l->b, OP_ine, x, ir_integer(&l->b, IR_I32, 0));
+}
+
 static void lift_control(flow *f)
 {
     lifter *l = f->l;
     ir_builder *b = &l->b;
     switch (l->instr->op) {
     case VEC4_IF:
-        open_frame(f,
-                   (frame){.construct = ir_begin_if(b, ir_binary(b, OP_fne, lift_operand(l, 0, 1),
-                                                                 ir_float(b, IR_F32, 0)))});
-        break;
     case VEC4_UIF:
-        open_frame(f,
-                   (frame){.construct = ir_begin_if(b, ir_binary(b, OP_ine, lift_operand(l, 0, 1),
-                                                                 ir_integer(b, IR_I32, 0)))});
+        open_frame(f, (frame){.construct = ir_begin_if(b, read_condition(l))});
         break;
     case VEC4_ELSE:
         ir_enter_else(b, expect_frame(f, VEC4_IF, VEC4_UIF)->construct);
@@ -272,7 +277,7 @@ static void lift_control(flow *f)
         jump(f, l->instr->op == VEC4_BRK ? OP_break : OP_continue);
         break;
     case VEC4_BREAKC:
-        jump_if(f, OP_break, ir_binary(b, OP_ine, lift_operand(l, 0, 1), ir_integer(b, IR_I32, 0)));
+        jump_if(f, OP_break, read_condition(l));
         break;
     case VEC4_SWITCH:
         begin_switch(f);
@@ -288,8 +293,7 @@ static void lift_control(flow *f)
         ir_call(b, find_subroutine(f, l->instr)->function, NULL);
         break;
     case VEC4_CALLNZ: {
-        ir_construct *branch =
-            ir_begin_if(b, ir_binary(b, OP_ine, lift_operand(l, 0, 1), ir_integer(b, IR_I32, 0)));
+        ir_construct *branch = ir_begin_if(b, read_condition(l));
         ir_call(b, find_subroutine(f, l->instr)->function, NULL);
         ir_leave(b, branch);
         break;
@@ -355,6 +359,7 @@ ir_shader *vec4_lift(context *ctx, const vec4_program *code)
         fail_at(ctx, code->instrs.count > 0 ? VEC_LAST(&code->instrs).loc : code->loc,
                 "the text ends without %s", f.is_in_subroutine ? "ENDSUB" : "END");
     arena_restore(&ctx->scratch, mark);
+    ir_validate_declarations(shader);
 #ifndef NDEBUG
     ir_validate(shader, "lifting");
 #endif

@@ -22,6 +22,11 @@ typedef struct binding {
 
 typedef VEC(binding) binding_list;
 
+typedef struct register_range {
+    uint32_t first;
+    uint32_t last;
+} register_range;
+
 typedef struct lifter {
     context *ctx;
     const vec4_program *code;
@@ -31,6 +36,7 @@ typedef struct lifter {
     ir_variable *stack; /* of PUSHA and POPA, once one is met */
     ir_variable *stack_height;
     map arrays;    /* from a file and an id to the number of a declaration */
+    map samplers;  /* from a unit and a target to the variable's place in the shader's list */
     map variables; /* from what an interface variable means to its place in the shader's list */
 } lifter;
 
@@ -40,14 +46,20 @@ void lift_declare_registers(lifter *l);
 /* The binding of a register that is not indirect, or of a constant buffer. */
 binding *lift_find_binding(lifter *l, vec4_file file, int32_t number);
 
-/* The registers that an indirect index may reach. */
-void lift_find_reach(lifter *l, vec4_file file, vec4_index index, uint32_t *first, uint32_t *last);
+/* The registers that an indirect index may reach; of CONST, the buffers. */
+register_range lift_find_reach(lifter *l, vec4_file file, vec4_index index);
+
+/* Whether an index, as lift_index() gives it, is that number. */
+ir_value lift_is_number(lifter *l, ir_value index, uint32_t number);
 
 /* An i32. */
 ir_value lift_index(lifter *l, vec4_index index);
 
 /* A register of a constant buffer, chosen at run time. */
 ir_value lift_load_constant_row(lifter *l, int32_t number, ir_value row);
+
+/* Of a signature. */
+ir_kind lift_kind_of_letter(char type);
 
 /* The channels that `mask` names, side by side, as a letter of a signature has them: see
  * opcodes.def. A 64-bit lane takes two. */

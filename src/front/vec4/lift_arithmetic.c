@@ -12,12 +12,16 @@ static ir_value word(lifter *l, int64_t value)
 }
 
 /* Under the legacy rules, a product with a zero factor is zero, even against infinity or NaN. */
+static bool has_legacy_rules(const lifter *l)
+{
+    const uint32_t *properties = l->code->properties;
+    return properties[VEC4_PROPERTY_LEGACY_MATH_RULES] || properties[VEC4_PROPERTY_MUL_ZERO_WINS];
+}
+
 static ir_value multiply(lifter *l, ir_value x, ir_value y)
 {
     ir_builder *b = &l->b;
-    const uint32_t *properties = l->code->properties;
-    if (ir_kind_of(x) != IR_F32 ||
-        !(properties[VEC4_PROPERTY_LEGACY_MATH_RULES] || properties[VEC4_PROPERTY_MUL_ZERO_WINS]))
+    if (ir_kind_of(x) != IR_F32 || !has_legacy_rules(l))
         return ir_fmul(b, x, y);
     ir_value zero = number(l, 0);
     ir_value is_x_zero = ir_binary(b, OP_feq, x, zero);
@@ -27,8 +31,7 @@ static ir_value multiply(lifter *l, ir_value x, ir_value y)
 
 static ir_value dot(lifter *l, ir_value x, ir_value y)
 {
-    const uint32_t *properties = l->code->properties;
-    if (properties[VEC4_PROPERTY_LEGACY_MATH_RULES] || properties[VEC4_PROPERTY_MUL_ZERO_WINS])
+    if (has_legacy_rules(l))
         return ir_reduce_lanes(&l->b, OP_fadd, multiply(l, x, y));
     return ir_dot(&l->b, x, y);
 }
@@ -45,22 +48,6 @@ static ir_value derivative(lifter *l, ir_op op, ir_derivative control, ir_value 
     ir_instr *instr = ir_emit(&l->b, op, IR_F32, x.lanes, &x, 1);
     instr->immediate = control;
     return ir_result(instr);
-}
-
-static ir_kind result_kind(vec4_op op)
-{
-    switch (vec4_ops[op].signature[0]) {
-    case 'i':
-        return IR_I32;
-    case 'b':
-        return IR_B1;
-    case 'd':
-        return IR_F64;
-    case 'l':
-        return IR_I64;
-    default:
-        return IR_F32;
-    }
 }
 
 /* Works lane by lane on sources that are already read. */
@@ -113,7 +100,8 @@ static ir_value compute(lifter *l, const ir_value *s)
     case VEC4_DDY_FINE:
         return derivative(l, op == VEC4_DDX_FINE ? OP_ddx : OP_ddy, IR_DERIVATIVE_FINE, s[0]);
     default:
-        return ir_arithmetic(b, vec4_ops[op].ir_op, result_kind(op), s);
+        return ir_arithmetic(b, vec4_ops[op].ir_op, lift_kind_of_letter(vec4_ops[op].signature[0]),
+                             s);
     }
 }
 
@@ -262,15 +250,15 @@ static ir_value compute_vector(lifter *l)
                       (ir_value[]){one, multiply(l, ir_lane(a, 1), ir_lane(other, 1)),
                                    ir_lane(a, 2), ir_lane(other, 3)},
                       4);
-    case VEC4_SCS:
-        return ir_vec(
-            b, (ir_value[]){ir_unary(b, OP_fcos, x), ir_unary(b, OP_fsin, x), number(l, 0), one},
-            4);
-    case VEC4_EXP:
-        return ir_vec(b,
-                      (ir_value[]){ir_unary(b, OP_fexp2, ir_unary(b, OP_ffloor, x)),
-                                   ir_unary(b, OP_ffract, x), ir_unary(b, OP_fexp2, x), one},
-                      4);
+    case VEC4_SCS: {
+        ir_value cosine = ir_unary(b, OP_fcos, x);
+        return ir_vec(b, (ir_value[]){cosine, ir_unary(b, OP_fsin, x), number(l, 0), one}, 4);
+    }
+    case VEC4_EXP: {
+        ir_value scale = ir_unary(b, OP_fexp2, ir_unary(b, OP_ffloor, x));
+        ir_value fraction = ir_unary(b, OP_ffract, x);
+        return ir_vec(b, (ir_value[]){scale, fraction, ir_unary(b, OP_fexp2, x), one}, 4);
+    }
     case VEC4_LOG: {
         ir_value magnitude = ir_unary(b, OP_fabs, x);
         ir_value logarithm = ir_unary(b, OP_flog2, magnitude);

@@ -66,8 +66,8 @@ static void lift_subgroup(lifter *l)
     const vec4_destination *destination = &l->instr->destinations[0];
     ir_op op = ops[l->instr->op - VEC4_VOTE_ANY];
     if (op == OP_read_first || op == OP_shuffle) {
-        ir_value sources[] = {lift_operand(l, 0, destination->mask),
-                              op == OP_shuffle ? lift_operand(l, 1, 1) : IR_NONE};
+        ir_value value = lift_operand(l, 0, destination->mask);
+        ir_value sources[] = {value, op == OP_shuffle ? lift_operand(l, 1, 1) : IR_NONE};
         ir_instr *read =
             ir_emit(b, op, IR_F32, sources[0].lanes, sources, op == OP_shuffle ? 2 : 1);
         lift_destination(l, destination, ir_result(read));
@@ -131,6 +131,7 @@ static void lift_other(lifter *l)
     case VEC4_KILL:
     case VEC4_DEMOTE:
         require_stage(l, IR_STAGE_FRAGMENT);
+        b->shader->properties[IR_PROPERTY_DEMOTES] |= instr->op == VEC4_DEMOTE;
         ir_discard(b, ir_bool(b, true));
         break;
     case VEC4_KILL_IF:
@@ -140,8 +141,10 @@ static void lift_other(lifter *l)
                           ir_binary(b, OP_flt, lift_operand(l, 0, 15), ir_float(b, IR_F32, 0))));
         break;
     case VEC4_READ_HELPER:
+        require_stage(l, IR_STAGE_FRAGMENT);
+        b->shader->properties[IR_PROPERTY_IS_EXTENDED] = 1;
         lift_destination(l, &instr->destinations[0],
-                         lift_load_builtin(l, VEC4_SEMANTIC_HELPER_INVOCATION));
+                         ir_result(ir_emit(b, OP_is_helper, IR_B1, 1, NULL, 0)));
         break;
     case VEC4_EMIT:
     case VEC4_ENDPRIM:
@@ -185,20 +188,19 @@ static vec4_register *find_resource(vec4_instr *instr)
 static bool expand_indirect_resource(lifter *l, vec4_instr copy)
 {
     vec4_register *reg = find_resource(&copy);
-    if (!reg || !vec4_is_indirect(reg->index) || reg->file == VEC4_FILE_HWATOMIC)
+    /* Counters are one array; an immediate is no resource, and is refused as it stands. */
+    if (!reg || !vec4_is_indirect(reg->index) || reg->file == VEC4_FILE_HWATOMIC ||
+        reg->file == VEC4_FILE_IMM)
         return false;
 
-    uint32_t first;
-    uint32_t last;
     vec4_file file = reg->file == VEC4_FILE_CONSTBUF ? VEC4_FILE_CONST : reg->file;
-    lift_find_reach(l, file, reg->index, &first, &last);
+    register_range reach = lift_find_reach(l, file, reg->index);
     ir_value chosen = lift_index(l, reg->index);
-    for (uint32_t number = first; number <= last; number++) {
-        if (file == VEC4_FILE_IMM || !l->files[file].items[number].declared)
+    for (uint32_t number = reach.first; number <= reach.last; number++) {
+        if (!l->files[file].items[number].declared)
             continue;
         reg->index = (vec4_index){.offset = (int32_t)number};
-        ir_construct *branch =
-            ir_begin_if(&l->b, ir_binary(&l->b, OP_ieq, chosen, ir_integer(&l->b, IR_I32, number)));
+        ir_construct *branch = ir_begin_if(&l->b, lift_is_number(l, chosen, number));
         lift_instr(l, &copy);
         ir_leave(&l->b, branch);
     }

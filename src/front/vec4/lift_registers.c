@@ -19,6 +19,11 @@ const char *vec4_buffer_name(arena *memory, ir_stage stage, uint32_t number)
     return arena_printf(memory, "%s_const_%u", stages[stage], number);
 }
 
+static uint64_t array_key(vec4_file file, uint32_t array_id)
+{
+    return (uint64_t)array_id << 32 | file;
+}
+
 static binding *add_binding(lifter *l, vec4_file file, uint32_t number)
 {
     binding_list *list = &l->files[file];
@@ -83,7 +88,8 @@ void lift_declare_registers(lifter *l)
         declare(l, declared);
         if (declared->array_id == 0)
             continue;
-        *map_insert(&l->ctx->scratch, &l->arrays, declared->array_id << 8 | declared->file) = i;
+        *map_insert(&l->ctx->scratch, &l->arrays, array_key(declared->file, declared->array_id)) =
+            i;
         if (declared->file == VEC4_FILE_TEMP && !is_one_array)
             make_temporary_array(l, declared->first, declared->last);
     }
@@ -98,15 +104,24 @@ binding *lift_find_binding(lifter *l, vec4_file file, int32_t number)
     return &l->files[file].items[number];
 }
 
-void lift_find_reach(lifter *l, vec4_file file, vec4_index index, uint32_t *first, uint32_t *last)
+register_range lift_find_reach(lifter *l, vec4_file file, vec4_index index)
 {
+    /* An array of constants is a range of rows, and says nothing of buffers. */
+    bool is_in_array = index.array_id != 0 && file != VEC4_FILE_CONST;
     uint32_t count = file == VEC4_FILE_IMM ? l->code->immediates.count : l->files[file].count;
-    uint32_t number = map_get(&l->arrays, (uint32_t)index.array_id << 8 | file);
-    if (count == 0 || (index.array_id != 0 && number == MAP_ABSENT))
+    uint32_t number = map_get(&l->arrays, array_key(file, index.array_id));
+    if (count == 0 || (is_in_array && number == MAP_ABSENT))
         fail_at(l->ctx, l->b.loc, "%s has no declaration for this index to reach",
                 vec4_file_words[file]);
-    *first = index.array_id ? l->code->declarations.items[number].first : 0;
-    *last = index.array_id ? l->code->declarations.items[number].last : count - 1;
+    if (!is_in_array)
+        return (register_range){0, count - 1};
+    const vec4_declaration *array = &l->code->declarations.items[number];
+    return (register_range){array->first, array->last};
+}
+
+ir_value lift_is_number(lifter *l, ir_value index, uint32_t number)
+{
+    return ir_binary(&l->b, OP_ieq, index, ir_integer(&l->b, IR_I32, number));
 }
 
 ir_value lift_as_bits(ir_builder *b, ir_value value)
@@ -149,15 +164,14 @@ ir_value lift_index(lifter *l, vec4_index index)
 /* An address holds integers, so that a target with only floats meets no cast. */
 static ir_value temporary_ref(lifter *l, const vec4_register *reg)
 {
-    uint32_t first = (uint32_t)reg->index.offset;
-    if (vec4_is_indirect(reg->index)) {
-        uint32_t last;
-        lift_find_reach(l, reg->file, reg->index, &first, &last);
-    }
-
-    binding *bound = reg->index.array_id || !vec4_is_indirect(reg->index)
-                         ? lift_find_binding(l, reg->file, (int32_t)first)
-                         : &l->files[reg->file].items[0];
+    bool is_indirect = vec4_is_indirect(reg->index);
+    uint32_t first =
+        is_indirect ? lift_find_reach(l, reg->file, reg->index).first : (uint32_t)reg->index.offset;
+    binding *bound = is_indirect && reg->index.array_id == 0
+                         ? &l->files[reg->file].items[0]
+                         : lift_find_binding(l, reg->file, (int32_t)first);
+    if (is_indirect && bound->element == NO_ELEMENT)
+        fail_at(l->ctx, l->b.loc, "%s cannot be indexed here", vec4_file_words[reg->file]);
     if (!bound->variable) {
         bool is_address = reg->file == VEC4_FILE_ADDR;
         bound->variable = ir_add_variable(
@@ -231,16 +245,14 @@ static bool is_candidate(const lifter *l, const vec4_register *reg, uint32_t num
 /* `index` is a member of `reg`. Out of reach, the result is zero. */
 static ir_value select_register(lifter *l, vec4_register *reg, vec4_index *index)
 {
-    uint32_t first;
-    uint32_t last;
-    lift_find_reach(l, reg->file, *index, &first, &last);
+    register_range reach = lift_find_reach(l, reg->file, *index);
     ir_value chosen = lift_index(l, *index);
     ir_value result = ir_splat(ir_float(&l->b, IR_F32, 0), 4);
-    for (uint32_t number = first; number <= last; number++) {
+    for (uint32_t number = reach.first; number <= reach.last; number++) {
         if (!is_candidate(l, reg, number))
             continue;
         *index = (vec4_index){.offset = (int32_t)number};
-        ir_value is_chosen = ir_binary(&l->b, OP_ieq, chosen, ir_integer(&l->b, IR_I32, number));
+        ir_value is_chosen = lift_is_number(l, chosen, number);
         result = ir_select(&l->b, is_chosen, load_register(l, reg), result);
     }
     return result;
@@ -255,7 +267,6 @@ static ir_value load_register(lifter *l, const vec4_register *reg)
     case VEC4_FILE_PRED:
         return lift_as_bits(&l->b, ir_load(&l->b, temporary_ref(l, reg)));
     case VEC4_FILE_CONST:
-        direct.dimension.array_id = 0;
         return vec4_is_indirect(reg->dimension) ? select_register(l, &direct, &direct.dimension)
                                                 : load_constant(l, reg);
     case VEC4_FILE_IMM:
@@ -271,9 +282,11 @@ static ir_value load_register(lifter *l, const vec4_register *reg)
     }
 }
 
-static ir_kind kind_of_letter(char type)
+ir_kind lift_kind_of_letter(char type)
 {
     switch (type) {
+    case 'b':
+        return IR_B1;
     case 'i':
         return IR_I32;
     case 'd':
@@ -300,7 +313,7 @@ ir_value lift_source(lifter *l, const vec4_source *source, char type, unsigned m
         lanes[count++] = negates ? ir_unary(b, OP_fneg, lane) : lane;
     }
 
-    ir_value value = lift_from_bits(b, ir_vec(b, lanes, count), kind_of_letter(type));
+    ir_value value = lift_from_bits(b, ir_vec(b, lanes, count), lift_kind_of_letter(type));
     bool is_float = ir_kind_is_float(ir_kind_of(value));
     if (source->is_absolute)
         value = ir_unary(b, is_float ? OP_fabs : OP_iabs, value);
@@ -319,8 +332,8 @@ static ir_value split_lanes(ir_builder *b, ir_value wide)
 {
     if (ir_kind_of(wide) == IR_F64)
         wide = ir_convert(b, OP_as_integer, IR_I64, wide);
-    ir_value halves[] = {ir_convert(b, OP_u2u, IR_I32, wide),
-                         ir_convert(b, OP_high_32, IR_I32, wide)};
+    ir_value low = ir_convert(b, OP_u2u, IR_I32, wide);
+    ir_value halves[] = {low, ir_convert(b, OP_high_32, IR_I32, wide)};
     ir_value words[4];
     for (unsigned i = 0; i < 2U * wide.lanes; i++)
         words[i] = ir_lane(halves[i % 2], i / 2);
@@ -329,16 +342,13 @@ static ir_value split_lanes(ir_builder *b, ir_value wide)
 
 static void store_outputs(lifter *l, vec4_register reg, ir_value value, unsigned mask)
 {
-    uint32_t first;
-    uint32_t last;
-    lift_find_reach(l, VEC4_FILE_OUT, reg.index, &first, &last);
+    register_range reach = lift_find_reach(l, VEC4_FILE_OUT, reg.index);
     ir_value chosen = lift_index(l, reg.index);
-    for (uint32_t number = first; number <= last; number++) {
+    for (uint32_t number = reach.first; number <= reach.last; number++) {
         if (!is_candidate(l, &reg, number))
             continue;
         reg.index = (vec4_index){.offset = (int32_t)number};
-        ir_construct *branch =
-            ir_begin_if(&l->b, ir_binary(&l->b, OP_ieq, chosen, ir_integer(&l->b, IR_I32, number)));
+        ir_construct *branch = ir_begin_if(&l->b, lift_is_number(l, chosen, number));
         lift_store_interface(l, &reg, value, mask);
         ir_leave(&l->b, branch);
     }

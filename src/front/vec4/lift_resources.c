@@ -47,10 +47,15 @@ static ir_value sampler_ref(lifter *l, const vec4_register *reg, ir_shape *shape
     if (view && !shape->is_shadow)
         shape->texel = (uint8_t)view->texel;
 
-    if (!bound->variable || memcmp(&bound->variable->type->shape, shape, sizeof *shape) != 0)
+    const ir_variable_list *variables = &l->b.shader->variables;
+    uint32_t *position = map_insert(&l->ctx->scratch, &l->samplers,
+                                    (uint64_t)reg->index.offset << 8 | l->instr->target);
+    if (*position == MAP_ABSENT) {
+        *position = variables->count;
         add_resource(l, bound, reg, IR_MODE_UNIFORM,
                      ir_opaque_type(&l->ctx->memory, IR_SAMPLER, *shape));
-    return ir_variable_ref(bound->variable);
+    }
+    return ir_variable_ref(variables->items[*position]);
 }
 
 static ir_value emit_texture(lifter *l, ir_op op, ir_kind kind, unsigned lanes, ir_texture texture,
@@ -88,6 +93,8 @@ static void read_level(lifter *l, ir_shape shape, ir_value *roles)
     ir_value zero = ir_float(&l->b, IR_F32, 0);
     switch (l->instr->op) {
     case VEC4_TXP:
+        if (shape.is_array)
+            fail_at(l->ctx, l->b.loc, "TXP cannot take an array texture");
         roles[IR_ROLE_PROJECTOR] = shape.dimension == IR_DIM_CUBE ? IR_NONE : lift_operand(l, 0, 8);
         break;
     case VEC4_TXB:
@@ -421,6 +428,7 @@ static void lift_store(lifter *l, const vec4_destination *destination)
 static ir_value query_resource(lifter *l, const vec4_register *reg)
 {
     if (reg->file != VEC4_FILE_IMAGE) {
+        expect_file(l, reg, reg->file == VEC4_FILE_BUFFER, "a buffer or an image");
         ir_value words = words_ref(l, *reg);
         ir_value length = ir_result(ir_emit(&l->b, OP_array_length, IR_I32, 1, &words, 1));
         return ir_binary(&l->b, OP_imul, length, ir_integer(&l->b, IR_I32, 4));
