@@ -154,6 +154,11 @@ target_output *spirv_round_trip(program *linked, const pipeline_job *job)
 
     stage_pair pairs[IR_STAGE_COUNT] = {0};
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        if (read[stage] && read[stage]->has_made[OP_is_helper]) {
+            /* The interpreter takes this only as it is lowered for the other targets. */
+            normalize_shader(read[stage]);
+            run_pass(read[stage], PASS_lower_extensions);
+        }
         if (read[stage])
             pairs[stage] = pair_stages(linked, read[stage]);
         linked->stages[stage] = read[stage];
