@@ -49,6 +49,15 @@ typedef struct patch {
     tess_levels levels;
 } patch;
 
+/* Either stage may state it. */
+static inline uint32_t tessellation_property(const program *linked, ir_property property)
+{
+    const ir_shader *evaluation = linked->stages[IR_STAGE_TESS_EVALUATION];
+    const ir_shader *control = linked->stages[IR_STAGE_TESS_CONTROL];
+    uint32_t value = evaluation ? evaluation->properties[property] : 0;
+    return value == 0 && control ? control->properties[property] : value;
+}
+
 typedef struct emitted_vertex {
     raster_vertex vertex;
     uint32_t stream;

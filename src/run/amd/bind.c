@@ -2,8 +2,6 @@
 #include "base/number.h"
 #include "run/amd/launch.h"
 
-#include <math.h>
-
 enum {
     SAMPLER_OFFSET = 64, /* in a combined descriptor */
     VECTOR_BYTES = 16,
@@ -20,32 +18,18 @@ static uint32_t offset_of(binding_place place, uint32_t element)
     return place.binding->offset_bytes + element * place.binding->stride_bytes;
 }
 
-static uint32_t fixed_point(float value, float low)
-{
-    return (uint32_t)(int32_t)(fmaxf(low, fminf(value, 15)) * 256);
-}
-
 static void put_sampler(gcn_machine *self, byte_range set, uint32_t offset, const texture *image)
 {
-    static const uint8_t wraps[] = {
-        [WRAP_REPEAT] = 0, [WRAP_MIRROR] = 1, [WRAP_EDGE] = 2, [WRAP_CLAMP] = 4, [WRAP_BORDER] = 6};
-    static const uint8_t comparisons[] = {
-        [COMPARE_NEVER] = 0,   [COMPARE_LESS] = 1,     [COMPARE_EQUAL] = 2,  [COMPARE_LEQUAL] = 3,
-        [COMPARE_GREATER] = 4, [COMPARE_NOTEQUAL] = 5, [COMPARE_GEQUAL] = 6, [COMPARE_ALWAYS] = 7,
+    gcn_sampler fields = {
+        .state = image->sampler,
+        .is_unnormalized = image->dimension == IR_DIM_RECT,
+        .border = GCN_BORDER_FROM_TABLE,
+        .border_index = self->device.border_colors.count,
     };
-    const sampler_state *sampler = &image->sampler;
-    uint32_t words[4] = {
-        (uint32_t)comparisons[sampler->compare] << 12 |
-            (image->dimension == IR_DIM_RECT ? BIT(15) : 0),
-        fixed_point(sampler->min_lod, 0) | fixed_point(sampler->max_lod, 0) << 12,
-        (fixed_point(sampler->bias, -16) & 0x3fff) |
-            (uint32_t)(sampler->mag == FILTER_LINEAR) << 20 |
-            (uint32_t)(sampler->min == FILTER_LINEAR) << 22 | (uint32_t)sampler->mip << 26,
-        UINT32_C(3) << 30 | self->device.border_colors.count,
-    };
-    for (unsigned i = 0; i < 3; i++)
-        words[0] |= (uint32_t)wraps[sampler->wrap[i]] << 3 * i;
-    VEC_PUSH(&self->ctx->memory, &self->device.border_colors, sampler->border);
+    VEC_PUSH(&self->ctx->memory, &self->device.border_colors, image->sampler.border);
+
+    uint32_t words[4];
+    gcn_write_sampler(&fields, words);
     put_words(set, offset, words, 4);
 }
 
@@ -213,9 +197,9 @@ static void fill_push_constants(const gcn_machine *self, byte_range constants)
     for (uint32_t i = 0; i < linked->blocks.count; i++) {
         if (linked->blocks.items[i].declaration->mode != IR_MODE_PUSH_CONSTANT)
             continue;
-        for (uint32_t k = 0; k < constants.size; k++)
-            constants.bytes[k] = k < self->call->blocks[i]->size ? self->call->blocks[i]->bytes[k]
-                                                                 : constants.bytes[k];
+        byte_range given = *self->call->blocks[i];
+        for (uint32_t k = 0; k < MIN(constants.size, given.size); k++)
+            constants.bytes[k] = given.bytes[k];
     }
 }
 

@@ -1,4 +1,5 @@
-/* From bytes to instructions. */
+/* From bytes to instructions. Each encoding has a function that finds the opcode and fills in the
+ * fields; one that returns false has met something that the simulator does not model. */
 #include "run/amd/alu.h"
 
 #include <string.h>
@@ -8,8 +9,20 @@ enum {
     SOURCE_SDWA = 249,
     SOURCE_DPP = 250,
     FIRST_VOP2 = 0x100,
+    FIRST_VOP1_ON_GFX8 = 0x140,
+    FIRST_VOP1 = 0x180,
     FIRST_16_BIT_VOP3 = 0x300, /* on GFX10 */
     SEGMENT_GLOBAL = 2,
+};
+
+/* The top bits of a word, where they stand in place of an opcode of SOP2 or VOP2. */
+enum {
+    PREFIX_SOPK = 0xb,
+    PREFIX_SOP1 = 0x17d,
+    PREFIX_SOPC = 0x17e,
+    PREFIX_SOPP = 0x17f,
+    PREFIX_VOPC = 0x3e,
+    PREFIX_VOP1 = 0x3f,
 };
 
 typedef struct decoder {
@@ -130,17 +143,17 @@ static bool decode_scalar(const decoder *d)
     instr->sources[2] = GCN_SCC;
     instr->immediate = (int32_t)gcn_signed(d->words[0], 16);
     switch (field(d, 31, 23)) {
-    case 0x17d:
+    case PREFIX_SOP1:
         instr->sources[1] = GCN_EXEC;
         return identify(d, GCN_SOP1, field(d, 15, 8), 1) && finish_arithmetic(d, true);
-    case 0x17e:
+    case PREFIX_SOPC:
         instr->result = GCN_SCC;
         return identify(d, GCN_SOPC, field(d, 22, 16), 1) && finish_arithmetic(d, true);
-    case 0x17f:
+    case PREFIX_SOPP:
         decode_waits(d);
         return identify(d, GCN_SOPP, field(d, 22, 16), 1) && finish_arithmetic(d, false);
     default:
-        if (field(d, 31, 28) == 0xb)
+        if (field(d, 31, 28) == PREFIX_SOPK)
             return decode_sopk(d);
         return identify(d, GCN_SOP2, field(d, 29, 23), 1) && finish_arithmetic(d, true);
     }
@@ -222,10 +235,10 @@ static bool decode_short_vector(const decoder *d)
 {
     gcn_instr *instr = d->instr;
     unsigned number = FIRST_VOP2 + field(d, 30, 25);
-    if (field(d, 30, 25) == 0x3e)
+    if (field(d, 30, 25) == PREFIX_VOPC)
         number = field(d, 24, 17);
-    else if (field(d, 30, 25) == 0x3f)
-        number = (d->is_rdna ? 0x180U : 0x140U) + field(d, 16, 9);
+    else if (field(d, 30, 25) == PREFIX_VOP1)
+        number = (unsigned)(d->is_rdna ? FIRST_VOP1 : FIRST_VOP1_ON_GFX8) + field(d, 16, 9);
     if (!identify(d, GCN_VALU, number, 1))
         return false;
 

@@ -1,6 +1,9 @@
 #include "run/amd/descriptor.h"
 
+#include <math.h>
 #include <string.h>
+
+#define LOD_STEPS 256 /* levels of detail have 8 bits of fraction */
 
 static const struct layout {
     uint8_t channels;
@@ -111,4 +114,64 @@ void gcn_write_image(gcn_generation generation, gcn_image fields, uint32_t words
         words[1] |= width << 30;
         words[2] |= width >> 2;
     }
+}
+
+static const uint8_t wrap_codes[] = {
+    [WRAP_REPEAT] = 0, [WRAP_MIRROR] = 1, [WRAP_EDGE] = 2, [WRAP_CLAMP] = 4, [WRAP_BORDER] = 6,
+};
+
+static const uint8_t comparison_codes[] = {
+    [COMPARE_NEVER] = 0,   [COMPARE_LESS] = 1,     [COMPARE_EQUAL] = 2,  [COMPARE_LEQUAL] = 3,
+    [COMPARE_GREATER] = 4, [COMPARE_NOTEQUAL] = 5, [COMPARE_GEQUAL] = 6, [COMPARE_ALWAYS] = 7,
+};
+
+/* `count` if no entry has the code. */
+static unsigned find_code(const uint8_t *codes, unsigned count, uint32_t code)
+{
+    unsigned found = 0;
+    while (found < count && codes[found] != code)
+        found++;
+    return found;
+}
+
+bool gcn_read_sampler(const uint32_t words[4], gcn_sampler *fields)
+{
+    sampler_state *state = &fields->state;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        unsigned wrap = find_code(wrap_codes, COUNT_OF(wrap_codes), words[0] >> 3 * axis & 7);
+        if (wrap == COUNT_OF(wrap_codes))
+            return false;
+        state->wrap[axis] = wrap;
+    }
+    state->compare =
+        find_code(comparison_codes, COUNT_OF(comparison_codes), gcn_field(words[0], 14, 12));
+    state->min_lod = (float)gcn_field(words[1], 11, 0) / LOD_STEPS;
+    state->max_lod = (float)gcn_field(words[1], 23, 12) / LOD_STEPS;
+    state->bias = (float)gcn_signed(words[2], 14) / LOD_STEPS;
+    state->mag = words[2] & BIT(20) ? FILTER_LINEAR : FILTER_NEAREST;
+    state->min = words[2] & BIT(22) ? FILTER_LINEAR : FILTER_NEAREST;
+    state->mip = (texture_filter)MIN(gcn_field(words[2], 27, 26), (uint32_t)FILTER_LINEAR);
+    fields->is_unnormalized = words[0] & BIT(15);
+    fields->border = (gcn_border)gcn_field(words[3], 31, 30);
+    fields->border_index = gcn_field(words[3], 11, 0);
+    return true;
+}
+
+static uint32_t encode_lod(float value, float least)
+{
+    return (uint32_t)(int32_t)(fmaxf(least, fminf(value, 15)) * LOD_STEPS);
+}
+
+void gcn_write_sampler(const gcn_sampler *fields, uint32_t words[4])
+{
+    const sampler_state *state = &fields->state;
+    words[0] = (uint32_t)comparison_codes[state->compare] << 12 | (uint32_t)fields->is_unnormalized
+                                                                      << 15;
+    for (unsigned axis = 0; axis < 3; axis++)
+        words[0] |= (uint32_t)wrap_codes[state->wrap[axis]] << 3 * axis;
+    words[1] = encode_lod(state->min_lod, 0) | encode_lod(state->max_lod, 0) << 12;
+    words[2] = gcn_field(encode_lod(state->bias, -16), 13, 0) |
+               (uint32_t)(state->mag == FILTER_LINEAR) << 20 |
+               (uint32_t)(state->min == FILTER_LINEAR) << 22 | (uint32_t)state->mip << 26;
+    words[3] = fields->border_index | (uint32_t)fields->border << 30;
 }

@@ -3,6 +3,7 @@
 #define SHALE_RUN_AMD_DESCRIPTOR_H
 
 #include "run/amd/isa.h"
+#include "run/texture.h"
 
 /* Four channel selects of three bits. */
 enum {
@@ -72,6 +73,24 @@ typedef struct gcn_image {
     uint32_t first_level;
     uint32_t last_level;
 } gcn_image;
+
+typedef enum gcn_border {
+    GCN_BORDER_TRANSPARENT,
+    GCN_BORDER_BLACK,
+    GCN_BORDER_WHITE,
+    GCN_BORDER_FROM_TABLE,
+} gcn_border;
+
+typedef struct gcn_sampler {
+    sampler_state state; /* its filters, wraps, comparison, bias and range of levels of detail */
+    bool is_unnormalized;
+    gcn_border border;
+    uint32_t border_index;
+} gcn_sampler;
+
+/* Leaves the rest of `fields->state` as it is. Returns false for a wrap that the textures lack. */
+bool gcn_read_sampler(const uint32_t words[4], gcn_sampler *fields);
+void gcn_write_sampler(const gcn_sampler *fields, uint32_t words[4]);
 
 gcn_buffer gcn_read_buffer(gcn_generation generation, const uint32_t words[4]);
 void gcn_write_buffer(gcn_generation generation, gcn_buffer fields, uint32_t words[4]);

@@ -29,8 +29,7 @@ static uint32_t property_of(const gcn_machine *self, ir_stage stage, ir_property
 
 static uint32_t patch_property(const gcn_machine *self, ir_property property)
 {
-    uint32_t value = property_of(self, IR_STAGE_TESS_EVALUATION, property);
-    return value ? value : property_of(self, IR_STAGE_TESS_CONTROL, property);
+    return tessellation_property(self->compiled->linked, property);
 }
 
 static bool fills_one_wave(const gcn_launch *launch, uint32_t items, uint32_t lanes_each)

@@ -21,7 +21,6 @@ typedef enum lod_source {
 enum {
     OPCODE_COMPARES = 8,
     OPCODE_OFFSETS = 16,
-    BORDER_FROM_TABLE = 3,
 };
 
 typedef struct image_access {
@@ -133,55 +132,31 @@ static void open_image(image_access *a)
     }
 }
 
-static texture_wrap wrap_of(const image_access *a, uint32_t code)
+static texel border_of(const image_access *a, const gcn_sampler *fields)
 {
-    switch (code) {
-    case 0:
-        return WRAP_REPEAT;
-    case 1:
-        return WRAP_MIRROR;
-    case 2:
-        return WRAP_EDGE;
-    case 4:
-        return WRAP_CLAMP;
-    case 6:
-        return WRAP_BORDER;
-    default:
-        gcn_fault(a->wave, "has the wrap mode %u, which the simulator lacks", code);
-    }
-}
-
-static texel border_of(const image_access *a, uint32_t word)
-{
-    static const texel fixed[] = {{{0, 0, 0, 0}}, {{0, 0, 0, 1}}, {{1, 1, 1, 1}}};
+    static const texel fixed[] = {
+        [GCN_BORDER_TRANSPARENT] = {{0, 0, 0, 0}},
+        [GCN_BORDER_BLACK] = {{0, 0, 0, 1}},
+        [GCN_BORDER_WHITE] = {{1, 1, 1, 1}},
+    };
     const gcn_device *device = a->wave->device;
-    if (word >> 30 != BORDER_FROM_TABLE)
-        return fixed[word >> 30];
-    if (gcn_field(word, 11, 0) >= device->border_colors.count)
+    if (fields->border != GCN_BORDER_FROM_TABLE)
+        return fixed[fields->border];
+    if (fields->border_index >= device->border_colors.count)
         gcn_fault(a->wave, "has a border colour that is not in the table");
-    return device->border_colors.items[gcn_field(word, 11, 0)];
+    return device->border_colors.items[fields->border_index];
 }
 
 static void open_sampler(image_access *a)
 {
-    static const compare_function comparisons[] = {
-        COMPARE_NEVER,   COMPARE_LESS,     COMPARE_EQUAL,  COMPARE_LEQUAL,
-        COMPARE_GREATER, COMPARE_NOTEQUAL, COMPARE_GEQUAL, COMPARE_ALWAYS,
-    };
     uint32_t words[4];
     gcn_require_words(a->wave, a->instr->sources[GCN_EXTRA], 4, words);
-    sampler_state *sampler = &a->view.sampler;
-    for (unsigned i = 0; i < 3; i++)
-        sampler->wrap[i] = wrap_of(a, words[0] >> 3 * i & 7);
-    sampler->compare = comparisons[gcn_field(words[0], 14, 12)];
-    sampler->min_lod = (float)gcn_field(words[1], 11, 0) / 256;
-    sampler->max_lod = (float)gcn_field(words[1], 23, 12) / 256;
-    sampler->bias = (float)gcn_signed(words[2], 14) / 256;
-    sampler->mag = words[2] & BIT(20) ? FILTER_LINEAR : FILTER_NEAREST;
-    sampler->min = words[2] & BIT(22) ? FILTER_LINEAR : FILTER_NEAREST;
-    sampler->mip = (texture_filter)MIN(gcn_field(words[2], 27, 26), (uint32_t)FILTER_LINEAR);
-    sampler->border = border_of(a, words[3]);
-    if (((words[0] & BIT(15)) || a->instr->is_unnormalized) && a->view.dimension == IR_DIM_2D)
+    gcn_sampler fields = {.state = a->view.sampler};
+    if (!gcn_read_sampler(words, &fields))
+        gcn_fault(a->wave, "has a wrap mode that the simulator lacks");
+    a->view.sampler = fields.state;
+    a->view.sampler.border = border_of(a, &fields);
+    if ((fields.is_unnormalized || a->instr->is_unnormalized) && a->view.dimension == IR_DIM_2D)
         a->view.dimension = IR_DIM_RECT;
 }
 

@@ -8,6 +8,23 @@ enum {
     ROW = 16,
 };
 
+/* DPP controls. Those below the first permute a quad. */
+enum {
+    DPP_ROW_LEFT = 0x100,
+    DPP_ROW_RIGHT = 0x110,
+    DPP_ROW_ROTATE = 0x120,
+    DPP_WAVE_LEFT = 0x130,
+    DPP_WAVE_ROTATE_LEFT = 0x134,
+    DPP_WAVE_RIGHT = 0x138,
+    DPP_WAVE_ROTATE_RIGHT = 0x13c,
+    DPP_ROW_MIRROR = 0x140,
+    DPP_HALF_ROW_MIRROR = 0x141,
+    DPP_BROADCAST_15 = 0x142,
+    DPP_BROADCAST_31 = 0x143,
+    DPP_ROW_SHARE = 0x150,
+    DPP_ROW_XOR = 0x160,
+};
+
 /* Controls whose low four bits are a count. */
 static unsigned lane_in_row(const gcn_wave *wave, unsigned control, unsigned lane)
 {
@@ -15,16 +32,16 @@ static unsigned lane_in_row(const gcn_wave *wave, unsigned control, unsigned lan
     unsigned own = lane % ROW;
     unsigned count = control % ROW;
     switch (control - count) {
-    case 0x100:
+    case DPP_ROW_LEFT:
         return own + count < ROW ? lane + count : NO_LANE;
-    case 0x110:
+    case DPP_ROW_RIGHT:
         return own >= count ? lane - count : NO_LANE;
-    case 0x120:
+    case DPP_ROW_ROTATE:
         return first + (own - count) % ROW;
-    case 0x150:
-    case 0x160:
+    case DPP_ROW_SHARE:
+    case DPP_ROW_XOR:
         if (gcn_is_rdna(wave))
-            return first + (control < 0x160 ? count : own ^ count);
+            return first + (control < DPP_ROW_XOR ? count : own ^ count);
         break;
     default:
         break;
@@ -39,24 +56,24 @@ static unsigned lane_in_quad(unsigned control, unsigned lane)
 
 static unsigned dpp_lane(const gcn_wave *wave, unsigned control, unsigned lane)
 {
-    if (control < 0x100)
+    if (control < DPP_ROW_LEFT)
         return lane_in_quad(control, lane);
-    if (control == 0x140 || control == 0x141)
-        return lane ^ (control == 0x140 ? 15 : 7);
+    if (control == DPP_ROW_MIRROR || control == DPP_HALF_ROW_MIRROR)
+        return lane ^ (control == DPP_ROW_MIRROR ? 15 : 7);
 
     /* Only GFX8 reaches across rows. */
     switch (gcn_is_rdna(wave) ? 0 : control) {
-    case 0x130:
+    case DPP_WAVE_LEFT:
         return lane + 1;
-    case 0x134:
+    case DPP_WAVE_ROTATE_LEFT:
         return (lane + 1) % GCN_LANES;
-    case 0x138:
+    case DPP_WAVE_RIGHT:
         return lane > 0 ? lane - 1 : NO_LANE;
-    case 0x13c:
+    case DPP_WAVE_ROTATE_RIGHT:
         return (lane - 1) % GCN_LANES;
-    case 0x142:
+    case DPP_BROADCAST_15:
         return lane >= ROW ? lane / ROW * ROW - 1 : NO_LANE;
-    case 0x143:
+    case DPP_BROADCAST_31:
         return lane >= 32 ? 31 : NO_LANE;
     default:
         return lane_in_row(wave, control, lane);

@@ -114,8 +114,7 @@ static void feed_vertex(const stage_unit *unit, uint32_t index, const uint64_t *
     }
 }
 
-/* A value that is the same for all invocations, whether it is declared a system value or an input.
- */
+/* A value that all invocations have, whether it is declared a system value or an input. */
 static void broadcast(const stage_unit *unit, ir_builtin builtin, uint32_t invocations,
                       const uint64_t *lanes, uint32_t count)
 {

@@ -9,6 +9,10 @@
 #define HASH_GAIN 100.0   /* what a hash multiplies its sine by, at least */
 #define CANCELLED_RATIO 16.0F /* a difference this much smaller than its terms has lost 4 bits */
 
+enum {
+    MOST_TRIED_ALONE = 200 /* of a line's operations, which unrolling repeats */
+};
+
 /* What lies before and after an instruction in the flow of data, at the pixels in hand. */
 typedef struct lineage {
     bool from_frag_coord;
@@ -316,13 +320,12 @@ void merge_finding(arena *memory, finding_list *list, const finding *added, bool
     VEC_PUSH(memory, list, *added);
 }
 
-/* Unrolling repeats a line's operations, so only the first few hundred are tried alone. */
 static finding find_culprit(detective *self, const suspect_line *line)
 {
     const ir_instr *culprit = line->instrs.items[0];
     damage its_damage = self->seen;
     float worst = 0;
-    for (uint32_t i = 0; i < MIN(line->instrs.count, 200); i++) {
+    for (uint32_t i = 0; i < MIN(line->instrs.count, MOST_TRIED_ALONE); i++) {
         float error = experiment(self, line->instrs.items[i]);
         if (error > worst) {
             worst = error;

@@ -36,8 +36,7 @@ typedef struct finding {
 
 typedef VEC(finding) finding_list;
 
-/* Adds to the finding of the same line and kind, or with `joins_kinds` to the first of that line.
- */
+/* Adds to the finding of the same line and kind; with `joins_kinds`, to the first of that line. */
 void merge_finding(arena *memory, finding_list *list, const finding *added, bool joins_kinds);
 
 typedef struct detective detective;

@@ -177,14 +177,9 @@ static void take_assembled(pipeline *p, const raster_vertex *vertices, assembled
 
 static void take_patch(pipeline *p, patch input)
 {
-    const program *linked = p->compiled->linked;
-    const ir_shader *control = linked->stages[IR_STAGE_TESS_CONTROL];
     uint32_t properties[IR_PROPERTY_COUNT];
-    for (unsigned i = 0; i < IR_PROPERTY_COUNT; i++) {
-        properties[i] = linked->stages[IR_STAGE_TESS_EVALUATION]->properties[i];
-        if (properties[i] == 0 && control)
-            properties[i] = control->properties[i];
-    }
+    for (ir_property i = 0; i < IR_PROPERTY_COUNT; i++)
+        properties[i] = tessellation_property(p->compiled->linked, i);
 
     arena *scratch = &p->s->ctx->scratch;
     arena_mark mark = arena_save(scratch);

@@ -14,8 +14,7 @@ static ir_base storage_base(scanner *line, const char *name)
     return bases[TAKE_CHOICE((&(scanner){line->ctx, name, line->loc}), names)];
 }
 
-/* "name[element]/storage type/GLSL type or lanes/matrix column"; the index and column are optional.
- */
+/* "name[element]/storage type/GLSL type or lanes/matrix column", or without the two indices. */
 static vertex_column take_heading(scanner *line, bool *is_signed_byte)
 {
     const char *heading = take_word(line);
