@@ -7,7 +7,7 @@
 #include "amd_simulator/spell.h"
 #include "base/context.h"
 #include "random/dice.h"
-#include "support/scripts.h"
+#include "support/file.h"
 
 #include <llvm-c/Disassembler.h>
 #include <llvm-c/Target.h>

@@ -7,7 +7,7 @@
 #include "base/number.h"
 #include "random/dice.h"
 #include "run/amd/wave.h"
-#include "support/scripts.h"
+#include "support/file.h"
 
 #include <dlfcn.h>
 #include <elf.h>
@@ -291,13 +291,7 @@ static void check_symbols(bench *b, const uint8_t *object, const Elf64_Shdr *sec
 
 static void check_object(bench *b, const char *path)
 {
-    size_t size = 0;
-    char *bytes = read_whole_file(path, &size);
-    if (!bytes)
-        fail_at(b->device.ctx, NO_LOC, "cannot read %s", path);
-    const uint8_t *object = memcpy(arena_alloc(&b->device.ctx->memory, size), bytes, size);
-    free(bytes);
-
+    const uint8_t *object = (const uint8_t *)read_text_file(b->device.ctx, path);
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)object;
     const Elf64_Shdr *sections = (const Elf64_Shdr *)(object + header->e_shoff);
     for (unsigned i = 0; i < header->e_shnum; i++) {

@@ -4,9 +4,10 @@
  *
  * Prints "TIER RIGHT TOTAL" for each tier. Fails on a wrong verdict that the list does not hold,
  * and on a right one that it does. --messages also prints the first error of each rejection. */
+#include "support/file.h"
+
 #include <shale/shale.h>
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,17 +39,7 @@ static char *read_file(const char *folder, const char *name, size_t *size)
 {
     char path[PATH_BYTES];
     snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return NULL;
-    fseek(file, 0, SEEK_END);
-    *size = (size_t)ftell(file);
-    rewind(file);
-    char *bytes = calloc(*size + 1, 1);
-    if (bytes)
-        *size = fread(bytes, 1, *size, file);
-    fclose(file);
-    return bytes;
+    return read_whole_file(path, size);
 }
 
 static const char *first_error(const shale_job *job)
@@ -116,8 +107,7 @@ int main(int argc, char **argv)
     suite s = {.piglit = getenv("PIGLIT_ROOT")};
     s.shows_messages = argc == 3 && strcmp(argv[1], "--messages") == 0;
     size_t size;
-    char *known =
-        argc > 1 ? read_file(argv[argc - 1][0] == '/' ? "" : ".", argv[argc - 1], &size) : NULL;
+    char *known = argc > 1 ? read_whole_file(argv[argc - 1], &size) : NULL;
     if (!known) {
         fputs("usage: compile_rows [--messages] KNOWN_FAILURES\n", stderr);
         return EXIT_FAILURE;
@@ -129,7 +119,7 @@ int main(int argc, char **argv)
     if (table && s.piglit && *s.piglit) {
         s.known_failures = known;
         run_rows(&s, table);
-        status = s.surprises > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+        status = s.surprises == 0 && s.total[0] > 0 && s.total[1] > 0 ? EXIT_SUCCESS : EXIT_FAILURE;
     } else {
         puts("skipped: needs piglit in $PIGLIT_ROOT, and piglit/compile.tsv in $SHALE_SHARED");
     }

@@ -5,7 +5,8 @@
  * ROWS is a name from `groups`. The list is known/TARGET.txt: a comment gives a cause, and the
  * paths under it do not pass, at either level or at the one that follows the path. Any surprise,
  * good or bad, is printed and fails the run. Tests run in child processes, so a crash costs one
- * row. */
+ * row; no list excuses it. */
+#include "support/file.h"
 #include "support/scripts.h"
 
 #include <stdatomic.h>
@@ -35,6 +36,8 @@ static const struct group {
     {"spirv", "spirv", "", NULL},
     {"arb", "arb", "", NULL},
 };
+
+#define CRASH_REASON "crashed, or did not end"
 
 /* In memory that the workers share. */
 typedef struct board {
@@ -126,7 +129,7 @@ static bool run_all(suite *s)
         return false;
 
     for (unsigned row = 0; row < s->count; row++)
-        s->shared->outcomes[row] = (script_outcome){VERDICT_FAIL, "crashed, or did not end"};
+        s->shared->outcomes[row] = (script_outcome){VERDICT_FAIL, CRASH_REASON};
     for (long i = 0; i < sysconf(_SC_NPROCESSORS_ONLN); i++)
         start_worker(s);
     for (int status; wait(&status) > 0;) {
@@ -149,7 +152,8 @@ static bool judge(const suite *s)
         const script_outcome *outcome = &s->shared->outcomes[row];
         bool passes = outcome->verdict == VERDICT_PASS;
         counts[outcome->verdict]++;
-        if (passes != lists(known, s->paths[row], s->level))
+        bool has_crashed = strcmp(outcome->reason, CRASH_REASON) == 0;
+        if (!has_crashed && passes != lists(known, s->paths[row], s->level))
             continue;
         is_as_known = false;
         fprintf(stderr, "%s %s: %s\n", verdict_name(outcome->verdict), s->paths[row],

@@ -111,19 +111,27 @@ static uint64_t parse_value(context *ctx, source_loc loc, char *text)
     return value;
 }
 
-static void set_argument(context *ctx, source_loc loc, step *pending, char *word)
+static bool *find_switch(context *ctx, source_loc loc, draw_key *key, ir_word name)
 {
-    static const char keys[] = "mask limit clip_planes two_sided flat_shaded clamp_vertex_color "
-                               "clamp_fragment_color flips_y compare depth_mode ";
-    char *equals = strchr(word, '=');
-    uint64_t value = parse_value(ctx, loc, equals + 1);
-    draw_key *key = &pending->key;
+    static const char names[] =
+        "two_sided flat_shaded clamp_vertex_color clamp_fragment_color flips_y ";
     bool *switches[] = {&key->is_two_sided, &key->is_flat_shaded, &key->clamps_vertex_color,
                         &key->clamps_fragment_color, &key->flips_y};
+    uint32_t index = ir_find_word(names, name);
+    if (index == WORD_ABSENT)
+        fail_at(ctx, loc, "an argument is one of: mask limit clip_planes compare depth_mode %s",
+                names);
+    return switches[index];
+}
+
+static void set_argument(context *ctx, source_loc loc, step *pending, char *word)
+{
+    char *equals = strchr(word, '=');
+    uint64_t value = parse_value(ctx, loc, equals + 1);
     ir_word name = {word, (uint32_t)(equals - word)};
-    uint32_t index = ir_find_word(keys, name);
-    if (index == WORD_ABSENT || !pending->name)
-        fail_at(ctx, loc, "an argument follows its pass, and is one of: %s", keys);
+    draw_key *key = &pending->key;
+    if (!pending->name)
+        fail_at(ctx, loc, "an argument follows its pass");
 
     if (ir_word_is(name, "mask")) {
         pending->args.mask = value;
@@ -131,14 +139,14 @@ static void set_argument(context *ctx, source_loc loc, step *pending, char *word
         pending->args.limit = (uint32_t)value;
     } else if (ir_word_is(name, "clip_planes")) {
         key->clip_planes = (uint8_t)value;
-    } else if (index - 3 < COUNT_OF(switches)) {
-        *switches[index - 3] = value != 0;
+    } else if (ir_word_is(name, "compare")) {
+        for (size_t i = 0; i < KEY_SAMPLERS; i++)
+            key->samplers[i].compare = (uint8_t)value;
+    } else if (ir_word_is(name, "depth_mode")) {
+        for (size_t i = 0; i < KEY_SAMPLERS; i++)
+            key->samplers[i].depth_mode = (uint8_t)value;
     } else {
-        for (size_t i = 0; i < KEY_SAMPLERS; i++) {
-            bool is_compare = ir_word_is(name, "compare");
-            *(is_compare ? &key->samplers[i].compare : &key->samplers[i].depth_mode) =
-                (uint8_t)value;
-        }
+        *find_switch(ctx, loc, key, name) = value != 0;
     }
 }
 

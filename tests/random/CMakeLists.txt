@@ -18,5 +18,7 @@ shale_test(random/vec4 slow
   random_programs --count 200 --target vec4 --target tgsi --target tgsi-O0)
 shale_test(random/tgsi slow random_programs --count 100 --modern --target tgsi)
 shale_test(random/modern slow random_programs --count 200 --modern --target ir --target spirv)
-shale_test(random/amd slow
-  random_programs --count 40 --modern --target amd:polaris10 --target amd:gfx1030+wave32)
+if(TARGET shale_llvm)
+  shale_test(random/amd slow
+    random_programs --count 40 --modern --target amd:polaris10 --target amd:gfx1030+wave32)
+endif()

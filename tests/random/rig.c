@@ -65,7 +65,7 @@ static uint64_t *random_scalars(feeder *f, const ir_type *type)
 /* Small, filtered and repeated, so that a small error in a coordinate is one in the colour. */
 static const texture *random_texture(feeder *f, ir_shape shape)
 {
-    ir_dimension dimension = shape.dimension == IR_DIM_EXTERNAL ? IR_DIM_2D : shape.dimension;
+    ir_dimension dimension = sampled_dimension(shape);
     const texel_format *format = shape.is_shadow ? &texel_depth32 : &texel_rgba8;
     texture *image = texture_new(f->memory, dimension, false, format);
     image->sampler.min = image->sampler.mag = FILTER_LINEAR;
@@ -73,7 +73,9 @@ static const texture *random_texture(feeder *f, ir_shape shape)
          axis++)
         image->sampler.wrap[axis] = WRAP_REPEAT;
 
-    uint32_t depth = dimension == IR_DIM_CUBE ? 6 : dimension == IR_DIM_3D ? TEXTURE_SIZE : 1;
+    uint32_t depth = dimension == IR_DIM_CUBE ? CUBE_FACES
+                     : dimension == IR_DIM_3D ? TEXTURE_SIZE
+                                              : 1;
     texture_level *level = texture_add_level(f->memory, image, TEXTURE_SIZE,
                                              dimension == IR_DIM_1D ? 1 : TEXTURE_SIZE, depth);
     for (size_t i = 0; i < level_texel_count(level); i++) {

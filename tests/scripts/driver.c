@@ -1,8 +1,7 @@
 /* Runs the scripts of this folder, with and without optimising: on the targets that are named, or
  * else on every one that has a machine and needs no variant.
  *
- * All must pass on `ir`, and those outside modern/ on Mali too. Any other target may refuse a
- * program that it cannot hold, but may not get one wrong. */
+ * A script must pass, unless it needs something that the target is known to lack. */
 #include "run/machine.h"
 #include "support/scripts.h"
 
@@ -10,11 +9,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool may_skip(const char *path, const char *target_name)
+/* A skip is excused if its target, its path and its reason hold these words. */
+static const struct {
+    const char *target;
+    const char *path;
+    const char *reason;
+} excuses[] = {
+    {"mali-", "/modern/", ""},  {"vec4", "/modern/", ""},           {"arb", "/modern/", ""},
+    {"arb", "", "loop"},        {"arb", "", "derivative"},          {"tgsi", "", "8 bits"},
+    {"spirv", "", "subgroups"}, {"amd:", "", "transform feedback"},
+};
+
+static bool may_skip(const char *path, const char *target_name, const char *reason)
 {
-    if (strncmp(target_name, "mali-", 5) == 0)
-        return strstr(path, "/modern/") != NULL;
-    return strcmp(target_name, "ir") != 0;
+    for (size_t i = 0; i < COUNT_OF(excuses); i++) {
+        if (strstr(target_name, excuses[i].target) && strstr(path, excuses[i].path) &&
+            strstr(reason, excuses[i].reason))
+            return true;
+    }
+    return false;
 }
 
 static bool run_on_target(const glob_t *paths, const char *name)
@@ -23,7 +36,7 @@ static bool run_on_target(const glob_t *paths, const char *name)
     for (size_t i = 0; i < 2 * paths->gl_pathc; i++) {
         const char *path = paths->gl_pathv[i / 2];
         script_outcome outcome = run_script_file(path, name, i % 2);
-        if (outcome.verdict == VERDICT_SKIP && !may_skip(path, name))
+        if (outcome.verdict == VERDICT_SKIP && !may_skip(path, name, outcome.reason))
             outcome.verdict = VERDICT_FAIL;
         if (outcome.verdict == VERDICT_FAIL)
             printf("%s on %s at %s: %s\n", path, name, i % 2 ? "-O" : "-O0", outcome.reason);

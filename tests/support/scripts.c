@@ -1,23 +1,10 @@
 #include "support/scripts.h"
 
 #include "base/words.h"
+#include "support/file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-
-char *read_whole_file(const char *path, size_t *size)
-{
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 ? fopen(path, "rb") : NULL;
-    if (!file)
-        return NULL;
-
-    char *bytes = calloc((size_t)status.st_size + 1, 1);
-    *size = bytes ? fread(bytes, 1, (size_t)status.st_size, file) : 0;
-    fclose(file);
-    return bytes;
-}
 
 static bool apply_flag(context *ctx, target_options *options, text_part flag)
 {

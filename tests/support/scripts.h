@@ -9,9 +9,6 @@ typedef struct script_outcome {
     char reason[252];
 } script_outcome;
 
-/* A file's bytes with a terminator after them, to free(); or null. */
-char *read_whole_file(const char *path, size_t *size);
-
 /* A name is that of a target, then any ":VARIANT", then any "+FLAG" for each of its options that
  * takes no value. The target is null if there is no such thing. */
 target_options options_for_target(context *ctx, const char *name, bool optimizes);

@@ -11,3 +11,15 @@ void run_unit_case(void **state)
     context_free(&ctx);
     assert_true(succeeded);
 }
+
+void assert_outcome(void (*work)(context *ctx, void *data), void *data, const char *error)
+{
+    context ctx;
+    context_init(&ctx);
+    ctx.limits.steps = 10000; /* so that code which never ends is soon stopped */
+    bool succeeded = context_run(&ctx, work, data);
+    const char *said = ctx.diagnostics.count > 0 ? ctx.diagnostics.items[0].rendered : "no message";
+    if (error ? succeeded || !strstr(said, error) : !succeeded)
+        fail_msg("expected %s, but got: %s", error ? error : "success", said);
+    context_free(&ctx);
+}

@@ -101,13 +101,7 @@ static void only_unsound_code_faults(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         trial given = trials[i];
-        context ctx;
-        context_init(&ctx);
-        bool has_run = context_run(&ctx, run_trial, &given);
-        const char *said = has_run ? "it ran" : ctx.diagnostics.items[0].message;
-        if (!strstr(said, given.fault ? given.fault : "it ran"))
-            fail_msg("trial %zu: %s", i, said);
-        context_free(&ctx);
+        assert_outcome(run_trial, &given, given.fault);
     }
 }
 

@@ -150,13 +150,8 @@ static void validator_catches_stale_analyses(void **state)
         {IR_LIVENESS, "after the edit, 'liveness' was declared kept"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        context ctx;
-        context_init(&ctx);
         unsigned kept = cases[i].kept;
-        assert_int_equal(context_run(&ctx, validate_after_edit, &kept), !cases[i].message);
-        if (cases[i].message)
-            assert_non_null(strstr(ctx.diagnostics.items[0].message, cases[i].message));
-        context_free(&ctx);
+        assert_outcome(validate_after_edit, &kept, cases[i].message);
     }
 }
 

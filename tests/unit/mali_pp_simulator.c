@@ -27,22 +27,13 @@ static void run(context *ctx, void *data)
 
 static void expect_result(trial t, float expected)
 {
-    context ctx;
-    context_init(&ctx);
-    if (!context_run(&ctx, run, &t))
-        fail_msg("%s", ctx.diagnostics.items[0].message);
-    context_free(&ctx);
+    assert_outcome(run, &t, NULL);
     assert_int_equal(float_to_bits(t.result), float_to_bits(expected));
 }
 
 static void expect_fault(trial t, const char *text)
 {
-    context ctx;
-    context_init(&ctx);
-    assert_false(context_run(&ctx, run, &t));
-    if (!strstr(ctx.diagnostics.items[0].message, text))
-        fail_msg("%s", ctx.diagnostics.items[0].message);
-    context_free(&ctx);
+    assert_outcome(run, &t, text);
 }
 
 static pp_operand lane_of(unsigned reg, unsigned lane)

@@ -120,9 +120,9 @@ static void window_coordinates_give_the_same_weights(context *ctx, void *unused)
 
     /* Half way across the screen is a fifth of the way to a vertex four times as distant. */
     const raster_pixel *middle = &clip->pixels[0][SIDE / 2];
-    assert_float_equal(middle->linear_weights[1], 0.5F, 1e-6F);
-    assert_float_equal(middle->weights[1], 0.2F, 1e-6F);
-    assert_float_equal(middle->z, 0.25F, 1e-6F);
+    ASSERT_NEAR(middle->linear_weights[1], 0.5F, 1e-6F);
+    ASSERT_NEAR(middle->weights[1], 0.2F, 1e-6F);
+    ASSERT_NEAR(middle->z, 0.25F, 1e-6F);
     assert_memory_equal(clip->pixels, window->pixels, sizeof clip->pixels);
 }
 

@@ -34,10 +34,10 @@ static void wraps_choose_their_texels(context *ctx, void *unused)
     for (unsigned wrap = 0; wrap < COUNT_OF(expected); wrap++) {
         image->sampler.wrap[0] = wrap;
         image->sampler.mag = FILTER_NEAREST;
-        assert_float_equal(red(image, (texture_lookup){.coord = {-0.3F}}), expected[wrap][0], 0);
-        assert_float_equal(red(image, (texture_lookup){.coord = {1.3F}}), expected[wrap][1], 0);
+        ASSERT_NEAR(red(image, (texture_lookup){.coord = {-0.3F}}), expected[wrap][0], 0);
+        ASSERT_NEAR(red(image, (texture_lookup){.coord = {1.3F}}), expected[wrap][1], 0);
         image->sampler.mag = FILTER_LINEAR;
-        assert_float_equal(red(image, (texture_lookup){.coord = {1}}), expected[wrap][2], 0);
+        ASSERT_NEAR(red(image, (texture_lookup){.coord = {1}}), expected[wrap][2], 0);
     }
 }
 
@@ -46,12 +46,12 @@ static void derivatives_choose_the_level(context *ctx, void *unused)
     (void)unused;
     texture *image = numbered(ctx, IR_DIM_2D, 4, 4, 1);
     image->sampler.mip = FILTER_LINEAR;
-    assert_float_equal(red(image, (texture_lookup){.ddy = {0.25F}}), 0, 0);
-    assert_float_equal(red(image, (texture_lookup){.ddx = {0, 0.5F}}), 16, 0);
-    assert_float_equal(red(image, (texture_lookup){.ddx = {0.5F}, .lod = 0.5F}), 18, 0);
-    assert_float_equal(red(image, (texture_lookup){.has_lod = true, .lod = 9}), 20, 0);
+    ASSERT_NEAR(red(image, (texture_lookup){.ddy = {0.25F}}), 0, 0);
+    ASSERT_NEAR(red(image, (texture_lookup){.ddx = {0, 0.5F}}), 16, 0);
+    ASSERT_NEAR(red(image, (texture_lookup){.ddx = {0.5F}, .lod = 0.5F}), 18, 0);
+    ASSERT_NEAR(red(image, (texture_lookup){.has_lod = true, .lod = 9}), 20, 0);
     image->sampler.base_level = 1;
-    assert_float_equal(red(image, (texture_lookup){.ddx = {0.5F}}), 16, 0);
+    ASSERT_NEAR(red(image, (texture_lookup){.ddx = {0.5F}}), 16, 0);
 }
 
 /* Each direction leans towards +x, +y and +z on the two axes that are not its own. */

@@ -16,13 +16,7 @@ static void expect(language written_in, const char *text, const char *expected)
 {
     pipeline_input input = {
         .path = "t", .bytes = text, .size = strlen(text), .language = written_in};
-    context ctx;
-    context_init(&ctx);
-    bool is_accepted = context_run(&ctx, check, &input);
-    const char *message = is_accepted ? "accepted" : ctx.diagnostics.items[0].rendered;
-    if (expected ? !strstr(message, expected) : !is_accepted)
-        fail_msg("%s", message);
-    context_free(&ctx);
+    assert_outcome(check, &input, expected);
 }
 
 static void expect_tgsi(const char *text, const char *expected)

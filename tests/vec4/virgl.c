@@ -4,6 +4,7 @@
  *
  * A program is left out if shale refuses it, or if it has an opcode that virglrenderer lacks. */
 #include "shale/shale.h"
+#include "support/file.h"
 #include "support/scripts.h"
 
 #include <stdio.h>
