@@ -1,11 +1,12 @@
 #!/bin/bash
-# captures.sh ONE_IN: the tests that pass on silicon pass in `shale run`, and so does the replay of
-# what it captures. A test that does not both draw and probe has no record.
+# captures.sh ONE_IN: the suite `silicon` passes in `shale run`, and so does the replay of what it
+# captures. A test that does not both draw and probe has no record.
 set -euo pipefail
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-mapfile -t tests < <(awk -v n="$1" '!/^#/ && count++ % n == 0' "$SHALE_SHARED/mali/silicon-pass.txt")
+mapfile -t tests < <(cut -f 1 "$SHALE_SHARED/piglit/run.tsv" |
+    grep -xFf "$SHALE_SHARED/mali/silicon-pass.txt" | awk -v n="$1" '!/^#/ && count++ % n == 0')
 
 # passes ARGUMENT...: shale succeeds. Prints all but the passes, and keeps those in a file.
 passes() {

@@ -81,7 +81,8 @@ void advise(context *ctx, const finding *found, double pixel_count)
         const source_file *line = source_add_text(ctx, path, found->line_text, length, found->line);
         loc = line->start + MIN(found->offset, line->size);
     }
-    warning_at(ctx, loc, "%s (spoils about %.0f%% of the picture)", explain(&ctx->memory, found),
-               fmin(fmax(100 * found->spoiled / pixel_count, 1), 100));
+    warning_at(ctx, loc, "%s (spoils about %.0f%% of the picture, by %.0f/255 on average)",
+               explain(&ctx->memory, found), fmin(fmax(100 * found->spoiled / pixel_count, 1), 100),
+               255 * fmin(found->harm / found->spoiled, 1));
     note_at(ctx, NO_LOC, "%s", remedies[found->kind]);
 }

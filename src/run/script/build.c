@@ -130,7 +130,7 @@ _Noreturn static void pass_on_failure(session *s, const build *b)
         const source_place *place = &report->place;
         if (report->level != SEVERITY_ERROR)
             continue;
-        if (place->file && strcmp(place->file->path, s->request->path) == 0)
+        if (place->line > 0 && place->file && strcmp(place->file->path, s->request->path) == 0)
             fail_at(s->ctx, NO_LOC, "line %u: %s", place->line, report->message);
         fail_at(s->ctx, NO_LOC, "%s", report->message);
     }
