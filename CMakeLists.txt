@@ -6,7 +6,6 @@ option(SHALE_BENCH "Build the benchmark" OFF)
 option(SHALE_WERROR "Treat warnings as errors" OFF)
 option(SHALE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SHALE_FUZZ "Build the fuzzer, with clang and SHALE_SANITIZE" OFF)
-option(SHALE_STATIC_PNG "Link libpng and zlib into the command, which then starts a tenth sooner" ON)
 set(SHALE_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Reference data for tests")
 
 include(cmake/Flags.cmake)
@@ -16,12 +15,6 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
-find_library(PNG_ARCHIVE libpng.a HINTS ${PNG_LIBRARY_DIRS})
-find_library(ZLIB_ARCHIVE libz.a)
-if(SHALE_STATIC_PNG AND PNG_ARCHIVE AND ZLIB_ARCHIVE)
-  set_target_properties(PkgConfig::PNG PROPERTIES
-                        INTERFACE_LINK_LIBRARIES "${PNG_ARCHIVE};${ZLIB_ARCHIVE};m")
-endif()
 
 function(shale_sources variable)
   list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.c")
@@ -52,6 +45,7 @@ shale_sources(glslc_sources glslc)
 add_executable(shale-glslc ${glslc_sources} src/cli/depfile.c src/cli/files.c src/cli/folders.c
                            src/cli/jobs.c src/cli/messages.c)
 target_link_libraries(shale-glslc PRIVATE shale_compiler)
+add_executable(shale::glslc ALIAS shale-glslc)
 
 # A checked build is for the tests, and is never installed.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Checked")

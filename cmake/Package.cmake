@@ -4,6 +4,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/shale)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
 set_target_properties(shale PROPERTIES EXPORT_NAME command)
+set_target_properties(shale-glslc PROPERTIES EXPORT_NAME glslc)
 install(TARGETS shale shale-glslc shale_shared shale_static EXPORT shale-targets)
 if(TARGET shale_llvm)
   install(TARGETS shale_llvm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT amd)
@@ -20,7 +21,7 @@ file(RELATIVE_PATH prefix_from_pkgconfig /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
 configure_file(packaging/shale.pc.in shale.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/shale.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-install(FILES packaging/shale.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES packaging/shale.1 packaging/shale-glslc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/shale.bash RENAME shale
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md LICENSE TYPE DOC)
