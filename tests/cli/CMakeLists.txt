@@ -1,3 +1,4 @@
+shale_test(cli/add-shaders full ${CMAKE_CURRENT_SOURCE_DIR}/add_shaders.sh)
 shale_test(cli/contract quick ${CMAKE_CURRENT_SOURCE_DIR}/contract.sh)
 shale_test(cli/diagnostics quick ${CMAKE_CURRENT_SOURCE_DIR}/diagnostics.sh)
 shale_test(cli/files quick ${CMAKE_CURRENT_SOURCE_DIR}/files.sh)

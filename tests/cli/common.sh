@@ -41,6 +41,13 @@ expect() {
     [ -z "$pattern" ] || check grep -aqE -- "$pattern" out err
 }
 
+skip_without_amd() {
+    if "$SHALE" compile a.frag --target amd:polaris10 2>&1 | grep -q 'need libshale_llvm'; then
+        echo "skipped: the AMD module is not built"
+        exit 77
+    fi
+}
+
 finish() {
     echo "$passed passed, $failed failed"
     [ "$failed" = 0 ] && [ "$passed" -gt 0 ]
