@@ -2,19 +2,9 @@
 #ifndef SHALE_API_JOB_H
 #define SHALE_API_JOB_H
 
+#include "api/pass_steps.h"
 #include "api/pipeline.h"
 #include "shale/shale.h"
-
-/* One step of the option "passes". */
-typedef struct pass_step {
-    enum {
-        STEP_PASS,
-        STEP_NORMALIZE,
-        STEP_OPTIMIZE,
-    } kind;
-    pass_id pass;
-    pass_args args;
-} pass_step;
 
 struct shale_job {
     context ctx;

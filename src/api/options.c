@@ -1,5 +1,7 @@
+/* shale_set_option(): a table of the options, and a function to read each value. */
 #include "api/options.h"
 
+#include "base/guess.h"
 #include "base/words.h"
 
 typedef struct setting {
@@ -43,6 +45,8 @@ static void add_define(shale_job *job, const char *value)
 static void set_es(shale_job *job, const char *value)
 {
     (void)value;
+    if (job->pipeline.glsl.forces_version)
+        return;
     job->pipeline.glsl.default_version = 100;
     job->pipeline.glsl.default_is_es = true;
 }
@@ -101,41 +105,11 @@ static void add_dumps(shale_job *job, const char *value)
     }
 }
 
-_Noreturn static void refuse_pass(context *ctx, text_part name)
-{
-    buffer names = {.memory = &ctx->memory};
-    for (pass_id pass = 0; pass < PASS_COUNT; pass++)
-        buffer_printf(&names, ", %s", pass_name(pass));
-    fail_at(ctx, NO_LOC, "unknown pass '%.*s'; there are normalize, optimize%s", (int)name.length,
-            name.start, buffer_string(&names));
-}
-
-/* One number serves as both the mask and the limit. Without it, a pass does all that it can. */
-static pass_step parse_step(context *ctx, text_part text)
-{
-    text_part name = take_part(&text, '=');
-    if (word_is(name, "normalize"))
-        return (pass_step){.kind = STEP_NORMALIZE};
-    if (word_is(name, "optimize"))
-        return (pass_step){.kind = STEP_OPTIMIZE};
-
-    pass_id pass = find_pass(name.start, name.length);
-    if (pass == PASS_COUNT)
-        refuse_pass(ctx, name);
-
-    pass_args args = {.mask = pass == PASS_simplify ? 0 : UINT64_MAX, .limit = 256};
-    if (text.start) {
-        args.mask = word_number(ctx, "pass's argument", text, UINT64_MAX);
-        args.limit = (uint32_t)MIN(args.mask, UINT32_MAX);
-    }
-    return (pass_step){STEP_PASS, pass, args};
-}
-
 static void add_passes(shale_job *job, const char *value)
 {
     job->runs_steps = true;
     for (text_part rest = whole_word(value); rest.length > 0;)
-        VEC_PUSH(&job->ctx.memory, &job->steps, parse_step(&job->ctx, take_part(&rest, ',')));
+        VEC_PUSH(&job->ctx.memory, &job->steps, parse_pass_step(&job->ctx, take_part(&rest, ',')));
 }
 
 static void set_limit(shale_job *job, const char *value)
@@ -190,8 +164,8 @@ const job_option job_options[] = {
     {"require-locations", NULL, "refuse an input or output that states no location",
      FLAG(pipeline.glsl.requires_locations)},
     {"stage", "vert|frag|...", "read sources as GLSL of this stage", set_stage, 0},
-    {"entry", "NAME", "the entry point of the SPIR-V modules that follow", set_entry, 0},
-    {"spec", "ID=VALUE", "a specialisation constant of those modules", add_specialization, 0},
+    {"entry", "NAME", "the entry point of SPIR-V modules", set_entry, 0},
+    {"spec", "ID=VALUE", "set a specialisation constant of SPIR-V modules", add_specialization, 0},
     {"separate", NULL, "compile each stage on its own", FLAG(compiles_apart)},
     {"link", NULL, "check that the sources link too", FLAG(links)},
     {"listing", NULL, "make the listing", FLAG(pipeline.options.wants_listing)},
@@ -238,6 +212,18 @@ static bool apply_target_option(context *ctx, const setting *given, const target
     return false;
 }
 
+_Noreturn static void refuse_option(context *ctx, const char *name)
+{
+    word_guess guess = {.wrong = name};
+    for (const job_option *option = job_options; option->name; option++)
+        guess_consider(&guess, option->name);
+    for (size_t i = 0; target_at(i); i++) {
+        for (const target_option *option = target_at(i)->options; option && option->name; option++)
+            guess_consider(&guess, option->name);
+    }
+    fail_at(ctx, NO_LOC, "unknown option '%s'%s", name, guess_text(&ctx->memory, &guess));
+}
+
 static void apply_option(context *ctx, void *data)
 {
     const setting *given = data;
@@ -255,7 +241,7 @@ static void apply_option(context *ctx, void *data)
         if (apply_target_option(ctx, given, target_at(i)))
             return;
     }
-    fail_at(ctx, NO_LOC, "unknown option '%s'", given->name);
+    refuse_option(ctx, given->name);
 }
 
 shale_status shale_set_option(shale_job *job, const char *name, const char *value)

@@ -1,3 +1,5 @@
+/* One compilation, from top to bottom: read each stage, link, normalise, let the target apply the
+ * key, optimise, and emit. docs/architecture.md says what each step is for. */
 #include "api/pipeline.h"
 
 #include "front/vec4/vec4.h"
@@ -40,12 +42,11 @@ static glsl_options glsl_options_of(const pipeline_job *job)
 {
     glsl_options options = job->glsl;
     const target *chosen = job->options.target;
-    bool is_script = job->inputs.count > 0 && job->inputs.items[0].first_line > 1;
     bool is_for_vulkan =
-        chosen && chosen->is_for_vulkan && !job->options.is_for_opengl && !is_script;
+        chosen && chosen->is_for_vulkan && !job->options.is_for_opengl && !job->is_script;
     if (!options.is_vulkan && !job->is_opengl)
         options.guess = is_for_vulkan ? GLSL_GUESS_VULKAN : GLSL_GUESS_OPENGL;
-    options.may_be_es = chosen && !chosen->is_for_vulkan && !is_script;
+    options.may_be_es = chosen && !chosen->is_for_vulkan && !job->is_script;
     return options;
 }
 
@@ -89,7 +90,7 @@ static void add_module(program *linked, const pipeline_job *job, const pipeline_
 static bool is_lone_middle(const pipeline_job *job)
 {
     const pipeline_input *first = job->inputs.items;
-    return job->inputs.count == 1 && first->first_line <= 1 && first->stage > IR_STAGE_VERTEX &&
+    return job->inputs.count == 1 && !job->is_script && first->stage > IR_STAGE_VERTEX &&
            first->stage < IR_STAGE_FRAGMENT;
 }
 
@@ -182,7 +183,7 @@ static void optimize_program(program *linked, const target *machine)
 /* Slots and units mean something only to the target that chose them. */
 static void refuse_lowered(const ir_shader *shader)
 {
-    for (uint32_t i = 0; shader && i < shader->functions.count; i++) {
+    for (uint32_t i = 0; i < shader->functions.count; i++) {
         IR_FOR_EACH(instr, shader->functions.items[i]) {
             ir_payload payload = ir_ops[instr->op].payload;
             bool is_by_unit =
@@ -216,29 +217,31 @@ static bool stays_raw(const ir_shader *shader, const pipeline_job *job)
            machine->takes_raw_glsl(shader);
 }
 
+static void normalize_stage(ir_shader *shader, const pipeline_job *job)
+{
+    const target *machine = job->options.target;
+    if (!machine->takes_raw_ir && count_inputs_in(job, LANGUAGE_IR) > 0)
+        refuse_lowered(shader);
+
+    bool is_extended = !machine->is_portable && shader->properties[IR_PROPERTY_IS_EXTENDED] != 0;
+    if (is_extended || !stays_raw(shader, job))
+        normalize_shader(shader);
+    if (is_extended && run_pass(shader, PASS_lower_extensions))
+        run_pass(shader, PASS_variables_to_ssa);
+}
+
 target_output *pipeline_emit(program *linked, const pipeline_job *job)
 {
     const target_options *options = &job->options;
     const target *machine = options->target;
     dump_stages(linked, options, "from the front end");
-    for (ir_stage stage = 0; (options->dumps & DUMP_PASSES) && stage < IR_STAGE_COUNT; stage++) {
-        if (linked->stages[stage])
-            linked->stages[stage]->trace = options->dump;
-    }
-
-    if (!machine->takes_raw_ir && count_inputs_in(job, LANGUAGE_IR) > 0) {
-        for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++)
-            refuse_lowered(linked->stages[stage]);
-    }
-
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         ir_shader *shader = linked->stages[stage];
-        bool is_extended =
-            shader && !machine->is_portable && shader->properties[IR_PROPERTY_IS_EXTENDED] != 0;
-        if (shader && (is_extended || !stays_raw(shader, job)))
-            normalize_shader(shader);
-        if (is_extended && run_pass(shader, PASS_lower_extensions))
-            run_pass(shader, PASS_variables_to_ssa);
+        if (!shader)
+            continue;
+        if (options->dumps & DUMP_PASSES)
+            shader->trace = options->dump;
+        normalize_stage(shader, job);
     }
     if (machine->prepare)
         machine->prepare(linked, options);

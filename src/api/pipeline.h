@@ -28,6 +28,7 @@ typedef struct pipeline_input {
 typedef struct pipeline_job {
     VEC(pipeline_input) inputs;
     glsl_options glsl;
+    bool is_script;    /* it has sections of a .shader_test, which is a whole program of OpenGL's */
     bool is_opengl;    /* GLSL is never read by Vulkan's rules */
     bool is_separable; /* the stages have unseen neighbours, so no varying may be dropped */
     target_options options;

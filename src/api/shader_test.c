@@ -92,7 +92,7 @@ static void apply_requirements(const shader_test_section *require, pipeline_job 
 
         if (strstr(text, "SSO ENABLED"))
             job->is_separable = true;
-        if (!strstr(text, "GLSL"))
+        if (job->glsl.forces_version || !strstr(text, "GLSL"))
             continue;
 
         char version[4];
@@ -152,6 +152,7 @@ void shader_test_add_shaders(context *ctx, const shader_test *test, pipeline_job
                 .stage = stage,
             };
             VEC_PUSH(&ctx->memory, &job->inputs, input);
+            job->is_script = true;
         }
     }
 }

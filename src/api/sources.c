@@ -1,3 +1,4 @@
+/* How sources come into a job: by shale_add_source(), or from the includer. */
 #include "api/sources.h"
 
 #include "api/job.h"
@@ -16,28 +17,55 @@ static const struct {
     {"vp", LANGUAGE_ARB_VERTEX}, {"fp", LANGUAGE_ARB_FRAGMENT},
 };
 
-/* Not strcasecmp(), which follows the locale. */
-bool has_extension(const char *path, const char *extension)
+/* Names that OpenGL ES projects give to the two stages that they have. */
+static const struct {
+    const char *extension;
+    ir_stage stage;
+} stage_aliases[] = {
+    {"vs", IR_STAGE_VERTEX},
+    {"vsh", IR_STAGE_VERTEX},
+    {"fs", IR_STAGE_FRAGMENT},
+    {"fsh", IR_STAGE_FRAGMENT},
+};
+
+/* Not strncasecmp(), which follows the locale. */
+static bool ends_in_extension(const char *path, size_t path_length, const char *extension)
 {
-    const char *dot = strrchr(path, '.');
-    if (!dot || strlen(dot + 1) != strlen(extension))
+    size_t length = strlen(extension);
+    if (path_length <= length || path[path_length - length - 1] != '.')
         return false;
-    for (size_t i = 0; extension[i] != '\0'; i++) {
-        char given = dot[1 + i];
+    for (size_t i = 0; i < length; i++) {
+        char given = path[path_length - length + i];
         if ((given >= 'A' && given <= 'Z' ? given - 'A' + 'a' : given) != extension[i])
             return false;
     }
     return true;
 }
 
+bool has_extension(const char *path, const char *extension)
+{
+    return ends_in_extension(path, strlen(path), extension);
+}
+
+ir_stage glsl_stage_of_path(const char *path)
+{
+    size_t length = strlen(path) - (has_extension(path, "glsl") ? strlen(".glsl") : 0);
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        if (ends_in_extension(path, length, ir_stage_extension(stage)))
+            return stage;
+    }
+    for (size_t i = 0; i < COUNT_OF(stage_aliases); i++) {
+        if (ends_in_extension(path, length, stage_aliases[i].extension))
+            return stage_aliases[i].stage;
+    }
+    return IR_STAGE_COUNT;
+}
+
 static bool identify(pipeline_input *input)
 {
-    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
-        if (has_extension(input->path, ir_stage_extension(stage))) {
-            input->stage = stage;
-            return true;
-        }
-    }
+    input->stage = glsl_stage_of_path(input->path);
+    if (input->stage != IR_STAGE_COUNT)
+        return true;
     for (size_t i = 0; i < COUNT_OF(other_languages); i++) {
         if (has_extension(input->path, other_languages[i].extension)) {
             input->language = other_languages[i].language;
@@ -68,7 +96,7 @@ _Noreturn static void refuse_extension(context *ctx, const char *path)
         buffer_printf(&known, ".%s, ", ir_stage_extension(stage));
     for (size_t i = 0; i < COUNT_OF(other_languages); i++)
         buffer_printf(&known, ".%s, ", other_languages[i].extension);
-    fail_in_file(ctx, path, "unknown extension; use %sor .shader_test, or name the stage",
+    fail_in_file(ctx, path, "unknown extension; use %sor .shader_test, or give the option 'stage'",
                  buffer_string(&known));
 }
 

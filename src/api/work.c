@@ -2,7 +2,6 @@
 #include "api/job.h"
 #include "front/glsl/preprocess.h"
 #include "ir/text.h"
-#include "ir/validate.h"
 
 typedef struct disassembly {
     shale_job *job;
@@ -25,6 +24,9 @@ static void begin_work_on_sources(context *ctx, void *data)
     begin_work(ctx, data);
     if (job->pipeline.inputs.count == 0)
         fail_at(ctx, NO_LOC, "the job has no sources");
+    if (job->spirv && !job->is_spirv_in_use && job->spirv->specializations.count > 0)
+        warning_at(ctx, NO_LOC,
+                   "the option 'spec' has no effect: it is for SPIR-V that is added after it");
 }
 
 static void begin_compiling(context *ctx, void *data)
@@ -113,66 +115,17 @@ static void compile_apart(shale_job *job)
     }
 }
 
-static bool has_lowerable_initializer(const ir_variable_list *variables)
-{
-    for (uint32_t i = 0; i < variables->count; i++) {
-        const ir_variable *variable = variables->items[i];
-        if (variable->initializer &&
-            (variable->mode == IR_MODE_OUTPUT || variable->mode >= IR_MODE_GLOBAL))
-            return true;
-    }
-    return false;
-}
-
-static bool is_normalized(const ir_shader *shader)
-{
-    IR_FOR_EACH(instr, shader->entry) {
-        if (instr->op == OP_return || instr->op == OP_copy)
-            return false;
-    }
-    return shader->functions.count == 1 && !has_lowerable_initializer(&shader->variables) &&
-           !has_lowerable_initializer(&shader->entry->locals);
-}
-
-/* The pipeline runs passes in an order that suits them. A user may choose any, so each is checked
- * before and after, in every build. */
-static void run_chosen_pass(ir_shader *shader, const pass_step *step)
-{
-    static const bool is_lowering[PASS_COUNT] = {
-#define PASS(name, kept) [PASS_##name] = true,
-#include "pass/expand/passes.def"
-#include "pass/interface/passes.def"
-#undef PASS
-    };
-    if (is_lowering[step->pass] && !is_normalized(shader))
-        fail_at(shader->ctx, shader->loc,
-                "%s takes no calls, returns, copies or initialisers; run normalize before it",
-                pass_name(step->pass));
-    if (run_pass_with(shader, step->pass, step->args))
-        ir_validate(shader, pass_name(step->pass));
-}
-
-static void run_step(ir_shader *shader, const pass_step *step, const target *style_giver)
-{
-    if (step->kind == STEP_PASS) {
-        run_chosen_pass(shader, step);
-        return;
-    }
-    normalize_shader(shader);
-    if (step->kind == STEP_OPTIMIZE)
-        optimize_shader(shader, &style_giver->styles[shader->stage]);
-}
-
 static void run_steps(shale_job *job)
 {
     const program *read = pipeline_read(&job->ctx, &job->pipeline);
     const target *chosen = job->pipeline.options.target;
+    if (!chosen)
+        chosen = find_target("ir");
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         if (!read->stages[stage])
             continue;
         for (uint32_t i = 0; i < job->steps.count; i++)
-            run_step(read->stages[stage], &job->steps.items[i],
-                     chosen ? chosen : find_target("ir"));
+            run_pass_step(read->stages[stage], &job->steps.items[i], &chosen->styles[stage]);
         buffer text = {.memory = &job->ctx.memory};
         ir_print(read->stages[stage], &text);
         add_text_output(job, ir_stage_extension(stage), &text);

@@ -83,9 +83,10 @@ static void keeps_the_first_failure(void **state)
 {
     (void)state;
     shale_job *job = shale_create(NULL);
-    assert_int_equal(shale_set_option(job, "fast", NULL), SHALE_BAD_USAGE);
+    assert_int_equal(shale_set_option(job, "optimise", "0"), SHALE_BAD_USAGE);
     assert_int_equal(compile_program(job, "mali-400"), SHALE_BAD_USAGE);
-    assert_string_equal(shale_diagnostic_at(job, 0)->message, "unknown option 'fast'");
+    assert_string_equal(shale_diagnostic_at(job, 0)->message,
+                        "unknown option 'optimise'; did you mean 'optimize'?");
     assert_null(shale_diagnostic_at(job, 1));
     assert_null(shale_output_at(job, 0));
     shale_destroy(job);
