@@ -16,24 +16,31 @@ static bool has_amd_target(const command_line *line)
     return false;
 }
 
+/* Reads "KEY=N". */
+static void read_amount(context *ctx, budget_reading *reading, text_part item)
+{
+    buffer keys = {.memory = &ctx->memory};
+    for (figure each = 0; each < FIGURE_COUNT; each++)
+        buffer_printf(&keys, "%s%s", each > 0 ? " " : "", figures[each].key);
+
+    figure which = choose_word(ctx, "budget", take_part(&item, '='), buffer_string(&keys));
+    const char *key = figures[which].key;
+    if (!item.start)
+        fail_at(ctx, NO_LOC, "the budget '%s' needs a number, as in %s=10", key, key);
+    /* It would pass every shader, and so hide the mistake. */
+    if (which >= FIGURE_COMMON_COUNT && !has_amd_target(reading->line))
+        fail_at(ctx, NO_LOC, "the budget '%s' is for AMD targets only", key);
+    reading->result.is_set[which] = true;
+    reading->result.amounts[which] = (long long)word_number(ctx, "budget", item, INT32_MAX);
+}
+
 static void read_budget(context *ctx, void *data)
 {
     budget_reading *reading = data;
-    buffer keys = {.memory = &ctx->memory};
-    for (size_t i = 0; i < STATS_COLUMN_COUNT; i++)
-        buffer_printf(&keys, "%s%s", i > 0 ? " " : "", stats_columns[i].key);
-
-    for (text_part rest = whole_word(reading->line->budget); rest.start;) {
-        text_part item = take_part(&rest, ',');
-        unsigned column = choose_word(ctx, "budget", take_part(&item, '='), buffer_string(&keys));
-        const char *key = stats_columns[column].key;
-        if (!item.start)
-            fail_at(ctx, NO_LOC, "the budget '%s' needs a number, as in %s=10", key, key);
-        /* It would pass every shader, and so hide the mistake. */
-        if (column >= STATS_COMMON_COLUMN_COUNT && !has_amd_target(reading->line))
-            fail_at(ctx, NO_LOC, "the budget '%s' is for AMD targets only", key);
-        reading->result.is_set[column] = true;
-        reading->result.amounts[column] = (long long)word_number(ctx, "budget", item, INT32_MAX);
+    const string_list *budgets = &reading->line->budgets;
+    for (uint32_t i = 0; i < budgets->count; i++) {
+        for (text_part rest = whole_word(budgets->items[i]); rest.start;)
+            read_amount(ctx, reading, take_part(&rest, ','));
     }
 }
 
@@ -41,7 +48,7 @@ budget parse_budget(const command_line *line)
 {
     budget_reading reading = {.line = line};
     context *ctx = line->memory->owner;
-    if (line->budget && !context_run(ctx, read_budget, &reading))
+    if (!context_run(ctx, read_budget, &reading))
         usage_error(line, "%s",
                     ctx->diagnostics.count ? ctx->diagnostics.items[0].message : "out of memory");
     return reading.result;
@@ -54,9 +61,9 @@ typedef struct budget_check {
 
 static void check_stage(context *ctx, const budget_check *check, const json_t *stage)
 {
-    for (size_t i = 0; i < stats_columns_of(stage); i++) {
-        bool is_floor = strcmp(stats_columns[i].key, "waves") == 0;
-        long long number = stats_number(stage, i);
+    for (figure i = 0; i < count_figures(stage); i++) {
+        bool is_floor = figures[i].is_more_better;
+        long long number = figure_of(stage, i);
         long long allowed = check->allowed->amounts[i];
         if (!check->allowed->is_set[i] || (is_floor ? number >= allowed : number <= allowed))
             continue;
@@ -64,7 +71,7 @@ static void check_stage(context *ctx, const budget_check *check, const json_t *s
             source_add_binary(ctx, json_text_of(check->record, "file"), "", 0);
         error_at(ctx, file->start, "on %s, the %s shader has %lld %s; the budget is at %s %lld",
                  json_text_of(check->record, "target"), json_text_of(stage, "stage"), number,
-                 stats_columns[i].key, is_floor ? "least" : "most", allowed);
+                 figures[i].key, is_floor ? "least" : "most", allowed);
     }
 }
 

@@ -2,11 +2,12 @@
 #ifndef SHALE_CLI_BUDGET_H
 #define SHALE_CLI_BUDGET_H
 
-#include "cli/stats_table.h"
+#include "cli/command_line.h"
+#include "cli/figures.h"
 
 typedef struct budget {
-    bool is_set[STATS_COLUMN_COUNT];
-    long long amounts[STATS_COLUMN_COUNT];
+    bool is_set[FIGURE_COUNT];
+    long long amounts[FIGURE_COUNT];
 } budget;
 
 /* Exits after wrong usage. */

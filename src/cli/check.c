@@ -1,3 +1,4 @@
+/* `shale check`. */
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/tasks.h"
@@ -17,7 +18,7 @@ static bool check_unit(context *ctx, const task *current)
         shale_check(job);
     }
     print_diagnostics(ctx, current->errors);
-    const char *error = is_read ? report_job(job, current->errors) : first_error(ctx);
+    const char *error = is_read ? report_job(job, steps.name, current->errors) : first_error(ctx);
 
     if (line->writes_json) {
         json_t *record = json_file_record(steps.name, error);

@@ -1,8 +1,10 @@
+/* Reads the arguments with getopt_long(), and refuses wrong usage before any work begins. */
 #include "cli/command_line.h"
 
 #include "base/guess.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
+#include "cli/folders.h"
 #include "cli/jobs.h"
 
 #include <getopt.h>
@@ -13,7 +15,8 @@
 static const char short_flags[] = ":o:ScgD:O::I:j:h";
 
 enum {
-    FIRST_LONG_CODE = 256
+    FIRST_LONG_CODE = 256, /* past the characters of the short flags */
+    MOST_THREADS = 1024,
 };
 
 void usage_error(const command_line *line, const char *format, ...)
@@ -32,47 +35,49 @@ static unsigned parse_thread_count(const command_line *line, const char *text)
 {
     char *end;
     long count = strtol(text, &end, 10);
-    if (*end != '\0' || count < 1 || count > 1024)
-        usage_error(line, "-j takes a number from 1 to 1024, not '%s'", text);
+    if (*end != '\0' || count < 1 || count > MOST_THREADS)
+        usage_error(line, "-j takes a number from 1 to %d, not '%s'", MOST_THREADS, text);
     return (unsigned)count;
 }
 
-static void require_flag(const command_line *line, const flag *given)
+static void *member_for(command_line *line, const flag *given)
 {
     if (!lists_flag(line, given->spelling))
         usage_error(line, "this command does not take %s", given->spelling);
+    return (char *)line + given->offset;
 }
 
 static void apply_flag(command_line *line, flag_list flags, const flag *given, char *value)
 {
     arena *memory = line->memory;
-    if (given->offset != 0) {
-        require_flag(line, given);
-        *(const char **)(void *)((char *)line + given->offset) = value ? value : "";
-    } else if (strcmp(given->spelling, "-O") == 0) {
-        VEC_PUSH(memory, &line->settings, (setting){given->setting, value ? value : "1"});
-    } else if (strcmp(given->spelling, "--dump") == 0) {
-        VEC_PUSH(memory, &line->settings, (setting){given->setting, value ? value : "all"});
-    } else if (given->setting) {
-        VEC_PUSH(memory, &line->settings, (setting){given->setting, value});
-    } else if (strcmp(given->spelling, "--target") == 0) {
+    switch (given->kind) {
+    case FLAG_SETTING:
+        VEC_PUSH(memory, &line->settings,
+                 (setting){given->setting, value ? value : given->implied_value});
+        break;
+    case FLAG_VALUE:
+        *(const char **)member_for(line, given) = value ? value : "";
+        break;
+    case FLAG_LIST: {
+        string_list *list = member_for(line, given);
+        VEC_PUSH(memory, list, value);
+        break;
+    }
+    case FLAG_TARGETS:
         for (const char *name = strtok(value, ","); name; name = strtok(NULL, ","))
             VEC_PUSH(memory, &line->targets, name);
-    } else if (strcmp(given->spelling, "-I") == 0) {
+        break;
+    case FLAG_INCLUDE_FOLDER:
         VEC_PUSH(memory, &line->include_folders, value);
-    } else if (strcmp(given->spelling, "--uniform") == 0) {
-        require_flag(line, given);
-        VEC_PUSH(memory, &line->uniforms, value);
-    } else if (strcmp(given->spelling, "--texture") == 0) {
-        require_flag(line, given);
-        VEC_PUSH(memory, &line->textures, value);
-    } else if (strcmp(given->spelling, "-j") == 0) {
+        break;
+    case FLAG_THREAD_COUNT:
         line->thread_count = parse_thread_count(line, value);
-    } else if (strcmp(given->spelling, "--version") == 0) {
-        printf("shale %s\n", shale_version());
-        exit(STATUS_SUCCESS);
-    } else {
+        break;
+    case FLAG_HELP:
         print_help(line, flags);
+        exit(STATUS_SUCCESS);
+    case FLAG_VERSION:
+        printf("shale %s\n", shale_version());
         exit(STATUS_SUCCESS);
     }
 }
@@ -116,7 +121,7 @@ _Noreturn static void refuse_command(const command_line *line, const char *writt
 
 static int argument_rule(const flag *each)
 {
-    if (has_optional_value(each))
+    if (each->implied_value)
         return optional_argument;
     return each->value ? required_argument : no_argument;
 }
@@ -160,6 +165,31 @@ static void check_settings(const command_line *line, const char *target_name)
     shale_destroy(job);
 }
 
+static void refuse_overwriting_inputs(const command_line *line)
+{
+    const char *const outputs[] = {line->output_path, line->reflection_path, line->depfile_path,
+                                   line->png_path, line->capture_path};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        for (uint32_t f = 0; outputs[i] && f < line->files.count; f++) {
+            if (is_same_file(outputs[i], line->files.items[f]))
+                usage_error(line, "'%s' is an input, and would be overwritten", outputs[i]);
+        }
+    }
+}
+
+/* Leaves at least one, which is null for a command that needs none. */
+static void settle_targets(command_line *line)
+{
+    if (line->targets.count == 0 && line->command == commands)
+        VEC_PUSH(line->memory, &line->targets, "mali-400");
+    if (line->targets.count == 0 && lists_flag(line, "--target"))
+        usage_error(line, "--target is needed, such as mali-400, amd:gfx1030 or spirv");
+    if (line->targets.count == 0)
+        VEC_PUSH(line->memory, &line->targets, NULL);
+    if (line->targets.count > 1 && line->command->run != command_stats)
+        usage_error(line, "only stats takes several targets");
+}
+
 command_line parse_command_line(arena *memory, int argc, char **argv)
 {
     command_line line = {.command = commands, .memory = memory};
@@ -176,15 +206,8 @@ command_line parse_command_line(arena *memory, int argc, char **argv)
     if (line.command == commands && !strpbrk(first, ".-") && access(first, F_OK) != 0)
         refuse_command(&line, first);
 
-    if (line.targets.count == 0 && line.command == commands)
-        VEC_PUSH(memory, &line.targets, "mali-400");
-    if (line.targets.count == 0 && lists_flag(&line, "--target"))
-        usage_error(&line, "--target is needed, such as mali-400, amd:gfx1030 or spirv");
-    if (line.targets.count == 0)
-        VEC_PUSH(memory, &line.targets, NULL);
-    if (line.targets.count > 1 && line.command->run != command_stats)
-        usage_error(&line, "only stats takes several targets");
-
+    refuse_overwriting_inputs(&line);
+    settle_targets(&line);
     for (uint32_t i = 0; i < line.targets.count; i++)
         check_settings(&line, line.targets.items[i]);
     return line;

@@ -27,6 +27,7 @@ typedef struct command_line {
     string_list include_folders;
     string_list uniforms;
     string_list textures;
+    string_list budgets;
     VEC(setting) settings;
     unsigned thread_count; /* 0: one for each core */
 
@@ -37,7 +38,6 @@ typedef struct command_line {
     const char *depfile_path;
     const char *writes_json;
     const char *baseline_path;
-    const char *budget;
     const char *png_path;
     const char *capture_path;
     const char *picture_size;
@@ -48,7 +48,8 @@ struct command {
     const char *name;
     const char *summary;
     const char *arguments;
-    const char *flags; /* its own, and the compiler's that its help shows, between spaces */
+    const char
+        *flags; /* its own, and the library's that its help shows (* is all), between spaces */
     const char *example;
     exit_status (*run)(const command_line *line);
 };

@@ -1,6 +1,7 @@
 /* The commands that compile one program: `compile`, `opt`, and `shale FILE...`. */
 #include "cli/commands.h"
 #include "cli/depfile.h"
+#include "cli/folders.h"
 #include "cli/json.h"
 #include "cli/tasks.h"
 #include "cli/units.h"
@@ -27,7 +28,7 @@ typedef struct programs {
 static const char *path_of_output(context *ctx, const compilation *done, const char *path,
                                   size_t index)
 {
-    if (strcmp(path, "-") == 0 || strncmp(path, "/dev/", 5) == 0)
+    if (is_stream(path))
         return path;
 
     const char *label = shale_output_at(done->job, index)->label;
@@ -41,8 +42,11 @@ static const char *path_of_output(context *ctx, const compilation *done, const c
     const char *extension = dot && !strchr(dot, '/') ? dot : strchr(path, '\0');
     buffer out = {.memory = &ctx->memory};
     buffer_append(&out, path, (size_t)(extension - path));
-    for (const char *at = done->pipeline_name; at && *at != '\0'; at++)
-        buffer_printf(&out, "%s%c", at == done->pipeline_name ? "." : "", *at == '/' ? '_' : *at);
+    if (done->pipeline_name) {
+        buffer_putc(&out, '.');
+        for (const char *at = done->pipeline_name; *at != '\0'; at++)
+            buffer_putc(&out, (char)(*at == '/' ? '_' : *at));
+    }
     if (shale_output_at(done->job, 1))
         buffer_printf(&out, ".%s", label);
     buffer_puts(&out, extension);
@@ -163,17 +167,18 @@ static bool compile_program(context *ctx, const task *current)
 
     recipe steps = {0};
     bool succeeded = true;
-    for (uint32_t i = 0; i < all->units.count / all->count; i++)
+    uint32_t unit_count = all->count > 1 ? 1 : all->units.count;
+    for (uint32_t i = 0; i < unit_count; i++)
         succeeded &= read_unit(ctx, &all->units.items[current->index + i], &steps);
     if (succeeded) {
         follow_recipe(job, &steps);
         succeeded = shale_compile(job) == SHALE_OK;
     }
     fputs(shale_dump(job), current->out);
-    report_job(job, current->errors);
+    const char *pipeline_name = all->count > 1 ? steps.name : NULL;
+    report_job(job, pipeline_name, current->errors);
 
-    compilation done = {line,   job,           all->count > 1 ? steps.name : NULL,
-                        &steps, &search.found, current->out};
+    compilation done = {line, job, pipeline_name, &steps, &search.found, current->out};
     succeeded = succeeded && context_run(ctx, all->present, &done);
     print_diagnostics(ctx, current->errors);
     shale_destroy(job);

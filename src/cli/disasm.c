@@ -1,3 +1,4 @@
+/* `shale disasm`: a binary, or the Mali code in each line of a capture. */
 #include "api/sources.h"
 #include "cli/commands.h"
 #include "cli/jobs.h"
@@ -14,7 +15,7 @@ static void list_code(disassembly *work, const char *name, const void *bytes, si
     shale_job *job = new_job(work->line, work->line->targets.items[0], NULL);
     if (shale_disassemble(job, name, bytes, size) == SHALE_OK)
         fputs(shale_output_at(job, 0)->listing, stdout);
-    work->has_failed |= report_job(job, stderr) != NULL;
+    work->has_failed |= report_job(job, name, stderr) != NULL;
     shale_destroy(job);
 }
 

@@ -13,6 +13,12 @@ const char *path_beside(arena *memory, const char *file, const char *path);
 
 bool is_folder(const char *path);
 
+/* The standard output, a pipe or a device: what takes one output after another. */
+bool is_stream(const char *path);
+
+/* Whether both name one regular file. */
+bool is_same_file(const char *path, const char *other_path);
+
 /* Unless it is there. Abandons the work with the reason if it cannot. */
 void make_folder(context *ctx, const char *path);
 

@@ -11,19 +11,14 @@ enum {
 
 static void print_flag(arena *memory, const flag *each)
 {
-    const char *form =
-        arena_printf(memory, "%s%s%s", each->spelling, has_optional_value(each) ? "=" : " ",
-                     each->value ? each->value : "");
+    const char *form = arena_printf(memory, "%s%s%s", each->spelling,
+                                    each->implied_value && each->value ? "=" : " ",
+                                    each->value ? each->value : "");
     if (strlen(form) > FLAG_COLUMN_WIDTH) {
         printf("  %s\n", form);
         form = "";
     }
     printf("  %-*s %s\n", FLAG_COLUMN_WIDTH, form, each->help);
-}
-
-static bool is_general(const flag *each)
-{
-    return strcmp(each->spelling, "--help") == 0 || strcmp(each->spelling, "--version") == 0;
 }
 
 static void print_targets(void)
@@ -53,7 +48,7 @@ void print_help(const command_line *line, flag_list flags)
             print_flag(line->memory, each);
     }
     for (const flag *each = flags.items; each < flags.items + flags.count; each++) {
-        if (is_general(each))
+        if (each->kind == FLAG_HELP || each->kind == FLAG_VERSION)
             print_flag(line->memory, each);
     }
     if (lists_flag(line, "--target"))

@@ -15,7 +15,7 @@ typedef struct lookup {
 
 static bool try_path(const lookup *wanted, const char *path)
 {
-    if (access(path, R_OK) != 0)
+    if (access(path, R_OK) != 0 || is_folder(path))
         return false;
     context *ctx = wanted->search->ctx;
     buffer contents = read_file(ctx, path);

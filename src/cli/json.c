@@ -88,6 +88,22 @@ json_t *json_from_line(context *ctx, const char *path, const file_line *line)
     fail_at(ctx, file->start + offset, "%s", reason);
 }
 
+const char *json_find_non_integer(json_t *value, const char *const *keys)
+{
+    for (const char *const *key = keys; *key; key++) {
+        const json_t *member = json_object_get(value, *key);
+        if (member && !json_is_integer(member))
+            return *key;
+    }
+
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < json_array_size(value); i++)
+        found = json_find_non_integer(json_array_get(value, i), keys);
+    for (void *at = json_object_iter(value); !found && at; at = json_object_iter_next(value, at))
+        found = json_find_non_integer(json_object_iter_value(at), keys);
+    return found;
+}
+
 const char *json_text_of(const json_t *record, const char *key)
 {
     const char *text = json_string_value(json_object_get(record, key));

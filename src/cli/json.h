@@ -22,6 +22,10 @@ json_t *json_file_record(const char *name, const char *error);
 /* The object on a line of JSON Lines. Anything else ends in fail_at(). */
 json_t *json_from_line(context *ctx, const char *path, const file_line *line);
 
+/* The first key, at any depth, that is one of `keys` (which null ends) but holds no integer; or
+ * null. jansson would read such a value as 0. */
+const char *json_find_non_integer(json_t *value, const char *const *keys);
+
 /* A member that is a string, or else "". */
 const char *json_text_of(const json_t *record, const char *key);
 

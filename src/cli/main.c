@@ -1,3 +1,4 @@
+/* The table of commands, and the entry point. */
 #include "cli/commands.h"
 
 #include <errno.h>

@@ -42,11 +42,13 @@ void print_diagnostic(const shale_diagnostic *entry, FILE *out)
         fputs(entry->rendered, out);
 }
 
-const char *report_job(const shale_job *job, FILE *out)
+const char *report_job(const shale_job *job, const char *name, FILE *out)
 {
     const char *error = NULL;
     for (size_t i = 0; shale_diagnostic_at(job, i); i++) {
         const shale_diagnostic *entry = shale_diagnostic_at(job, i);
+        if (name && !entry->path && entry->severity != SHALE_NOTE)
+            fprintf(out, "%s: ", name);
         print_diagnostic(entry, out);
         if (!error && entry->severity == SHALE_ERROR)
             error = entry->rendered;

@@ -11,8 +11,9 @@
 void print_diagnostic(const shale_diagnostic *entry, FILE *out);
 void print_diagnostics(const context *ctx, FILE *out);
 
-/* Prints a job's diagnostics. Returns the first error, or null. */
-const char *report_job(const shale_job *job, FILE *out);
+/* Prints a job's diagnostics. Any name goes before the errors and warnings that have no path, to
+ * tell which of many jobs they are from. Returns the first error, or null. */
+const char *report_job(const shale_job *job, const char *name, FILE *out);
 
 /* Of a context that has failed. It may have several lines. */
 const char *first_error(const context *ctx);

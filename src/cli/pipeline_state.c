@@ -82,18 +82,24 @@ static attachment_format parse_format(const char *name)
     return format;
 }
 
-static bool has_factor(const json_t *blend, const char *part)
+/* An equation is the source's factor, the destination's, and an operation. */
+static bool equation_has_factor(const json_t *equation, const char *part)
 {
-    static const char equations[][6] = {"color", "alpha"};
-    for (size_t i = 0; i < 4; i++) {
-        const char *factor =
-            json_string_value(json_array_get(json_object_get(blend, equations[i / 2]), i % 2));
+    for (size_t i = 0; i < 2; i++) {
+        const char *factor = json_string_value(json_array_get(equation, i));
         if (factor && strstr(factor, part))
             return true;
     }
     return false;
 }
 
+static bool has_factor(const json_t *blend, const char *part)
+{
+    return equation_has_factor(json_object_get(blend, "color"), part) ||
+           equation_has_factor(json_object_get(blend, "alpha"), part);
+}
+
+/* The narrowest export that loses nothing of the attachment's format. */
 static amd_color_format export_format(attachment_format format, bool is_blended, bool needs_alpha)
 {
     bool is_normalized = strstr(format.numbers, "NORM");
@@ -120,7 +126,9 @@ static void read_colors(context *ctx, const json_t *record, recipe *result)
         const json_t *blend = json_object_get(color, "blend");
         attachment_format format = parse_format(json_text_of(color, "format"));
         bool needs_alpha = has_factor(blend, "src_alpha") || (i == 0 && covers_by_alpha);
-        if (number_of(color, "write_mask") == 0 || format.widest_bits == 0)
+        bool is_masked =
+            json_object_get(color, "write_mask") && number_of(color, "write_mask") == 0;
+        if (is_masked || format.widest_bits == 0)
             continue;
         formats |= (uint32_t)export_format(format, blend != NULL, needs_alpha) << 4 * i;
         is_int8 |= format.widest_bits == 8 && strstr(format.numbers, "INT") ? BIT(i) : 0;

@@ -41,6 +41,14 @@ static void read_record(context *ctx, void *data)
                      work->source->pipeline.number);
     work->result->name = arena_printf(&ctx->memory, "%s", name);
 
+    static const char *const numbers[] = {"id",           "bits", "binding",  "count",
+                                          "offset",       "size", "location", "write_mask",
+                                          "patch_points", NULL};
+    const char *wrong = json_find_non_integer(work->record, numbers);
+    if (wrong)
+        fail_in_file(ctx, work->source->path, "on line %u, \"%s\" must be an integer",
+                     work->source->pipeline.number, wrong);
+
     read_pipeline_state(ctx, work->record, work->result);
 
     const char *key;

@@ -1,3 +1,4 @@
+/* `shale preview`: turns the flags into a request, and draws its bands on all cores. */
 #include "run/preview/preview.h"
 
 #include "api/job.h"
@@ -15,6 +16,7 @@
 
 typedef struct preview_run {
     const command_line *line;
+    ir_stage stage; /* from --stage, or IR_STAGE_COUNT */
     preview_request request;
     preview *drawing;
 
@@ -80,13 +82,12 @@ static void read_input(context *ctx, preview_run *run, const char *path)
         return;
     }
 
-    bool is_vertex = has_extension(path, "vert");
-    if (!is_vertex && !has_extension(path, "frag"))
+    ir_stage stage = run->stage == IR_STAGE_COUNT ? glsl_stage_of_path(path) : run->stage;
+    if (stage != IR_STAGE_VERTEX && stage != IR_STAGE_FRAGMENT)
         fail_in_file(ctx, path, "a preview takes .frag and .vert files, or one .shader_test");
 
     VEC_PUSH(&ctx->memory, &request->job.inputs,
-             (pipeline_input){path, file.bytes.items, file.bytes.count, 1, LANGUAGE_GLSL,
-                              .stage = is_vertex ? IR_STAGE_VERTEX : IR_STAGE_FRAGMENT});
+             (pipeline_input){path, file.bytes.items, file.bytes.count, .stage = stage});
 }
 
 static int search_in_turn(void *user, const char *name, int is_system, const char *including_path,
@@ -122,7 +123,9 @@ static bool draw_band(context *ctx, const task *current)
 static const char *default_output(const command_line *line)
 {
     const char *name = base_name(VEC_LAST(&line->files));
-    return arena_printf(line->memory, "%.*s.preview.png", (int)(strrchr(name, '.') - name), name);
+    const char *dot = strrchr(name, '.');
+    const char *end = dot ? dot : strchr(name, '\0');
+    return arena_printf(line->memory, "%.*s.preview.png", (int)(end - name), name);
 }
 
 static void make_preview(context *ctx, void *data)
@@ -158,7 +161,7 @@ static void make_preview(context *ctx, void *data)
 exit_status command_preview(const command_line *line)
 {
     const char *target_name = line->targets.items[0] ? line->targets.items[0] : "mali-400";
-    if (strncmp(target_name, "mali-", 5) != 0)
+    if (strncmp(target_name, "mali-", strlen("mali-")) != 0)
         usage_error(line, "a preview is of Mali, not of '%s'", target_name);
 
     preview_run run = {line, .lock = PTHREAD_MUTEX_INITIALIZER, .report.memory = line->memory};
@@ -169,6 +172,7 @@ exit_status command_preview(const command_line *line)
 
     shale_job *job = must_have(new_job(line, target_name, NULL));
     shale_set_includer(job, search_in_turn, &run);
+    run.stage = job->stage;
     run.request.job = job->pipeline;
     exit_status status = run_alone(make_preview, &run);
     shale_destroy(job);

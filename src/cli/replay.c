@@ -1,3 +1,4 @@
+/* `shale replay`. Each line of a capture is a task. */
 #include "run/mali/replay.h"
 
 #include "api/job.h"

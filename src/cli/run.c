@@ -1,3 +1,4 @@
+/* `shale run`. Pictures and captures are held until all scripts have run, and then written. */
 #include "run/run.h"
 
 #include "api/job.h"
@@ -85,7 +86,8 @@ static void write_outputs(context *ctx, void *data)
             buffer_append(&all, outputs->captures[i].bytes, outputs->captures[i].size);
     }
     if (all.bytes.count == 0)
-        fail_in_file(ctx, line->capture_path, "not written, as no Mali draw was made");
+        fail_in_file(ctx, line->capture_path,
+                     "not written: a script is captured only if it draws on Mali and then probes");
     write_file(ctx, line->capture_path, all.bytes.items, all.bytes.count);
 }
 

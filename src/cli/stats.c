@@ -1,6 +1,7 @@
 /* `shale stats`. Each file gives a JSON record for each target, to print or to put in a table. */
 #include "cli/budget.h"
 #include "cli/commands.h"
+#include "cli/stats_baseline.h"
 #include "cli/stats_table.h"
 #include "cli/tasks.h"
 #include "cli/units.h"
@@ -34,7 +35,7 @@ static json_t *measure(context *ctx, const task *current, const char *target_nam
     shale_compile(job);
     int64_t compile_ns = thread_time_ns() - start_ns;
 
-    const char *error = report_job(job, current->errors);
+    const char *error = report_job(job, steps->name, current->errors);
     json_t *record = json_file_record(steps->name, error);
     if (!error) {
         json_object_set_new(record, "compile_us", json_integer((compile_ns + 999) / 1000));
@@ -87,7 +88,7 @@ static exit_status run_survey(survey *all)
         print_comparison(all->baseline, records, line->writes_json ? stderr : stdout);
     else if (!line->writes_json)
         print_table(line, records);
-    if (line->budget && !line->writes_json)
+    if (line->budgets.count > 0 && !line->writes_json)
         printf("%zu over budget\n", (size_t)all->over_budget_count);
     json_decref(records);
     return failure_count == 0 ? STATUS_SUCCESS : STATUS_BAD_INPUT;

@@ -1,25 +1,35 @@
-/* `shale stats --baseline`. Declared in stats_table.h. */
-#include "cli/stats_table.h"
+#include "cli/stats_baseline.h"
+
+#include "cli/figures.h"
 #include "cli/tasks.h"
 
 #include <stdlib.h>
 
 enum {
-    SIZE_COLUMN = 1, /* unrolled, so that keeping a loop never passes for a gain */
-    EXTREMES_SHOWN = 10,
+    EXTREMES_SHOWN = 10
 };
+
+static bool is_stats_record(json_t *record)
+{
+    const char *keys[FIGURE_COUNT + 1] = {0};
+    for (figure each = 0; each < FIGURE_COUNT; each++)
+        keys[each] = figures[each].key;
+    return *json_text_of(record, "file") != '\0' && !json_find_non_integer(record, keys);
+}
 
 void load_baseline(context *ctx, const char *path, json_t *baseline)
 {
     line_list lines = read_lines(ctx, path);
     for (uint32_t i = 0; i < lines.count; i++) {
         json_t *record = json_from_line(ctx, path, &lines.items[i]);
-        const char *file = json_text_of(record, "file");
-        if (*file == '\0') {
+        if (!is_stats_record(record)) {
             json_decref(record);
-            fail_in_file(ctx, path, "line %u is not from 'shale stats --json'",
+            fail_in_file(ctx, path,
+                         "line %u is not from 'shale stats --json': it needs a \"file\", and "
+                         "integers for its figures",
                          lines.items[i].number);
         }
+        const char *file = json_text_of(record, "file");
         if (!json_object_get(baseline, file))
             json_object_set_new(baseline, file, json_object());
         json_object_set_new(json_object_get(baseline, file), json_text_of(record, "target"),
@@ -39,10 +49,11 @@ static double percent_change(long long before, long long after)
     return 100.0 * (double)(after - before) / (double)MAX(before, 1);
 }
 
+/* Unrolled, so that keeping a loop never passes for a gain. */
 static double growth(const pairing *pair)
 {
-    return percent_change(stats_number(pair->before, SIZE_COLUMN),
-                          stats_number(pair->after, SIZE_COLUMN));
+    return percent_change(figure_of(pair->before, FIGURE_UNROLLED),
+                          figure_of(pair->after, FIGURE_UNROLLED));
 }
 
 static int compare_growth(const void *left, const void *right)
@@ -56,29 +67,35 @@ static int compare_growth(const void *left, const void *right)
                         : strcmp(json_text_of(a->after, "stage"), json_text_of(b->after, "stage"));
 }
 
-static void print_totals(const pairing *pairs, size_t count, FILE *out)
+/* Over the pairs that have the figure in both runs, if there are any. */
+static void print_sums(const pairing *pairs, size_t count, figure which, FILE *out)
 {
-    fprintf(out, "%-12s %9s %9s %8s %7s %5s\n", "", "before", "after", "change", "helped", "hurt");
-    for (size_t i = 0; i < stats_columns_of(count > 0 ? pairs->after : NULL); i++) {
-        long long before = 0;
-        long long after = 0;
-        size_t helped = 0;
-        size_t hurt = 0;
-        for (const pairing *pair = pairs; pair < pairs + count; pair++) {
-            before += stats_number(pair->before, i);
-            after += stats_number(pair->after, i);
-            helped += stats_number(pair->after, i) < stats_number(pair->before, i);
-            hurt += stats_number(pair->after, i) > stats_number(pair->before, i);
-        }
-        fprintf(out, "%-12s %9lld %9lld %+7.1f%% %7zu %5zu\n", stats_columns[i].heading, before,
-                after, percent_change(before, after), helped, hurt);
+    long long before = 0;
+    long long after = 0;
+    size_t compared = 0;
+    size_t helped = 0;
+    size_t hurt = 0;
+    for (const pairing *pair = pairs; pair < pairs + count; pair++) {
+        if (which >= MIN(count_figures(pair->before), count_figures(pair->after)))
+            continue;
+        long long was = figure_of(pair->before, which);
+        long long now = figure_of(pair->after, which);
+        long long gain = figures[which].is_more_better ? now - was : was - now;
+        before += was;
+        after += now;
+        compared++;
+        helped += gain > 0;
+        hurt += gain < 0;
     }
+    if (compared > 0)
+        fprintf(out, "%-12s %9lld %9lld %+7.1f%% %7zu %5zu\n", figures[which].heading, before,
+                after, percent_change(before, after), helped, hurt);
 }
 
 static void print_pair(const char *verb, const pairing *pair, FILE *out)
 {
     fprintf(out, "%-6s %5lld -> %-5lld %+7.1f%%  %-8s  %s\n", verb,
-            stats_number(pair->before, SIZE_COLUMN), stats_number(pair->after, SIZE_COLUMN),
+            figure_of(pair->before, FIGURE_UNROLLED), figure_of(pair->after, FIGURE_UNROLLED),
             growth(pair), json_text_of(pair->after, "stage"), pair->file);
 }
 
@@ -129,8 +146,10 @@ void print_comparison(const json_t *baseline, const json_t *records, FILE *out)
         count += pair_stages(file, before, after, pairs + count);
     }
 
-    print_totals(pairs, count, out);
+    fprintf(out, "%-12s %9s %9s %8s %7s %5s\n", "", "before", "after", "change", "helped", "hurt");
+    for (figure each = 0; each < FIGURE_COUNT; each++)
+        print_sums(pairs, count, each, out);
     print_extremes(pairs, count, out);
-    fprintf(out, "%zu shaders compared; %zu files are not in the baseline\n", count, unmatched);
+    fprintf(out, "%zu compared, %zu not in the baseline\n", count, unmatched);
     free(pairs);
 }

@@ -1,92 +1,95 @@
 #include "cli/stats_table.h"
 
-/* clang-format off */
-const stats_column stats_columns[STATS_COLUMN_COUNT] = {
-    {"instructions", "instructions", false},
-    {"unrolled_instructions", "unrolled", false},
-    {"code_bytes", "bytes", false},
-    {"registers", "registers", false},
-    {"loops", "loops", false},
-    {"spills", "spills", true},
-    {"fills", "fills", true},
-    {"sgprs", "sgprs", false},
-    {"vgprs", "vgprs", false},
-    {"scratch_bytes", "scratch", true},
-    {"waves", "waves", false},
+enum {
+    LEAST_COLUMN_WIDTH = 6
 };
-/* clang-format on */
 
-long long stats_number(const json_t *stage, size_t column)
-{
-    return json_integer_value(json_object_get(stage, stats_columns[column].key));
-}
+/* Of one target. */
+typedef struct totals {
+    long long sums[FIGURE_COUNT];
+    size_t stage_count;
+} totals;
 
-size_t stats_columns_of(const json_t *stage)
+static figure count_columns(const json_t *records)
 {
-    return json_object_get(stage, "waves") ? STATS_COLUMN_COUNT : STATS_COMMON_COLUMN_COUNT;
-}
-
-static size_t count_columns(const json_t *records)
-{
-    size_t count = STATS_COMMON_COLUMN_COUNT;
+    figure count = FIGURE_COMMON_COUNT;
     for (size_t i = 0; i < json_array_size(records); i++) {
         const json_t *stages = json_object_get(json_array_get(records, i), "stages");
-        count = MAX(count, stats_columns_of(json_array_get(stages, 0)));
+        count = MAX(count, count_figures(json_array_get(stages, 0)));
     }
     return count;
 }
 
-static int width_of(size_t column)
+static int width_of(figure column)
 {
-    return MAX((int)strlen(stats_columns[column].heading), 6);
+    return MAX((int)strlen(figures[column].heading), LEAST_COLUMN_WIDTH);
 }
 
-static void print_row(const long long *numbers, size_t count, const char *stage, const char *target,
-                      const char *file)
+static void print_cell(figure column, bool has_number, long long number)
 {
-    for (size_t i = 0; i < count; i++)
-        printf("%*lld  ", width_of(i), numbers[i]);
+    if (has_number)
+        printf("%*lld  ", width_of(column), number);
+    else
+        printf("%*s  ", width_of(column), "-");
+}
+
+static void print_labels(const char *stage, const char *target, const char *file)
+{
     printf("%-8s  %-13s  %s\n", stage, target, file);
+}
+
+static void print_stage(const json_t *record, const json_t *stage, figure column_count, totals *all)
+{
+    for (figure column = 0; column < column_count; column++) {
+        print_cell(column, column < count_figures(stage), figure_of(stage, column));
+        all->sums[column] += figure_of(stage, column);
+    }
+    all->stage_count++;
+    print_labels(json_text_of(stage, "stage"), json_text_of(record, "target"),
+                 json_text_of(record, "file"));
 }
 
 /* The records of one file, one for each target. Its stages go in turn, so that the targets of each
  * stand together. */
 static void print_file(const json_t *records, size_t first, size_t target_count,
-                       size_t column_count, long long (*totals)[STATS_COLUMN_COUNT])
+                       figure column_count, totals *by_target)
 {
-    for (size_t s = 0, printed = 1; printed > 0; s++) {
-        printed = 0;
+    bool has_more = true;
+    for (size_t s = 0; has_more; s++) {
+        has_more = false;
         for (size_t t = 0; t < target_count; t++) {
             const json_t *record = json_array_get(records, first + t);
             const json_t *stage = json_array_get(json_object_get(record, "stages"), s);
-            if (!stage)
-                continue;
-            long long numbers[STATS_COLUMN_COUNT];
-            for (size_t i = 0; i < STATS_COLUMN_COUNT; i++) {
-                numbers[i] = stats_number(stage, i);
-                totals[t][i] += numbers[i];
+            if (stage) {
+                print_stage(record, stage, column_count, &by_target[t]);
+                has_more = true;
             }
-            print_row(numbers, column_count, json_text_of(stage, "stage"),
-                      json_text_of(record, "target"), json_text_of(record, "file"));
-            printed++;
         }
     }
 }
 
+static void print_totals(const totals *all, figure column_count, const char *target)
+{
+    for (figure column = 0; column < column_count; column++)
+        print_cell(column, figures[column].has_total, all->sums[column]);
+    printf("%-8s  %s\n", "total", target);
+}
+
 void print_table(const command_line *line, const json_t *records)
 {
-    size_t column_count = count_columns(records);
-    for (size_t i = 0; i < column_count; i++)
-        printf("%*s  ", width_of(i), stats_columns[i].heading);
-    printf("%-8s  %-13s  file\n", "stage", "target");
+    figure column_count = count_columns(records);
+    for (figure column = 0; column < column_count; column++)
+        printf("%*s  ", width_of(column), figures[column].heading);
+    print_labels("stage", "target", "file");
 
     size_t target_count = line->targets.count;
-    long long(*totals)[STATS_COLUMN_COUNT] =
-        arena_alloc_zeroed(line->memory, target_count, sizeof *totals);
+    totals *by_target = ARENA_ARRAY(line->memory, totals, target_count);
     for (size_t first = 0; first < json_array_size(records); first += target_count)
-        print_file(records, first, target_count, column_count, totals);
-    for (size_t t = 0; t < target_count; t++)
-        print_row(totals[t], column_count, "total", line->targets.items[t], "");
+        print_file(records, first, target_count, column_count, by_target);
+    for (size_t t = 0; t < target_count; t++) {
+        if (by_target[t].stage_count > 1)
+            print_totals(&by_target[t], column_count, line->targets.items[t]);
+    }
 
     size_t compiled = 0;
     for (size_t i = 0; i < json_array_size(records); i++)

@@ -1,3 +1,4 @@
+/* Compiles each input in turn, and counts the messages as glslc does. */
 #include "cli/files.h"
 #include "cli/jobs.h"
 #include "cli/messages.h"

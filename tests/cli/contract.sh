@@ -83,9 +83,26 @@ expect 0 '^hurt +1 -> ' stats a.frag --target mali-400 --baseline old.jsonl
 expect 1 'the budget is at most 1$' stats a.frag --target mali-400 --budget instructions=1
 check grep -qx '1 over budget' out
 expect 0 '' stats a.frag --target mali-400 --budget instructions=9,spills=0
+expect 1 'the budget is at most 1$' stats a.frag --target mali-400 --budget instructions=1 --budget spills=0
 expect 2 "unknown budget 'size'" stats a.frag --target mali-400 --budget size=1
 expect 2 'needs a number' stats a.frag --target mali-400 --budget spills
 expect 2 'for AMD targets only' stats a.frag --target mali-400 --budget waves=4
+
+# Registers have no total, and nor has a single shader.
+expect 0 '^( +[0-9]+){3} +-( +[0-9]+){3}  total' stats a.vert a.frag --target mali-400
+expect 0 '' stats a.frag --target mali-400
+check test "$(grep -c total out)" = 0
+sed -i 's/"instructions": 1/"instructions": "1"/' old.jsonl
+expect 1 'integers for its figures' stats a.frag --target mali-400 --baseline old.jsonl
+
+# A message with no place still names its file, among many.
+expect 0 "^a.frag: warning: the option 'spec' has no effect" stats a.frag --target spirv --spec 0=1
+
+"$SHALE" compile a.frag --target spirv -o a.spv
+echo '{"name": "p", "stages": {"frag": {"file": "a.spv", "spec": [{"id": 0, "bits": 7}]}}}' >p.jsonl
+expect 0 '^1 compiled' stats p.jsonl --target spirv
+sed -i 's/7/"7"/' p.jsonl
+expect 1 'on line 1, "bits" must be an integer' stats p.jsonl --target spirv
 
 mkdir -p shaders/inner
 cp a.vert shaders
@@ -113,5 +130,6 @@ expect 0 '^pass green.shader_test$' run green.shader_test --target mali-400 --pn
 check test "$(head -c 4 g.png | tail -c 3)" = PNG
 expect 0 '^1 passed, 0 failed' replay - <g.jsonl
 expect 0 ', pp$' disasm g.jsonl
+expect 1 'GLSL ES 3.00' check green.shader_test --std 300es
 expect 0 '^pass ' run "$project/examples/scene.shader_test" --target mali-450
 finish

@@ -12,7 +12,8 @@ sed 's/$/\r/' a.frag >crlf.frag
 head -c -1 a.frag >unended.frag
 sed $'s/tinted/teint\xe9e/' a.frag >latin1.frag
 cp a.frag 'Größe 1.FRAG'
-for file in crlf.frag bom.frag unended.frag latin1.frag 'Größe 1.FRAG'; do
+tee a.fs a.fsh a.frag.glsl <a.frag >/dev/null
+for file in crlf.frag bom.frag unended.frag latin1.frag 'Größe 1.FRAG' a.fs a.fsh a.frag.glsl; do
     same_code "$file"
 done
 
@@ -30,7 +31,12 @@ expect 1 '^clean.mbs: error: unknown extension' clean.mbs
 expect 1 '^short.mbs: error: ' disasm short.mbs
 expect 1 '^a.vert:1:[0-9]+: error: ' stats a.frag --target ir --baseline a.vert
 cp a.frag a.glsl
+expect 1 'unknown extension' check a.glsl
 expect 0 '' check a.glsl --stage frag
+cp a.frag plain
+expect 0 '^plain.preview.png shows' preview plain --stage frag --size 8x8
+expect 2 'would be overwritten' compile a.frag --target mali-400 -o ./a.frag
+check cmp a.frag plain
 
 # JSON stays JSON, whatever the path.
 cp a.frag $'"\xe9.frag'
@@ -40,6 +46,7 @@ mkdir 'my $lib#'
 echo 'const float gain = 0.5;' >'my $lib#/gain.glsl'
 (echo '#extension GL_GOOGLE_include_directive : enable' && echo '#include "gain.glsl"' &&
     sed 's/0.5/gain/' a.frag) >including.frag
+mkdir gain.glsl
 expect 1 '^including.frag:2:.*gain.glsl' check including.frag
 expect 0 '' compile including.frag -I 'my $lib#' --target mali-400 -o variant.mbs --depfile a.d
 check test "$(cat a.d)" = 'variant.mbs: including.frag my\ $$lib\#/gain.glsl'
@@ -70,6 +77,11 @@ expect 0 '' compile a.frag --target mali-400 -o fifo
 wait
 check test -p fifo
 check cmp clean.mbs piped.mbs
+if folder=$(mktemp -d -p /dev/shm); then
+    expect 0 '' compile a.vert a.frag --target tgsi -o "$folder/a.tgsi"
+    check test -s "$folder/a.vert.tgsi" -a -s "$folder/a.frag.tgsi"
+    rm -r "$folder"
+fi
 ln -s kept.mbs link.mbs
 expect 0 '' compile a.frag --target mali-400 -o link.mbs
 check test -L link.mbs

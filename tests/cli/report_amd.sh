@@ -1,10 +1,7 @@
 #!/bin/bash
 # `shale report` and `stats --budget` for AMD.
 . tests/cli/common.sh
-if "$SHALE" compile a.frag --target amd:polaris10 2>&1 | grep -q 'need libshale_llvm'; then
-    echo "skipped: the AMD module is not built"
-    exit 77
-fi
+skip_without_amd
 
 # The comment puts the last lines far from the first, as the line table counts.
 cat >lines.frag <<END
@@ -47,4 +44,7 @@ check grep -q 'Occupancy: 2 of 8 waves' page.html
 check grep -q 'fit with at most 5461 bytes of LDS a wave\.' page.html
 expect 1 'has 2 waves; the budget is at least 3$' stats shared.comp --target amd:polaris10 --budget waves=3
 expect 0 '^0 over budget' stats shared.comp --target amd:polaris10 --budget waves=2
+# More waves are a gain.
+"$SHALE" stats a.frag --target amd:polaris10 --json | sed 's/"waves": [0-9]*/"waves": 1/' >old.jsonl
+expect 0 '^waves .* 1 +0$' stats a.frag --target amd:polaris10 --baseline old.jsonl
 finish

@@ -1,25 +1,26 @@
 /* The index of many pages: the failures, then a row for each stage. */
+#include "cli/figures.h"
 #include "cli/folders.h"
 #include "cli/report/report.h"
-#include "cli/stats_table.h"
 
 typedef struct overview {
     const char *title;
-    size_t column_count;
+    figure column_count;
     size_t failure_count;
     long long most_instructions;
 } overview;
 
 static overview take_overview(const char *title, json_t *const *records, size_t count)
 {
-    overview all = {.title = title, .column_count = STATS_COMMON_COLUMN_COUNT};
+    overview all = {.title = title, .column_count = FIGURE_COMMON_COUNT};
     for (size_t i = 0; i < count; i++) {
         const json_t *stages = json_object_get(records[i], "stages");
         all.failure_count += !stages;
         for (size_t s = 0; s < json_array_size(stages); s++) {
             const json_t *stage = json_array_get(stages, s);
-            all.column_count = MAX(all.column_count, stats_columns_of(stage));
-            all.most_instructions = MAX(all.most_instructions, stats_number(stage, 0));
+            all.column_count = MAX(all.column_count, count_figures(stage));
+            all.most_instructions =
+                MAX(all.most_instructions, figure_of(stage, FIGURE_INSTRUCTIONS));
         }
     }
     return all;
@@ -37,22 +38,22 @@ static const char *short_text(const buffer *out, const overview *all, const json
 
 static void put_failure(buffer *out, const overview *all, const json_t *record)
 {
-    buffer_printf(out, "\n<tr class=failed><td>%s<td class=bad colspan=%zu>%s",
-                  short_text(out, all, record, "file"), all->column_count + 1,
+    buffer_printf(out, "\n<tr class=failed><td>%s<td class=bad colspan=%u>%s",
+                  short_text(out, all, record, "file"), all->column_count + 1U,
                   short_text(out, all, record, "error"));
 }
 
 static void put_stage(buffer *out, const overview *all, const json_t *record, const json_t *stage)
 {
     const char *name = json_text_of(stage, "stage");
-    long long instructions = stats_number(stage, 0);
+    long long instructions = figure_of(stage, FIGURE_INSTRUCTIONS);
     buffer_printf(out, "\n<tr><td><a href=\"%s#%s\">%s</a><td>%s<td class=number>%lld %s",
                   json_text_of(record, "page"), name, short_text(out, all, record, "file"), name,
                   instructions,
                   html_bar(out, (double)instructions, (double)all->most_instructions));
-    for (size_t column = 1; column < all->column_count; column++) {
-        long long number = stats_number(stage, column);
-        const char *tone = stats_columns[column].should_be_zero ? " bad" : "";
+    for (figure column = FIGURE_INSTRUCTIONS + 1; column < all->column_count; column++) {
+        long long number = figure_of(stage, column);
+        const char *tone = figures[column].should_be_zero ? " bad" : "";
         buffer_printf(out, "<td class=\"number%s\">%lld", number == 0 ? " dim" : tone, number);
     }
 }
@@ -69,8 +70,8 @@ void report_index(buffer *out, const char *title, const char *target_name, json_
                   "<th><button>stage</button>",
                   html_text(out, target_name), shale_version(), count - all.failure_count,
                   all.failure_count);
-    for (size_t column = 0; column < all.column_count; column++)
-        buffer_printf(out, "<th class=number><button>%s</button>", stats_columns[column].heading);
+    for (figure column = 0; column < all.column_count; column++)
+        buffer_printf(out, "<th class=number><button>%s</button>", figures[column].heading);
 
     buffer_puts(out, "<tbody>");
     for (size_t i = 0; i < count; i++) {

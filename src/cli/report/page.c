@@ -1,6 +1,6 @@
 /* The page of one program: a section for each stage, with its figures, its source and its code. */
+#include "cli/figures.h"
 #include "cli/report/report.h"
-#include "cli/stats_table.h"
 
 static const char *name_of_stage(const shale_output *output, const shale_fact *statistics)
 {
@@ -10,8 +10,8 @@ static const char *name_of_stage(const shale_output *output, const shale_fact *s
 static void put_figures(buffer *out, const shale_fact *statistics)
 {
     buffer_puts(out, "<div class=figures>");
-    for (size_t i = 0; i < STATS_COLUMN_COUNT; i++) {
-        const stats_column *column = &stats_columns[i];
+    for (size_t i = 0; i < FIGURE_COUNT; i++) {
+        const figure_info *column = &figures[i];
         long long number = integer_at(statistics, column->key);
         if (shale_fact_get(statistics, column->key))
             buffer_printf(out, "<span%s><b>%lld</b> %s</span>",

@@ -54,7 +54,7 @@ static json_t *make_page(context *ctx, page *wanted, FILE *errors)
     shale_compile(job);
 
     wanted->job = job;
-    const char *error = report_job(job, errors);
+    const char *error = report_job(job, wanted->steps.name, errors);
     if (!error && !context_run(ctx, write_page, wanted))
         error = first_error(ctx);
     json_t *record = json_file_record(wanted->steps.name, error);
