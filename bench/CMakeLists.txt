@@ -6,6 +6,7 @@ list(TRANSFORM borrowed_sources REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/cli/\\
 add_executable(shale_bench ${bench_sources} ${borrowed_sources})
 target_link_libraries(shale_bench PRIVATE shale_compiler PkgConfig::OPENGL PkgConfig::JANSSON
                                           Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(shale_bench PRIVATE LINKER:--wrap=dlsym) # see amd.c
 if(COMMAND shale_link_whole_library)
   shale_link_whole_library(shale_bench)
 endif()

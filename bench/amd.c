@@ -1,10 +1,9 @@
 /* The Vulkan pipelines, to code for a Polaris 10, beside both of RADV's back ends. */
-#include "target/amd/amd.h"
-#include "api/job.h"
 #include "cli/json.h"
 #include "cli/units.h"
 #include "measure.h"
 #include "radv.h"
+#include "target/amd/llvm/module.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -14,35 +13,54 @@ enum {
     REPEATS = 2
 };
 
+/* The library keeps no clock. To learn LLVM's share, the linker sends its look-up of the module
+ * here (--wrap=dlsym), and it is given one that times the real one. */
+void *real_dlsym(void *library, const char *name) __asm__("__real_dlsym");
+void *wrapped_dlsym(void *library, const char *name) __asm__("__wrap_dlsym");
+
+static const llvm_module *real_module;
+static llvm_module timing_module;
+static double milliseconds_in_llvm;
+
+static void compile_and_time(const llvm_request *request, llvm_result *result)
+{
+    double start = cpu_milliseconds();
+    real_module->compile(request, result);
+    milliseconds_in_llvm += cpu_milliseconds() - start;
+}
+
+__attribute__((used)) void *wrapped_dlsym(void *library, const char *name)
+{
+    void *found = real_dlsym(library, name);
+    if (!found || strcmp(name, LLVM_MODULE_SYMBOL) != 0)
+        return found;
+    real_module = found;
+    timing_module = *real_module;
+    timing_module.compile = compile_and_time;
+    return &timing_module;
+}
+
 typedef struct pipeline_cost {
-    shale_job *job;
     double milliseconds;
     double llvm_milliseconds; /* a part of them */
     uint64_t code_bytes;
 } pipeline_cost;
 
-/* What shale_compile() does, but that hides the target's own record. */
-static void compile_job(context *ctx, void *data)
-{
-    pipeline_cost *cost = data;
-    const pipeline_job *job = &cost->job->pipeline;
-    const amd_program *compiled = pipeline_emit(pipeline_link(ctx, job), job)->details;
-    for (uint32_t i = 0; i < compiled->binaries.count; i++) {
-        cost->llvm_milliseconds += 1000 * compiled->binaries.items[i].llvm_seconds;
-        cost->code_bytes += compiled->binaries.items[i].code_bytes;
-    }
-}
-
 static pipeline_cost measure_shale(context *ctx, const recipe *steps)
 {
     pipeline_cost least = {.milliseconds = INFINITY};
     for (unsigned i = 0; i < REPEATS; i++) {
+        milliseconds_in_llvm = 0;
         double start = cpu_milliseconds();
-        pipeline_cost cost = {.job = shale_create(NULL)};
-        shale_set_option(cost.job, "target", "amd:polaris10");
-        follow_recipe(cost.job, steps);
-        shale_status status = job_run(cost.job, SHALE_BAD_INPUT, compile_job, &cost);
-        shale_destroy(cost.job);
+        shale_job *job = shale_create(NULL);
+        shale_set_option(job, "target", "amd:polaris10");
+        shale_set_option(job, "bare-code", NULL);
+        follow_recipe(job, steps);
+        shale_status status = shale_compile(job);
+        pipeline_cost cost = {.llvm_milliseconds = milliseconds_in_llvm};
+        for (size_t k = 0; shale_output_at(job, k); k++)
+            cost.code_bytes += shale_output_at(job, k)->size;
+        shale_destroy(job);
         cost.milliseconds = cpu_milliseconds() - start;
         if (status != SHALE_OK)
             fail_at(ctx, NO_LOC, "shale cannot compile the pipeline %s", steps->name);

@@ -58,6 +58,22 @@ ir_value ir_deref_vector(ir_builder *b, ir_variable *variable, uint32_t vector)
     return ref;
 }
 
+const ir_type *ir_vertex_type(const ir_shader *shader, const ir_variable *variable)
+{
+    return ir_is_per_vertex(shader, variable) ? variable->type->element : variable->type;
+}
+
+uint32_t ir_input_vertices(const ir_shader *geometry)
+{
+    static const uint8_t counts[IR_PRIMITIVE_ISOLINES + 1] = {
+        [IR_PRIMITIVE_LINES] = 2,
+        [IR_PRIMITIVE_TRIANGLES] = 3,
+        [IR_PRIMITIVE_LINES_ADJACENCY] = 4,
+        [IR_PRIMITIVE_TRIANGLES_ADJACENCY] = 6,
+    };
+    return MAX(counts[geometry->properties[IR_PROPERTY_INPUT_PRIMITIVE]], 1U);
+}
+
 bool ir_is_per_vertex(const ir_shader *shader, const ir_variable *variable)
 {
     ir_builtin builtin = (ir_builtin)variable->qualifiers.builtin;

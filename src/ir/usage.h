@@ -30,6 +30,19 @@ static inline bool ir_has_neighbors(const ir_shader *shader)
 /* Whether the outermost array of an input or output counts vertices. */
 bool ir_is_per_vertex(const ir_shader *shader, const ir_variable *variable);
 
+/* A variable's type, without any array that counts vertices. */
+const ir_type *ir_vertex_type(const ir_shader *shader, const ir_variable *variable);
+
+/* The vertices that a geometry shader is given: 1, unless it states a larger primitive. */
+uint32_t ir_input_vertices(const ir_shader *geometry);
+
+/* Whether it loads, stores or changes a texel of a storage image. */
+static inline bool ir_is_image_access(const ir_instr *instr)
+{
+    return instr->op == OP_image_load || instr->op == OP_image_store ||
+           instr->op == OP_image_atomic;
+}
+
 /* Each mask has a bit for each lane, and may have more bits than the vector has lanes. */
 typedef struct ir_vector_usage {
     uint8_t read; /* whose loaded value something uses */

@@ -1,5 +1,6 @@
 /* What GLSL's built-in functions guarantee of the use of resources and stages, and IR text or
  * SPIR-V may break. Declared in validate.h. */
+#include "ir/usage.h"
 #include "ir/validate.h"
 
 #define ROLE(name) BIT(IR_ROLE_##name)
@@ -40,11 +41,6 @@ static bool is_filtered(const ir_instr *instr)
     return instr->op == OP_sample || instr->op == OP_gather || instr->op == OP_texture_lod;
 }
 
-static bool is_image_access(const ir_instr *instr)
-{
-    return instr->op >= OP_image_load && instr->op <= OP_image_atomic;
-}
-
 static bool has_right_kind(const ir_instr *instr, ir_role role, ir_kind kind)
 {
     if (role == IR_ROLE_DATA || (role == IR_ROLE_COMPARATOR && instr->op == OP_image_atomic))
@@ -60,7 +56,7 @@ static const char *source_fault(const ir_instr *instr)
     ir_shape shape = instr->texture.shape;
     unsigned axes = ir_dimension_lanes((ir_dimension)shape.dimension);
     bool has_layer = shape.is_array && instr->op != OP_texture_lod &&
-                     !(is_image_access(instr) && shape.dimension == IR_DIM_CUBE);
+                     !(ir_is_image_access(instr) && shape.dimension == IR_DIM_CUBE);
     for (ir_role role = IR_ROLE_UNIT; role < IR_ROLE_COUNT; role++) {
         ir_value source = ir_texture_source(instr, role);
         if (!source.def)
@@ -139,7 +135,8 @@ static const char *resource_fault(const ir_instr *instr)
     bool takes_either = instr->op == OP_texture_size || instr->op == OP_texture_samples ||
                         shape.dimension == IR_DIM_SUBPASS;
     if (type->base == IR_SAMPLER_STATE || type->base == IR_ATOMIC_COUNTER ||
-        (!takes_either && is_image != is_image_access(instr)) || (is_image && is_filtered(instr)) ||
+        (!takes_either && is_image != ir_is_image_access(instr)) ||
+        (is_image && is_filtered(instr)) ||
         (sampler && sampler->ref.type->base != IR_SAMPLER_STATE))
         return "cannot take a resource of this type";
 

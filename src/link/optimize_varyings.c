@@ -38,7 +38,7 @@ typedef struct varying_optimizer {
 
 static uint32_t vectors_per_vertex(const ir_shader *shader, const ir_variable *variable)
 {
-    return interface_type(shader, variable)->vectors;
+    return ir_vertex_type(shader, variable)->vectors;
 }
 
 static output_vector *output_at(varying_optimizer *o, const ir_variable *variable, uint32_t vector)

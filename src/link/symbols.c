@@ -3,11 +3,6 @@
 #include "ir/layout.h"
 #include "ir/usage.h"
 
-const ir_type *interface_type(const ir_shader *shader, const ir_variable *variable)
-{
-    return ir_is_per_vertex(shader, variable) ? variable->type->element : variable->type;
-}
-
 const char *interface_name(const ir_variable *variable)
 {
     const ir_type *type = ir_type_without_arrays(variable->type);
@@ -146,7 +141,7 @@ void append_symbols(arena *memory, symbol_list *list, const ir_shader *shader,
     walk w = {memory, list, shader->stage, variable, NO_LOCATION, 0};
     if (ir_has_layout(&variable->qualifiers, IR_LAYOUT_LOCATION))
         w.location = variable->qualifiers.layouts[IR_LAYOUT_LOCATION];
-    add_part(&w, (part){interface_name(variable), interface_type(shader, variable),
+    add_part(&w, (part){interface_name(variable), ir_vertex_type(shader, variable),
                         &variable->qualifiers, 0, 0});
 }
 

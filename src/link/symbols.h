@@ -16,9 +16,6 @@ void append_symbols(arena *memory, symbol_list *list, const ir_shader *shader,
 /* Those of every variable of a mode. */
 symbol_list list_symbols(arena *memory, const ir_shader *shader, ir_mode mode);
 
-/* A variable's type, without the array that counts vertices. */
-const ir_type *interface_type(const ir_shader *shader, const ir_variable *variable);
-
 static inline bool is_block_variable(const ir_variable *variable)
 {
     return ir_type_without_arrays(variable->type)->is_block;

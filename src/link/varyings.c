@@ -2,6 +2,7 @@
  * block can meet loose variables: by built-in meaning, else by location, else by name. */
 #include "base/guess.h"
 #include "base/names.h"
+#include "ir/usage.h"
 #include "link/symbols.h"
 
 enum {
@@ -204,7 +205,7 @@ static void check_input(varying_linker *l, const program_symbol *input,
 /* Structures and blocks that go by one name must agree as wholes. */
 static void check_aggregate(varying_linker *l, const ir_variable *input)
 {
-    const ir_type *type = interface_type(l->consumer, input);
+    const ir_type *type = ir_vertex_type(l->consumer, input);
     const char *name = interface_name(input);
     bool is_one_symbol = (type->base == IR_ARRAY ? type->element : type)->base < IR_ARRAY;
     if (is_one_symbol || ir_has_layout(&input->qualifiers, IR_LAYOUT_LOCATION) ||
@@ -215,7 +216,7 @@ static void check_aggregate(varying_linker *l, const ir_variable *input)
         const ir_variable *output = l->producer->variables.items[i];
         if (output->mode == IR_MODE_OUTPUT && strcmp(interface_name(output), name) == 0)
             report(l, input, output,
-                   type_difference(l->ctx, type, interface_type(l->producer, output)));
+                   type_difference(l->ctx, type, ir_vertex_type(l->producer, output)));
     }
 }
 

@@ -14,7 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 /* Our own optimiser has run, so these only tidy, and they pay for themselves in code generation. */
 #define PASSES "function(mem2reg,simplifycfg,early-cse,instcombine<no-verify-fixpoint>)"
@@ -55,6 +54,7 @@ static void initialize(void)
     LLVMInitializeAMDGPUTarget();
     LLVMInitializeAMDGPUTargetMC();
     LLVMInitializeAMDGPUAsmPrinter();
+    LLVMInitializeAMDGPUAsmParser();
     LLVMInitializeAMDGPUDisassembler();
 }
 
@@ -173,24 +173,15 @@ static void parse_and_emit(const llvm_request *request, llvm_result *result)
     give_back(target);
 }
 
-static double thread_seconds(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 /* After a fatal error, the context and the machine are in no state to be used or freed. */
 static void compile(const llvm_request *request, llvm_result *result)
 {
     pthread_once(&initialization, initialize);
     way_out way = {.result = result};
-    result->seconds = -thread_seconds();
     current_way_out = &way;
     if (setjmp(way.target) == 0)
         parse_and_emit(request, result);
     current_way_out = NULL;
-    result->seconds += thread_seconds();
 }
 
 /* In the form of the listing that LLVM puts in an object. A word that it cannot read is data. */

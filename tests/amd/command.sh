@@ -49,6 +49,23 @@ for options in polaris10 gfx900 'gfx1030 --wave32' gfx1100; do
     expect 0 's_cbranch_exec[nz]+ word[0-9]+ ' disasm flow.o
     check test "$(instructions)" = "$listed"
 done
+# A table of constants follows the code, needs no scratch memory, and is not listed.
+cat >constants.frag <<END
+#version 450
+layout(location = 0) flat in int index;
+layout(location = 0) out vec4 color;
+const vec4 table[] = { $(seq -s , -f 'vec4(%g, 1, 2, 3)' 1024) };
+void main() { color = table[index]; }
+END
+for chip in polaris10 gfx1100; do
+    expect 0 's_getpc_b64' compile constants.frag -S --target amd:$chip --no-spill
+    listed=$(instructions)
+    expect 0 '' compile constants.frag -o constants.o --reflect constants.json --target amd:$chip --no-spill
+    check grep -q '"table_bytes": 16384' constants.json
+    expect 0 '' disasm constants.o
+    check test "$(instructions)" = "$listed"
+done
+
 head -c 500 flow.o >short.o
 expect 1 'damaged' disasm short.o
 printf '\377' | dd of=flow.o bs=1 seek=260 conv=notrunc status=none

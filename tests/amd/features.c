@@ -122,6 +122,18 @@ SHADER_TEST(arrays_on_both_sides_of_16_scalars, COMPUTE, COMPUTE("", "",
     "for (uint k = 0; k < 17; k++) large[(k + i) % 17] = k;"
     "u[0][i] = uvec4(small[n], large[n], small[15], large[16]);"))
 
+/* The last has one element changed, so it is no table. */
+SHADER_TEST(tables_of_constants, COMPUTE, COMPUTE(TYPES,
+    "\n#define EIGHT(f, n) f(n##1), f(n##2), f(n##3), f(n##4), f(n##5), f(n##6), f(n##7), f(n##8)"
+    "\n#define TABLE(f) { EIGHT(f, 1), EIGHT(f, 2), EIGHT(f, 3) }"
+    "\n#define WORDS(n) uvec4(n, n * n, -n, n << 20)"
+    "\n#define MIXED(n) Mixed(n * 0.1lf, float16_t(n), int8_t(-n), n % 3 == 0)\n"
+    "struct Mixed { double wide; float16_t small; int8_t tiny; bool truth; };"
+    "const uvec4 words[] = TABLE(WORDS); const Mixed mixed[] = TABLE(MIXED);",
+    "uvec4 changed[] = TABLE(WORDS); if (own % 2 == 0) changed[4] = uvec4(7);"
+    "Mixed m = mixed[own]; f[0][i] = vec4(m.wide, m.small, m.tiny, m.truth);"
+    "u[0][i] = words[23 - own] + words[gl_WorkGroupID.x]; u[1][i] = changed[own];"))
+
 SHADER_TEST(atomics_on_floats, COMPUTE, COMPUTE(
     EXTENSION(EXT_shader_atomic_float) EXTENSION(EXT_shader_atomic_float2), "shared float total;",
     "total = 0.0; barrier(); atomicAdd(total, float(i)); barrier();"
@@ -161,6 +173,7 @@ int main(void)
         CONTEXT_TEST(reductions_and_scans),
         CONTEXT_TEST(descriptors_that_differ_by_lane),
         CONTEXT_TEST(arrays_on_both_sides_of_16_scalars),
+        CONTEXT_TEST(tables_of_constants),
         CONTEXT_TEST(atomics_on_floats),
         CONTEXT_TEST(a_discard_is_the_only_way_out_of_a_loop),
         CONTEXT_TEST(derivatives_outlive_a_discard),

@@ -6,6 +6,7 @@ shale_test(vec4/tgsi_length slow ${here}/tgsi_length.sh)
 shale_test(vec4/arb_verdicts slow ${with_piglit} ${here}/arb_verdicts.sh)
 shale_test(vec4/arb_on_mesa slow ${with_piglit} ${here}/arb_on_mesa.sh 20)
 shale_test(vec4/forms quick ${here}/forms.sh)
+shale_test(vec4/inexpressible quick ${here}/inexpressible.sh)
 shale_test(vec4/odd_tgsi quick ${here}/odd_tgsi.sh)
 
 pkg_check_modules(VIRGL IMPORTED_TARGET virglrenderer)

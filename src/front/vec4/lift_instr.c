@@ -26,14 +26,11 @@ static void emit_effect(lifter *l, ir_op op, uint32_t immediate)
     ir_emit(&l->b, op, IR_NO_VALUE, 0, NULL, 0)->immediate = immediate;
 }
 
-/* The bits of a MEMBAR: buffers, atomic counters, images, shared memory, this group only. */
 static void emit_memory_barrier(lifter *l, uint32_t bits)
 {
-    static const uint32_t meanings[] = {IR_BARRIER_BUFFERS, IR_BARRIER_BUFFERS, IR_BARRIER_IMAGES,
-                                        IR_BARRIER_SHARED, IR_BARRIER_WORKGROUP};
     uint32_t ordered = 0;
-    for (bits &= BIT(COUNT_OF(meanings)) - 1; bits; bits &= bits - 1)
-        ordered |= meanings[lowest_bit(bits)];
+    for (unsigned i = 0; i < VEC4_MEMBAR_BITS; i++)
+        ordered |= bits & BIT(i) ? vec4_membar_meanings[i] : 0U;
     emit_effect(l, OP_barrier, ordered);
 }
 

@@ -80,15 +80,9 @@ static uint32_t distance_count(const lifter *l, ir_builtin builtin)
 
 static uint32_t vertex_count(const lifter *l, const meaning *m)
 {
-    static const uint8_t counts[IR_PRIMITIVE_ISOLINES + 1] = {
-        [IR_PRIMITIVE_LINES] = 2,
-        [IR_PRIMITIVE_TRIANGLES] = 3,
-        [IR_PRIMITIVE_LINES_ADJACENCY] = 4,
-        [IR_PRIMITIVE_TRIANGLES_ADJACENCY] = 6,
-    };
     const uint32_t *properties = l->b.shader->properties;
     if (l->code->stage == IR_STAGE_GEOMETRY)
-        return MAX(counts[properties[IR_PROPERTY_INPUT_PRIMITIVE]], 1U);
+        return ir_input_vertices(l->b.shader);
     if (m->mode == IR_MODE_OUTPUT)
         return MIN(MAX(properties[IR_PROPERTY_OUTPUT_VERTICES], 1), PATCH_VERTICES);
     return PATCH_VERTICES;

@@ -29,6 +29,14 @@ const char *const vec4_format_words[] = {
     "R32G32_UINT", "R16G16_UINT", "R8G8_UINT", "R16_UINT", "R8_UINT", NULL,
 };
 
+_Static_assert(COUNT_OF(vec4_format_words) == VEC4_FORMAT_COUNT + 1, "each format has a word");
+
+/* The second bit is for atomic counters. */
+const uint8_t vec4_membar_meanings[VEC4_MEMBAR_BITS] = {
+    IR_BARRIER_BUFFERS, IR_BARRIER_BUFFERS, IR_BARRIER_IMAGES, IR_BARRIER_SHARED,
+    IR_BARRIER_WORKGROUP,
+};
+
 #define SHAPE(name, dimension, layers, compares, samples) \
     {IR_DIM_##dimension, IR_FLOAT, layers, compares, samples},
 const ir_shape vec4_target_shapes[VEC4_TARGET_COUNT] = {VEC4_TARGETS(SHAPE)};

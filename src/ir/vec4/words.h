@@ -166,6 +166,14 @@ typedef struct vec4_property_info {
     const char *const *words;
 } vec4_property_info;
 
+enum {
+    VEC4_FORMAT_COUNT = 40, /* the IR's that follow have 64 bits */
+    VEC4_MEMBAR_BITS = 5,
+};
+
+/* For each bit of a MEMBAR's operand, the IR_BARRIER_ bit. */
+extern const uint8_t vec4_membar_meanings[VEC4_MEMBAR_BITS];
+
 extern const ir_shape vec4_target_shapes[VEC4_TARGET_COUNT];
 extern const vec4_semantic_info vec4_semantics[VEC4_SEMANTIC_COUNT];
 extern const vec4_property_info vec4_properties[VEC4_PROPERTY_COUNT];

@@ -135,8 +135,12 @@ void gcn_begin_call(gcn_machine *self, const draw_call *call)
     self->device.border_colors.count = 0;
     uint64_t push_constants = gcn_bind_resources(self);
     for (size_t i = 0; i < COUNT_OF(self->launches); i++) {
-        if (self->launches[i].binary)
-            bind_launch(self, &self->launches[i], push_constants);
+        gcn_launch *launch = &self->launches[i];
+        if (!launch->binary)
+            continue;
+        launch->code.address = gcn_map_bytes(
+            self, (byte_range){(uint8_t *)launch->code.code, launch->code.code_bytes});
+        bind_launch(self, launch, push_constants);
     }
 }
 

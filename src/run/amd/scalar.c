@@ -52,14 +52,14 @@ static void branch_on(gcn_wave *wave, const gcn_instr *instr, unsigned operand)
         wave->next_pc += (uint32_t)instr->immediate;
 }
 
-/* The code is taken to lie at address 0. */
 static void jump(gcn_wave *wave, const gcn_instr *instr)
 {
-    gcn_scalar next = {UINT64_C(4) * wave->next_pc, 0};
+    gcn_scalar next = {wave->program->address + UINT64_C(4) * wave->next_pc, 0};
     if (instr->sources[0] != GCN_ABSENT) {
         uint32_t address[2];
         gcn_require_words(wave, instr->sources[0], 2, address);
-        wave->next_pc = address[1] ? UINT32_MAX : address[0] / 4;
+        uint64_t offset = (address[0] | (uint64_t)address[1] << 32) - wave->program->address;
+        wave->next_pc = (uint32_t)MIN(offset / 4, UINT32_MAX);
     }
     gcn_write_scalar(wave, instr->result, 64, next);
 }

@@ -46,6 +46,7 @@ typedef struct gcn_program {
     uint32_t sgprs;
     uint32_t vgprs;
     uint32_t float_mode;
+    uint64_t address;    /* where the code is mapped, or 0 */
     gcn_instr **decoded; /* by word; the simulator fills it in */
 } gcn_program;
 

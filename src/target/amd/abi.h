@@ -64,9 +64,10 @@ enum {
 
 typedef struct amd_variable_plan {
     bool is_used;
+    bool is_table;    /* a local that holds only constants */
     uint16_t *words;  /* of an input or output: the first word of each scalar of one vertex */
     uint32_t binding; /* of a block, or of a uniform's opaque values: an index into the layout */
-    uint32_t offset_bytes; /* of a uniform's numbers, or of a shared variable */
+    uint32_t offset_bytes; /* of a uniform's numbers, a shared variable or a table */
 } amd_variable_plan;
 
 typedef struct amd_stage_plan {
@@ -77,10 +78,10 @@ typedef struct amd_stage_plan {
     bool discards;
     bool writes_memory;
     bool is_per_sample;
-    bool needs_sample_positions;
     bool broadcasts_color;
     bool has_second_source;
     uint32_t shared_bytes;
+    VEC(uint32_t) tables; /* the words of all, which follow the code */
 
     /* By slot, a bit for each word. A patch's own slots are not among them. */
     uint8_t read[AMD_SLOT_COUNT];
@@ -162,6 +163,9 @@ void amd_plan_resources(amd_plan *plan);
 void amd_plan_varyings(amd_plan *plan);
 amd_launch_list amd_plan_launches(amd_plan *plan);
 
+/* A part of the survey. */
+void amd_place_tables(context *ctx, amd_stage_plan *stage);
+
 /* Fills in the facts of a launch that follow from the plan. */
 void amd_describe_stages(const amd_plan *plan, const amd_launch *launch);
 
@@ -196,11 +200,6 @@ static inline bool amd_is_copy_shader(const amd_launch *launch)
 static inline bool amd_loads_system(const amd_stage_plan *stage, ir_builtin builtin)
 {
     return (stage->system_values >> builtin & 1) != 0;
-}
-
-static inline const ir_type *amd_vertex_type(const ir_shader *shader, const ir_variable *variable)
-{
-    return ir_is_per_vertex(shader, variable) ? variable->type->element : variable->type;
 }
 
 /* Reports what a valid program asks and the target cannot do. */

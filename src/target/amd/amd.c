@@ -186,10 +186,9 @@ static void emit(program *linked, const target_options *options, target_output *
     arena_restore(&ctx->scratch, mark);
 }
 
-#define STYLE                                                                                      \
-    {                                                                                              \
-        .unroll_limit = 600, .flatten_limit = 8, .keeps_numbered_flow = true                       \
-    }
+/* clang-format off */
+#define STYLE {.unroll_limit = 600, .flatten_limit = 8, .keeps_numbered_flow = true}
+/* clang-format on */
 
 const target amd_target = {
     .name = "amd",

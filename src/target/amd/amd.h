@@ -224,9 +224,9 @@ typedef struct amd_binary {
     buffer object; /* ELF */
     const uint8_t *code;
     uint32_t code_bytes;
+    uint32_t table_bytes; /* the last of those, which are constants that the code reads */
     uint32_t instructions;
     const char *listing; /* if wanted */
-    double llvm_seconds; /* of CPU time, for the benchmark */
 
     amd_user_location sets[AMD_MAX_SETS];
     amd_user_location slots[AMD_USER_SLOT_COUNT];

@@ -1,19 +1,11 @@
+/* The table of chips, and what follows from it. */
 #include "target/amd/chip.h"
 
-#define GCN(name, generation, wave_limit)                                                          \
-    {                                                                                              \
-#name, #name, generation, wave_limit, 4, 256                                               \
-    }
-#define RDNA1(name, processor)                                                                     \
-    {                                                                                              \
-#name, #processor, AMD_GFX10, 20, 4, 512                                                   \
-    }
-#define RDNA2(name, processor)                                                                     \
-    {                                                                                              \
-#name, #processor, AMD_GFX10_3, 16, 8, 512                                                 \
-    }
-
 /* clang-format off */
+#define GCN(name, generation, wave_limit) {#name, #name, generation, wave_limit, 4, 256}
+#define RDNA1(name, processor) {#name, #processor, AMD_GFX10, 20, 4, 512}
+#define RDNA2(name, processor) {#name, #processor, AMD_GFX10_3, 16, 8, 512}
+
 static const amd_chip chips[] = {
     GCN(tahiti, AMD_GFX6, 10), GCN(pitcairn, AMD_GFX6, 10), GCN(verde, AMD_GFX6, 10),
     GCN(oland, AMD_GFX6, 10), GCN(hainan, AMD_GFX6, 10),

@@ -74,19 +74,11 @@ static void describe_vertex(const amd_plan *plan, const amd_stage_plan *stage, a
 
 static void describe_geometry(const amd_launch *launch)
 {
-    static const uint8_t vertex_counts[] = {
-        [IR_PRIMITIVE_POINTS] = 1,
-        [IR_PRIMITIVE_LINES] = 2,
-        [IR_PRIMITIVE_LINES_ADJACENCY] = 4,
-        [IR_PRIMITIVE_TRIANGLES] = 3,
-        [IR_PRIMITIVE_TRIANGLES_ADJACENCY] = 6,
-        [IR_PRIMITIVE_ISOLINES] = 0,
-    };
     const ir_shader *shader = launch->main->shader;
     const uint32_t *properties = shader->properties;
     amd_binary *binary = launch->binary;
     amd_geometry_facts *gs = &binary->gs;
-    gs->vertices_in = MAX(vertex_counts[properties[IR_PROPERTY_INPUT_PRIMITIVE]], 1U);
+    gs->vertices_in = ir_input_vertices(shader);
     gs->vertices_out = properties[IR_PROPERTY_OUTPUT_VERTICES];
     gs->invocations = MAX(properties[IR_PROPERTY_INVOCATIONS], 1);
     gs->output_prim = GL_TRIANGLE_STRIP;
@@ -215,6 +207,9 @@ static void describe_compute(const amd_stage_plan *stage, amd_binary *binary)
 void amd_describe_stages(const amd_plan *plan, const amd_launch *launch)
 {
     amd_binary *binary = launch->binary;
+    if (!amd_is_copy_shader(launch))
+        binary->table_bytes =
+            4 * (launch->main->tables.count + (launch->first ? launch->first->tables.count : 0));
     if (binary->hardware == AMD_PS)
         describe_fragment(plan, launch->main, binary);
     else if (binary->hardware == AMD_CS)

@@ -1,5 +1,6 @@
 /* The listing of an object. LLVM writes its own before it lays the code out, so that lacks the
- * targets of branches and the padding before loops. Both are taken from the code. */
+ * targets of branches and the padding before loops; and it leaves out inline assembly. All three
+ * are taken from the code. */
 #include "base/map.h"
 #include "base/words.h"
 #include "target/amd/object.h"
@@ -7,7 +8,10 @@
 #define S_NOP UINT32_C(0xbf800000)
 
 enum {
-    ENCODING_SOPP = 0x17f
+    ENCODING_SOP1 = 0x17d,
+    ENCODING_SOPP = 0x17f,
+    REGISTER_VCC = 106,
+    LARGEST_DECIMAL = 64, /* as LLVM spells constants */
 };
 
 typedef struct listing {
@@ -30,6 +34,43 @@ static void add_line(listing *list, const char *label, const char *text, uint32_
     VEC_PUSH(list->memory, &list->lines, (amd_line){label, text, first_word, word_count});
 }
 
+/* The destination of a SOP1 instruction. */
+static const char *result_name(const listing *list, uint32_t word, bool is_pair)
+{
+    uint32_t number = word >> 16 & 0x7f;
+    if (number >= REGISTER_VCC && is_pair)
+        return "vcc";
+    if (number >= REGISTER_VCC)
+        return number == REGISTER_VCC ? "vcc_lo" : "vcc_hi";
+    return is_pair ? arena_printf(list->memory, "s[%u:%u]", number, number + 1)
+                   : arena_printf(list->memory, "s%u", number);
+}
+
+/* The only inline assembly is that of find_tables(). Returns its words. */
+static uint32_t add_table_address(listing *list, const char *label, uint32_t first)
+{
+    const char *origin = result_name(list, word_at(list, first), true);
+    const char *distance = result_name(list, word_at(list, first + 1), false);
+    uint32_t bytes = word_at(list, first + 2);
+    add_line(list, label, arena_printf(list->memory, "s_getpc_b64 %s", origin), 1);
+    add_line(list, NULL,
+             arena_printf(list->memory,
+                          bytes > LARGEST_DECIMAL ? "s_mov_b32 %s, 0x%x" : "s_mov_b32 %s, %u",
+                          distance, bytes),
+             2);
+    return 3;
+}
+
+/* Whether the code has a SOP1 instruction where the text has these other words. */
+static bool is_unlisted(const listing *list, uint32_t index, text_part words)
+{
+    uint32_t word = word_at(list, index);
+    if (word >> 23 != ENCODING_SOP1)
+        return false;
+    words.length = MIN(words.length, strlen(" 01234567"));
+    return !word_is(words, arena_printf(list->memory, " %08X", word));
+}
+
 static void read_lines(listing *list, amd_section given)
 {
     const char *label = NULL;
@@ -47,6 +88,10 @@ static void read_lines(listing *list, amd_section given)
 
         for (; word_at(list, next_word) == S_NOP && strcmp(text, "\ts_nop 0") != 0; next_word++)
             add_line(list, NULL, "s_nop 0", 1);
+        if (is_unlisted(list, next_word, words)) {
+            next_word += add_table_address(list, label, next_word);
+            label = NULL;
+        }
         uint32_t word_count = (uint32_t)(words.length / strlen(" 01234567"));
         add_line(list, label, text + 1, word_count);
         next_word += word_count;

@@ -147,7 +147,8 @@ void amd_read_object(const amd_plan *plan, const amd_launch *launch)
     amd_section code = amd_find_section(&binary->object, ".text");
     binary->code = code.bytes;
     binary->code_bytes = code.size;
-    binary->instructions = amd_count_instructions(plan->generation, code.bytes, code.size);
+    binary->instructions =
+        amd_count_instructions(plan->generation, code.bytes, code.size - binary->table_bytes);
     amd_section text = amd_find_section(&binary->object, ".AMDGPU.disasm");
     if (text.size > 0)
         binary->listing = amd_print_code(&plan->ctx->memory, code, text);

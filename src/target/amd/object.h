@@ -7,7 +7,7 @@
 #define AMD_SEAL_SECTION ".shale"
 
 enum {
-    AMD_SEAL_BYTES = 24
+    AMD_SEAL_BYTES = 28
 };
 
 typedef struct amd_section {

@@ -3,11 +3,6 @@
 
 #include "base/words.h"
 
-#define DESCRIPTOR_TYPES                                                                           \
-    "sampler combined_image_sampler sampled_image storage_image uniform_texel_buffer "             \
-    "storage_texel_buffer uniform_buffer storage_buffer uniform_buffer_dynamic "                   \
-    "storage_buffer_dynamic input_attachment"
-
 enum {
     MAX_DESCRIPTORS = 1 << 20, /* in one binding */
     MAX_PUSH_CONSTANT_BYTES = 4096,
@@ -32,6 +27,14 @@ const char *amd_descriptor_type_name(amd_descriptor_type type)
     return names[type];
 }
 
+static amd_descriptor_type choose_descriptor_type(context *ctx, text_part given)
+{
+    buffer choices = {.memory = &ctx->memory};
+    for (amd_descriptor_type type = 0; type <= AMD_INPUT_ATTACHMENT; type++)
+        buffer_printf(&choices, "%s%s", type > 0 ? " " : "", amd_descriptor_type_name(type));
+    return (amd_descriptor_type)choose_word(ctx, "descriptor type", given, buffer_string(&choices));
+}
+
 static amd_options *own(context *ctx, target_options *options)
 {
     if (!options->amd)
@@ -50,8 +53,7 @@ static void add_binding(context *ctx, target_options *options, const char *value
     amd_binding binding = {.count = 1, .stages = ir_lane_mask(IR_STAGE_COUNT)};
     binding.set = number(ctx, "set", take_part(&rest, '.'), AMD_MAX_SETS - 1);
     binding.binding = number(ctx, "binding", take_part(&rest, '='), UINT32_MAX);
-    binding.type = (amd_descriptor_type)choose_word(ctx, "descriptor type", take_part(&rest, ','),
-                                                    DESCRIPTOR_TYPES);
+    binding.type = choose_descriptor_type(ctx, take_part(&rest, ','));
     if (rest.start)
         binding.count = number(ctx, "count", take_part(&rest, ','), MAX_DESCRIPTORS);
     if (rest.start)

@@ -258,6 +258,7 @@ void amd_reflect(const amd_program *compiled, const amd_binary *binary, fact *re
     add_stages(record, binary->stages);
     ADD_NUMBER(record, binary, wave_size);
     ADD_NUMBER(record, binary, code_bytes);
+    ADD_NUMBER(record, binary, table_bytes);
     add_user_sgprs(fact_add_record(record, "user_sgprs_locs"), binary);
     ADD_NUMBER(record, binary, num_user_sgprs);
     ADD_NUMBER(record, binary, num_input_sgprs);

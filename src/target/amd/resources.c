@@ -8,6 +8,7 @@
 
 enum {
     MAX_SET_BYTES = 1 << 30,
+    MAX_LOOSE_BYTES = 1 << 30,
     DERIVED_UNSIZED_COUNT = 1024, /* of an array that states no size */
 };
 
@@ -225,6 +226,9 @@ static void gather_loose_uniforms(binder *b)
             current = variable;
             start = round_up(compiled->loose_bytes, scalar_bytes);
             compiled->loose_bytes = start + variable->type->scalars * scalar_bytes;
+            if (start + (uint64_t)variable->type->scalars * scalar_bytes > MAX_LOOSE_BYTES)
+                AMD_REFUSE(b->ctx, variable->loc, "with '%s', the uniforms take more than %d bytes",
+                           variable->name, MAX_LOOSE_BYTES);
         }
         for (uint32_t rest = users; rest; rest &= rest - 1) {
             unsigned stage = lowest_bit(rest);

@@ -4,7 +4,8 @@
  *     word 0       the version of this format
  *     word 1       the lanes of a wave
  *     words 2-4    the chip's name, padded with zeros
- *     word 5       FNV-1a of the words before it, and then of the code
+ *     word 5       the bytes of instructions in the code, which any tables follow
+ *     word 6       FNV-1a of the words before it, and then of the code
  */
 #include "target/amd/llvm/llvm.h"
 #include "target/amd/object.h"
@@ -13,10 +14,11 @@ enum {
     SEAL_VERSION = 1,
     WAVE_SIZE_OFFSET = 4,
     CHIP_OFFSET = 8,
+    LENGTH_OFFSET = 20,
     CHECKSUM_OFFSET = AMD_SEAL_BYTES - 4,
 };
 
-_Static_assert(CHIP_OFFSET + sizeof(((amd_chip *)0)->name) == CHECKSUM_OFFSET, "the name must fit");
+_Static_assert(CHIP_OFFSET + sizeof(((amd_chip *)0)->name) == LENGTH_OFFSET, "the name must fit");
 
 static uint32_t checksum_of(amd_section seal, amd_section code)
 {
@@ -29,17 +31,23 @@ static uint32_t checksum_of(amd_section seal, amd_section code)
     return sum;
 }
 
+static void put_word(uint8_t *at, uint32_t word)
+{
+    for (unsigned i = 0; i < 4; i++)
+        at[i] = (uint8_t)(word >> 8 * i);
+}
+
 void amd_seal_object(const amd_chip *chip, amd_binary *binary)
 {
     amd_section seal = amd_find_section(&binary->object, AMD_SEAL_SECTION);
     assert(seal.size == AMD_SEAL_BYTES);
     uint8_t *bytes = (uint8_t *)seal.bytes;
-    bytes[0] = SEAL_VERSION;
-    bytes[WAVE_SIZE_OFFSET] = (uint8_t)binary->wave_size;
+    put_word(bytes, SEAL_VERSION);
+    put_word(bytes + WAVE_SIZE_OFFSET, binary->wave_size);
     memcpy(bytes + CHIP_OFFSET, chip->name, sizeof chip->name);
-    uint32_t sum = checksum_of(seal, amd_find_section(&binary->object, ".text"));
-    for (unsigned i = 0; i < 4; i++)
-        bytes[CHECKSUM_OFFSET + i] = (uint8_t)(sum >> 8 * i);
+    put_word(bytes + LENGTH_OFFSET, binary->code_bytes - binary->table_bytes);
+    put_word(bytes + CHECKSUM_OFFSET,
+             checksum_of(seal, amd_find_section(&binary->object, ".text")));
 }
 
 bool amd_disassemble(context *ctx, const source_file *file, buffer *listing)
@@ -63,6 +71,7 @@ bool amd_disassemble(context *ctx, const source_file *file, buffer *listing)
                 chip->name);
 
     uint32_t wave_size = amd_word_at(seal.bytes + WAVE_SIZE_OFFSET);
+    code.size = MIN(code.size, amd_word_at(seal.bytes + LENGTH_OFFSET));
     buffer text = amd_disassemble_with_llvm(ctx, chip, wave_size, code.bytes, code.size);
     amd_section lines = {(const uint8_t *)text.bytes.items, text.bytes.count};
     buffer_printf(listing, "; For %s, in waves of %u lanes\n%s", chip->name, wave_size,

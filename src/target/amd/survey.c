@@ -37,9 +37,6 @@ static void survey_instr(context *ctx, amd_stage_plan *stage, const ir_instr *in
     case OP_image_atomic:
         stage->writes_memory = true;
         break;
-    case OP_interpolate_sample:
-        stage->needs_sample_positions = true;
-        break;
     case OP_emit_vertex:
     case OP_end_primitive:
         if (instr->immediate > 0)
@@ -135,5 +132,6 @@ void amd_survey(amd_plan *plan)
         stage->is_per_sample = amd_loads_system(stage, IR_BUILTIN_SAMPLE_ID) ||
                                amd_loads_system(stage, IR_BUILTIN_SAMPLE_POSITION);
         place_shared(plan, stage);
+        amd_place_tables(plan->ctx, stage);
     }
 }

@@ -22,7 +22,7 @@ static uint16_t *words_of(const amd_plan *plan, amd_stage_plan *stage, const sym
 {
     amd_variable_plan *variable = &stage->variables[place->variable->id];
     if (!variable->words) {
-        size_t size = amd_vertex_type(stage->shader, place->variable)->scalars * sizeof(uint16_t);
+        size_t size = ir_vertex_type(stage->shader, place->variable)->scalars * sizeof(uint16_t);
         variable->words = memset(arena_alloc(&plan->ctx->memory, size), 0xff, size);
     }
     return variable->words + place->first_scalar;
@@ -39,7 +39,7 @@ static symbol_place *side_of(const placer *p, program_symbol *symbol, unsigned s
 static unsigned lanes_used(const amd_stage_plan *stage, const symbol_place *place, uint32_t vector)
 {
     const ir_variable *variable = place->variable;
-    uint32_t step = amd_vertex_type(stage->shader, variable)->vectors;
+    uint32_t step = ir_vertex_type(stage->shader, variable)->vectors;
     unsigned lanes = 0;
     for (uint32_t i = place->first_vector + vector;
          vector < place->type->vectors && i < variable->type->vectors; i += step) {

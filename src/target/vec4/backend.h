@@ -33,6 +33,12 @@ static inline bool speaks(const backend *be, unsigned dialects)
     return (be->stage->dialect & dialects) != 0;
 }
 
+/* Such a number lies in the low bits of a channel, and the rest hold anything. */
+static inline bool is_narrow(ir_kind kind)
+{
+    return kind == IR_I8 || kind == IR_I16 || kind == IR_F16;
+}
+
 #define VEC4_ARB (VEC4_ARB_VERTEX | VEC4_ARB_FRAGMENT)
 
 /* "TGSI cannot express WHAT", and context_refuse(). */
@@ -82,10 +88,14 @@ enum {
 unsigned vec4_count_arb_limits(const backend *be, arb_limit limits[ARB_LIMIT_COUNT]);
 
 /* write.c: what they share. */
+void vec4_write_name(const char *name, buffer *out);
+void vec4_write_channel(unsigned channel, buffer *out);
 void vec4_write_mask(unsigned mask, buffer *out);
 void vec4_write_swizzle(const uint8_t swizzle[4], buffer *out);
 void vec4_write_constant(const vec4_immediate *constant, buffer *out);
+/* Mesa IR and ARB assembly spell these two alike. */
 bool vec4_needs_swz(const vec4_instr *instr);
+void vec4_write_mnemonic(const vec4_instr *instr, buffer *out);
 void vec4_write_extended_swizzle(const vec4_source *source, buffer *out);
 
 /* For each instruction, the one that it branches to; and how deeply it is nested. */

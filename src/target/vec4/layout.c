@@ -21,11 +21,6 @@ typedef struct layout {
     usage *usages; /* by variable */
 } layout;
 
-static const ir_type *vertex_type(const ir_shader *shader, const ir_variable *variable)
-{
-    return ir_is_per_vertex(shader, variable) ? variable->type->element : variable->type;
-}
-
 static void note_use(layout *l, const ir_instr *ref)
 {
     ir_variable *variable = ref->ref.variable;
@@ -34,7 +29,7 @@ static void note_use(layout *l, const ir_instr *ref)
 
     usage *used = &l->usages[variable->id];
     bool has_vectors = variable->mode <= IR_MODE_UNIFORM;
-    uint32_t count = has_vectors ? MAX(vertex_type(l->be->shader, variable)->vectors, 1) : 1;
+    uint32_t count = has_vectors ? MAX(ir_vertex_type(l->be->shader, variable)->vectors, 1) : 1;
     if (!used->vectors)
         used->vectors = ARENA_ARRAY(&l->be->ctx->scratch, bool, count);
     if (!has_vectors)
@@ -116,7 +111,7 @@ static void finish_place(const layout *l, program_symbol *symbol)
     place->lane_mask = (uint8_t)ir_lane_mask(ir_type_without_arrays(symbol->type)->lanes);
 
     vector_slot *slots =
-        slots_of(l, place->variable, vertex_type(l->be->shader, place->variable)->vectors);
+        slots_of(l, place->variable, ir_vertex_type(l->be->shader, place->variable)->vectors);
     for (uint32_t i = 0; i < place->vector_count; i++) {
         uint32_t lane = place->component + i * place->stride_lanes;
         slots[place->first_vector + i] =
@@ -144,8 +139,10 @@ static uint32_t declare_units(backend *be, const program_symbol *symbol)
     bool is_classic = type->base == IR_SAMPLER && kind > VEC4_TARGET_BUFFER &&
                       kind <= VEC4_TARGET_SHADOWRECT && kind != VEC4_TARGET_SHADOWCUBE &&
                       type->shape.texel == IR_FLOAT;
+    bool has_whole_texels = ir_kind_bits(ir_base_kind(type->shape.texel)) == 32 &&
+                            symbol->qualifiers->layouts[IR_LAYOUT_FORMAT] < VEC4_FORMAT_COUNT;
     if (kind == VEC4_TARGET_UNKNOWN || (type->base != IR_SAMPLER && type->base != IR_IMAGE) ||
-        (!is_classic && !speaks(be, VEC4_TGSI)))
+        !has_whole_texels || (!is_classic && !speaks(be, VEC4_TGSI)))
         vec4_refuse(be, loc,
                     arena_printf(&be->ctx->memory, "'%s', a %s", symbol->name, type->name));
 

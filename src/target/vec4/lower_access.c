@@ -231,18 +231,22 @@ static bool lower_shared(ir_builder *b, lowering *l, ir_instr *instr)
  * a constant. */
 static ir_value count_registers(ir_builder *b, ir_value offset, uint64_t *bytes)
 {
+    const ir_instr *def = offset.def;
     if (ir_is_constant(offset)) {
         *bytes += ir_constant_bits(offset, 0);
         return word(b, 0);
     }
-    const ir_value *parts = offset.def->sources;
-    if (offset.def->op == OP_imul && ir_is_constant(parts[1]) &&
-        ir_constant_bits(parts[1], 0) % 16 == 0)
-        return add_scaled(b, IR_NONE, parts[0], (uint32_t)ir_constant_bits(parts[1], 0) / 16);
-    if (offset.def->op != OP_iadd)
+    if (def->op != OP_imul && def->op != OP_iadd)
         return IR_NONE;
-    ir_value first = count_registers(b, parts[0], bytes);
-    ir_value second = count_registers(b, parts[1], bytes);
+
+    ir_value left = ir_lane(def->sources[0], ir_def_lane(offset, 0));
+    ir_value right = ir_lane(def->sources[1], ir_def_lane(offset, 0));
+    if (def->op == OP_imul)
+        return ir_is_constant(right) && ir_constant_bits(right, 0) % 16 == 0
+                   ? add_scaled(b, IR_NONE, left, (uint32_t)ir_constant_bits(right, 0) / 16)
+                   : IR_NONE;
+    ir_value first = count_registers(b, left, bytes);
+    ir_value second = count_registers(b, right, bytes);
     return first.def && second.def ? ir_binary(b, OP_iadd, first, second) : IR_NONE;
 }
 
@@ -295,7 +299,12 @@ static bool lower(ir_builder *b, ir_instr *instr, void *data)
     if (!ref->ref.variable || ref->ref.mode == IR_MODE_SYSTEM)
         vec4_refuse(l->be, instr->loc,
                     ref->ref.variable ? "this system value" : "a buffer reference");
-    if (ref->op == OP_deref_bytes)
+    bool is_by_bytes = ref->op == OP_deref_bytes;
+    if (is_by_bytes && is_narrow(ir_base_kind(ref->ref.type->base)))
+        vec4_refuse(l->be, instr->loc,
+                    arena_printf(&l->be->ctx->memory, "a member of %u bits in a block",
+                                 ir_kind_bits(ir_base_kind(ref->ref.type->base))));
+    if (is_by_bytes)
         return lower_block(b, l->be, instr);
     if (ref->ref.mode == IR_MODE_SHARED)
         return lower_shared(b, l, instr);

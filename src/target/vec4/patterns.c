@@ -98,8 +98,8 @@ static bool is_zero(ir_value value)
 static bool can_take_in(const match *m, const ir_instr *inner)
 {
     const node *known = node_of(m->s, inner);
-    if (ir_kind_bits(ir_kind_of(inner->sources[0])) > 32 ||
-        ir_kind_bits(ir_kind_of(inner->sources[0])) == 16 || (inner->flags & IR_EXACT))
+    ir_kind source = ir_kind_of(inner->sources[0]);
+    if (is_wide(source) || is_narrow(source) || is_narrow(inner->kind) || (inner->flags & IR_EXACT))
         return false;
     return (inner->op != OP_fmul && inner->op != OP_imul) || known->uses == known->uses_by_sums;
 }
@@ -275,9 +275,30 @@ static bool is_modifier(const selector *s, const ir_instr *instr)
     return vec4_find_operand(s, ir_result((ir_instr *)instr), 'u').value.def != instr;
 }
 
+_Noreturn static void refuse_operation(const selector *s, const ir_instr *instr, ir_kind kind)
+{
+    vec4_refuse(s->be, instr->loc,
+                arena_printf(&s->be->ctx->memory, "the operation '%s' on values of %u bits",
+                             ir_ops[instr->op].name, ir_kind_bits(kind)));
+}
+
+/* Narrow numbers can be moved, and converted to and from those of 32 bits, but not computed with.
+ */
+static void check_narrow_operation(const selector *s, const ir_instr *instr)
+{
+    ir_kind source = ir_kind_of(instr->sources[0]);
+    bool only_moves_bits = is_cast(instr) || instr->op == OP_u2u || instr->op == OP_i2i ||
+                           instr->op == OP_b2i || (instr->op >= OP_inot && instr->op <= OP_ixor) ||
+                           (instr->op == OP_select && !is_narrow(source));
+    bool converts_half = instr->op == OP_f2f && (instr->kind == IR_F32 || source == IR_F32);
+    if ((is_narrow(instr->kind) || is_narrow(source)) && !only_moves_bits && !converts_half)
+        refuse_operation(s, instr, is_narrow(source) ? source : instr->kind);
+}
+
 static void cover(selector *s, ir_value value, node *chosen)
 {
     const ir_instr *instr = value.def;
+    check_narrow_operation(s, instr);
     if (is_modifier(s, instr)) {
         chosen->op = VEC4_MOV;
         chosen->operands[0] = vec4_find_operand(s, value, 'u');
@@ -300,10 +321,7 @@ static void cover(selector *s, ir_value value, node *chosen)
         vec4_refuse(s->be, instr->loc, "a derivative");
     chosen->op = find_plain_op(s, instr);
     if (chosen->op == VEC4_OP_COUNT || !speaks(s->be, vec4_ops[chosen->op].dialects))
-        vec4_refuse(s->be, instr->loc,
-                    arena_printf(&s->be->ctx->memory, "the operation '%s' on values of %u bits",
-                                 ir_ops[instr->op].name,
-                                 ir_kind_bits(ir_kind_of(instr->sources[0]))));
+        refuse_operation(s, instr, ir_kind_of(instr->sources[0]));
     const char *types = chosen->op == VEC4_MOV ? "ii" : vec4_source_types(chosen->op);
     for (uint32_t i = 0; i < instr->source_count; i++)
         chosen->operands[i] = vec4_find_operand(
@@ -323,7 +341,7 @@ static bool can_saturate(const selector *s, const ir_instr *inner)
 void vec4_choose_pattern(selector *s, const ir_instr *instr, node *chosen)
 {
     ir_value value = ir_result((ir_instr *)instr);
-    chosen->saturates = instr->op == OP_fsat;
+    chosen->saturates = instr->op == OP_fsat && instr->kind == IR_F32;
     if (!chosen->saturates) {
         cover(s, value, chosen);
     } else if (can_saturate(s, instr->sources[0].def) &&

@@ -17,15 +17,13 @@ static vec4_destination result_of(const selector *s, const ir_instr *instr)
 
 static vec4_instr *emit_checked(selector *s, vec4_instr instr)
 {
-    if (!speaks(s->be, vec4_ops[instr.op].dialects) ||
-        (instr.offset_count > 0 && !speaks(s->be, VEC4_TGSI)))
+    const vec4_op_info *info = &vec4_ops[instr.op];
+    bool has_offset = instr.offset_count > 0;
+    if (!speaks(s->be, info->dialects) || (has_offset && !speaks(s->be, VEC4_TGSI)))
         vec4_refuse(s->be, s->loc,
-                    arena_printf(&s->be->ctx->memory,
-                                 vec4_ops[instr.op].form == VEC4_FORM_TEXTURE
-                                     ? "this lookup, which needs %s%s"
-                                     : "%s%s",
-                                 vec4_ops[instr.op].name,
-                                 instr.offset_count ? " with an offset" : ""));
+                    arena_printf(&s->be->ctx->memory, "%s%s%s",
+                                 info->form == VEC4_FORM_TEXTURE ? "this lookup, which needs " : "",
+                                 info->name, has_offset ? " with an offset" : ""));
     return vec4_emit_instr(s, instr);
 }
 
@@ -95,11 +93,14 @@ static vec4_op choose_lookup(const selector *s, const ir_instr *instr)
 {
     unsigned roles = instr->texture.roles;
     ir_role overflow = find_overflow(instr);
-    if (instr->op != OP_sample)
-        return instr->op == OP_fetch ? VEC4_TXF : VEC4_TG4;
-    if ((roles & BIT(IR_ROLE_MIN_LOD)) ||
-        (overflow == IR_ROLE_COMPARATOR && (roles & (BIT(IR_ROLE_BIAS) | BIT(IR_ROLE_LOD)))))
+    unsigned levels = BIT(IR_ROLE_BIAS) | BIT(IR_ROLE_LOD) | BIT(IR_ROLE_DDX);
+    bool has_no_level = instr->op == OP_gather || overflow == IR_ROLE_COMPARATOR;
+    if (instr->op == OP_fetch)
+        return VEC4_TXF;
+    if ((roles & BIT(IR_ROLE_MIN_LOD)) || (has_no_level && (roles & levels)))
         vec4_refuse(s->be, instr->loc, "a lookup with so many operands");
+    if (instr->op == OP_gather)
+        return VEC4_TG4;
     if (roles & BIT(IR_ROLE_DDX))
         return VEC4_TXD;
     if (roles & BIT(IR_ROLE_BIAS))
@@ -158,8 +159,12 @@ static void emit_lookup(selector *s, const ir_instr *instr)
 
 static vec4_op atomic_op(const selector *s, const ir_instr *instr, ir_atomic op)
 {
-    if (is_wide(instr->kind))
-        vec4_refuse(s->be, instr->loc, "an atomic operation on 64 bits");
+    if (ir_kind_bits(instr->kind) != 32)
+        vec4_refuse(s->be, instr->loc,
+                    arena_printf(&s->be->ctx->memory, "an atomic operation on %u bits",
+                                 ir_kind_bits(instr->kind)));
+    if (op == IR_ATOMIC_FMIN || op == IR_ATOMIC_FMAX)
+        vec4_refuse(s->be, instr->loc, "an atomic minimum or maximum of floats");
     return instr->kind == IR_F32 && op == IR_ATOMIC_ADD ? VEC4_ATOMFADD : VEC4_ATOMUADD + op;
 }
 
@@ -269,12 +274,11 @@ static void emit_memory(selector *s, const ir_instr *instr)
 
 static void emit_barrier(selector *s, uint32_t bits)
 {
-    uint32_t ordered = (bits & IR_BARRIER_BUFFERS ? 3U : 0) | (bits & IR_BARRIER_IMAGES ? 4U : 0) |
-                       (bits & IR_BARRIER_SHARED ? 8U : 0);
-    if (ordered)
-        emit_checked(s, (vec4_instr){.op = VEC4_MEMBAR,
-                                     .sources = {vec4_read_word(
-                                         s, ordered | (bits & IR_BARRIER_WORKGROUP ? 16U : 0))}});
+    uint32_t ordered = 0;
+    for (unsigned i = 0; i < VEC4_MEMBAR_BITS; i++)
+        ordered |= bits & vec4_membar_meanings[i] ? BIT(i) : 0;
+    if (bits & (IR_BARRIER_BUFFERS | IR_BARRIER_IMAGES | IR_BARRIER_SHARED))
+        emit_checked(s, (vec4_instr){.op = VEC4_MEMBAR, .sources = {vec4_read_word(s, ordered)}});
     if (bits & IR_BARRIER_WAIT)
         emit_checked(s, (vec4_instr){.op = VEC4_BARRIER});
 }
@@ -339,11 +343,11 @@ static void emit_direct(selector *s, const ir_instr *instr)
     emit_checked(s, direct);
 }
 
-static bool is_image_access(const ir_instr *instr)
+static bool takes_image(const ir_instr *instr)
 {
     if (instr->op == OP_texture_size || instr->op == OP_texture_samples)
         return instr->texture.detail == QUERIES_IMAGE;
-    return instr->op >= OP_image_load && instr->op <= OP_image_atomic;
+    return ir_is_image_access(instr);
 }
 
 void vec4_emit_resource_instr(selector *s, const ir_instr *instr)
@@ -351,7 +355,7 @@ void vec4_emit_resource_instr(selector *s, const ir_instr *instr)
     if (ir_ops[instr->op].payload == IR_PAYLOAD_TEXTURE) {
         if (speaks(s->be, VEC4_ARB_VERTEX))
             vec4_refuse(s->be, instr->loc, "a texture lookup");
-        if (is_image_access(instr))
+        if (takes_image(instr))
             emit_image(s, instr);
         else
             emit_lookup(s, instr);

@@ -122,13 +122,10 @@ static void emit(program *linked, const target_options *options, target_output *
     }
 }
 
-#define STYLES(...)                                                                                \
-    {                                                                                              \
-        {__VA_ARGS__}, {__VA_ARGS__}, {__VA_ARGS__}, {__VA_ARGS__}, {__VA_ARGS__},                 \
-        {                                                                                          \
-            __VA_ARGS__                                                                            \
-        }                                                                                          \
-    }
+/* clang-format off */
+#define STYLES(...) \
+    {{__VA_ARGS__}, {__VA_ARGS__}, {__VA_ARGS__}, {__VA_ARGS__}, {__VA_ARGS__}, {__VA_ARGS__}}
+/* clang-format on */
 
 const target vec4_mesa_target = {
     .name = "vec4",

@@ -7,13 +7,25 @@
 
 static const char channel_names[] = "xyzw01";
 
+/* It stands in a comment, which must not end within it. */
+void vec4_write_name(const char *name, buffer *out)
+{
+    for (; *name != '\0'; name++)
+        buffer_putc(out, (char)((uint8_t)*name < ' ' ? '?' : *name));
+}
+
+void vec4_write_channel(unsigned channel, buffer *out)
+{
+    buffer_putc(out, channel_names[channel]);
+}
+
 void vec4_write_mask(unsigned mask, buffer *out)
 {
     if (mask == 15)
         return;
     buffer_putc(out, '.');
     for (; mask; mask &= mask - 1)
-        buffer_putc(out, channel_names[lowest_bit(mask)]);
+        vec4_write_channel(lowest_bit(mask), out);
 }
 
 void vec4_write_swizzle(const uint8_t swizzle[4], buffer *out)
@@ -22,7 +34,7 @@ void vec4_write_swizzle(const uint8_t swizzle[4], buffer *out)
         return;
     buffer_putc(out, '.');
     for (unsigned channel = 0; channel < 4; channel++)
-        buffer_putc(out, channel_names[swizzle[channel]]);
+        vec4_write_channel(swizzle[channel], out);
 }
 
 /* ARB assembly has no infinity or NaN; in TGSI those are spelled as words. */
@@ -46,6 +58,13 @@ bool vec4_needs_swz(const vec4_instr *instr)
     for (unsigned channel = 0; channel < 4; channel++)
         needs |= source->swizzle[channel] >= VEC4_ZERO;
     return instr->op == VEC4_MOV && needs;
+}
+
+void vec4_write_mnemonic(const vec4_instr *instr, buffer *out)
+{
+    const char *name = instr->op == VEC4_KILL_IF ? "KIL" : vec4_ops[instr->op].name;
+    buffer_puts(out, vec4_needs_swz(instr) ? "SWZ" : name);
+    buffer_puts(out, instr->saturates ? "_SAT" : "");
 }
 
 void vec4_write_extended_swizzle(const vec4_source *source, buffer *out)

@@ -72,8 +72,8 @@ static void write_register(const vec4_program *code, const vec4_register *reg, b
 static void write_instr(const vec4_program *code, const vec4_instr *instr, buffer *out)
 {
     bool is_swz = vec4_needs_swz(instr);
-    const char *name = instr->op == VEC4_KILL_IF ? "KIL" : vec4_ops[instr->op].name;
-    buffer_printf(out, "%s%s ", is_swz ? "SWZ" : name, instr->saturates ? "_SAT" : "");
+    vec4_write_mnemonic(instr, out);
+    buffer_putc(out, ' ');
 
     const char *separator = "";
     if (vec4_destination_count(instr->op) > 0) {
@@ -187,7 +187,9 @@ static void write_map(const backend *be, const symbol_list *symbols, vec4_file f
         const symbol_place *place = &symbol->places[be->shader->stage];
         if (!place->is_placed)
             continue;
-        buffer_printf(out, "# %s: ", symbol->name);
+        buffer_puts(out, "# ");
+        vec4_write_name(symbol->name, out);
+        buffer_puts(out, ": ");
         vec4_register reg =
             vec4_reg(symbol->type->holds_opaque ? VEC4_FILE_SAMP : file, place->slot);
         if (reg.file == VEC4_FILE_CONST)

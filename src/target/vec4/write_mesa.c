@@ -28,6 +28,13 @@ static void write_register(const writer *w, const vec4_register *reg)
                   names_state ? "STATE" : names[reg->file], number);
 }
 
+static void end_with_name(const writer *w, const program_symbol *symbol)
+{
+    buffer_puts(w->out, " = ");
+    vec4_write_name(symbol->name, w->out);
+    buffer_putc(w->out, '\n');
+}
+
 static void write_parameters(writer *w)
 {
     const backend *be = w->be;
@@ -44,7 +51,7 @@ static void write_parameters(writer *w)
         buffer_printf(w->out, place->vector_count > 1 ? "# %s[%u..%u]" : "# %s[%u]",
                       symbol->type->holds_opaque ? "texture" : file, place->slot,
                       place->slot + place->vector_count - 1);
-        buffer_printf(w->out, " = %s\n", symbol->name);
+        end_with_name(w, symbol);
     }
     for (uint32_t i = 0; i < be->code->immediates.count; i++) {
         buffer_printf(w->out, "# CONST[%u] = ", count + i);
@@ -57,10 +64,11 @@ static void write_interface(const writer *w, const symbol_list *symbols)
 {
     for (uint32_t i = 0; i < symbols->count; i++) {
         const symbol_place *place = &symbols->items[i].places[w->be->shader->stage];
-        if (place->is_placed)
-            buffer_printf(w->out, "# %s[%u] = %s\n",
-                          place->variable->mode == IR_MODE_INPUT ? "INPUT" : "OUTPUT", place->slot,
-                          symbols->items[i].name);
+        if (!place->is_placed)
+            continue;
+        buffer_printf(w->out, "# %s[%u]",
+                      place->variable->mode == IR_MODE_INPUT ? "INPUT" : "OUTPUT", place->slot);
+        end_with_name(w, &symbols->items[i]);
     }
 }
 
@@ -68,8 +76,7 @@ static void write_instr(const writer *w, const vec4_instr *instr)
 {
     buffer *out = w->out;
     bool is_swz = vec4_needs_swz(instr);
-    const char *name = instr->op == VEC4_KILL_IF ? "KIL" : vec4_ops[instr->op].name;
-    buffer_printf(out, "%s%s", is_swz ? "SWZ" : name, instr->saturates ? "_SAT" : "");
+    vec4_write_mnemonic(instr, out);
 
     const char *separator = " ";
     if (vec4_destination_count(instr->op) > 0) {

@@ -7,8 +7,8 @@ static void write_index(vec4_index index, buffer *out)
         buffer_printf(out, "[%d]", index.offset);
         return;
     }
-    buffer_printf(out, "[%s[%u].%c", vec4_file_words[index.file], index.number,
-                  'w' + (index.channel + 1) % 4);
+    buffer_printf(out, "[%s[%u].", vec4_file_words[index.file], index.number);
+    vec4_write_channel(index.channel, out);
     buffer_printf(out, index.offset != 0 ? "%+d]" : "]", index.offset);
     if (index.array_id != 0)
         buffer_printf(out, "(%u)", index.array_id);
@@ -135,7 +135,7 @@ static void write_operands(const vec4_instr *instr, buffer *out)
         write_register(&instr->offsets[i].reg, out);
         buffer_putc(out, '.');
         for (unsigned channel = 0; channel < 3; channel++)
-            buffer_putc(out, (char)('w' + (instr->offsets[i].swizzle[channel] + 1) % 4));
+            vec4_write_channel(instr->offsets[i].swizzle[channel], out);
     }
 }
 

@@ -161,8 +161,8 @@ static term sign_of_float(const operation *o)
     writer *w = o->w;
     term is_positive = ll_instruction(w, "fcmp ogt %s %s, 0.0", o->type, o->in[0]);
     term is_negative = ll_instruction(w, "fcmp olt %s %s, 0.0", o->type, o->in[0]);
-    term rest = ll_instruction(w, "select i1 %s, %s -1.0, %s 0.0", is_negative, o->type, o->type);
-    return ll_instruction(w, "select i1 %s, %s 1.0, %s %s", is_positive, o->type, o->type, rest);
+    term rest = ll_select(w, o->kind, is_negative, "-1.0", "0.0");
+    return ll_select(w, o->kind, is_positive, "1.0", rest);
 }
 
 static term write_other_float(const operation *o)
@@ -212,7 +212,7 @@ static term low_mask(const operation *o, term width)
     writer *w = o->w;
     term mask = ll_instruction(w, "add %s %s, -1", o->type, shift(o, "shl", "1", IR_I32, width));
     term is_whole = ll_instruction(w, "icmp uge i32 %s, %u", width, ir_kind_bits(o->kind));
-    return ll_instruction(w, "select i1 %s, %s -1, %s %s", is_whole, o->type, o->type, mask);
+    return ll_select(w, o->kind, is_whole, "-1", mask);
 }
 
 static term extract_bits(const operation *o)
@@ -229,8 +229,7 @@ static term extract_bits(const operation *o)
     }
     term part = ll_instruction(w, "call i32 @llvm.amdgcn.%cbfe(i32 %s, i32 %s, i32 %s)",
                                o->op == OP_ubit_extract ? 'u' : 's', in[0], in[1], in[2]);
-    return ll_instruction(w, "select i1 %s, i32 %s, i32 %s",
-                          ll_instruction(w, "icmp uge i32 %s, 32", in[2]), in[0], part);
+    return ll_select(w, IR_I32, ll_instruction(w, "icmp uge i32 %s, 32", in[2]), in[0], part);
 }
 
 static term insert_bits(const operation *o)
@@ -253,8 +252,7 @@ static term find_bit(const operation *o)
     count = resize(w, o->kinds[0], IR_I32, "zext", count);
     if (o->op != OP_find_lsb)
         count = ll_instruction(w, "sub i32 %u, %s", last, count);
-    return ll_instruction(w, "select i1 %s, i32 -1, i32 %s",
-                          ll_instruction(w, "icmp eq %s %s, 0", o->type, value), count);
+    return ll_select(w, IR_I32, ll_instruction(w, "icmp eq %s %s, 0", o->type, value), "-1", count);
 }
 
 static term high_word(writer *w, ir_kind kind, term value)
@@ -320,11 +318,11 @@ static term divide(const operation *o, const char *name)
     writer *w = o->w;
     const char *type = o->type;
     term is_zero = ll_instruction(w, "icmp eq %s %s, 0", type, o->in[1]);
-    term divisor = ll_instruction(w, "select i1 %s, %s 1, %s %s", is_zero, type, type, o->in[1]);
+    term divisor = ll_select(w, o->kind, is_zero, "1", o->in[1]);
     term dividend = call(w, "expect", o->kind, (term[]){o->in[0], "0"}, 2);
     term result = freeze(w, type, ll_instruction(w, "%s %s %s, %s", name, type, dividend, divisor));
-    return ll_instruction(w, "select i1 %s, %s %d, %s %s", is_zero, type,
-                          o->op == OP_udiv || o->op == OP_urem ? -1 : 0, type, result);
+    return ll_select(w, o->kind, is_zero, o->op == OP_udiv || o->op == OP_urem ? "-1" : "0",
+                     result);
 }
 
 term write_lanewise(writer *w, ir_op op, ir_kind kind, unsigned flags, const ir_kind *kinds,
@@ -395,10 +393,9 @@ static term write_lane(writer *w, const ir_instr *instr, unsigned lane)
         kinds[i] = ir_kind_of(instr->sources[i]);
         in[i] = lane_of(w, instr->sources[i], lane);
     }
-    const char *type = type_of((ir_kind)instr->kind);
     if (instr->op == OP_select)
-        return ll_instruction(w, "select i1 %s, %s %s, %s %s", truth_of(w, instr->sources[0], lane),
-                              type, in[1], type, in[2]);
+        return ll_select(w, (ir_kind)instr->kind, truth_of(w, instr->sources[0], lane), in[1],
+                         in[2]);
     bool stays_apart = instr->op == OP_fmul && w->is_seen_rounded[instr->id] &&
                        !w->plan->compiled->options.unsafe_math;
     return write_lanewise(w, (ir_op)instr->op, (ir_kind)instr->kind,

@@ -35,8 +35,7 @@ static term push_constant_offset(writer *w, const ir_instr *ref)
     if (end > size && w->plan->compiled->options.has_layout)
         fail_at(w->ctx, w->loc, "this reads push constants up to byte %llu, but the layout has %u",
                 (unsigned long long)end, size);
-    return ll_instruction(w, "call i32 @llvm.umin(i32 %s, i32 %u)", lane_of(w, ref->sources[1], 0),
-                          (size - MIN(read, size)));
+    return ll_at_most(w, lane_of(w, ref->sources[1], 0), size - MIN(read, size));
 }
 
 static location locate(writer *w, const ir_instr *ref)
@@ -253,8 +252,8 @@ static term swap_until_done(writer *w, const ir_instr *instr, location at, ir_op
 
     /* A helper lane swaps nothing, so it might never be done. */
     if (w->binary->hardware == AMD_PS)
-        is_done = ll_instruction(w, "select i1 %s, i1 %s, i1 true",
-                                 ll_instruction(w, "call i1 @llvm.amdgcn.live.mask()"), is_done);
+        is_done = ll_select(w, IR_B1, ll_instruction(w, "call i1 @llvm.amdgcn.live.mask()"),
+                            is_done, "true");
     ll_statement(w, "br i1 %s, label %%swapped%u, label %%retry%u", is_done, id, id);
     begin_block(w, ll_text(w, "swapped%u", id));
     return old;

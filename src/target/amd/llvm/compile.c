@@ -31,6 +31,8 @@ static const llvm_module *load_module(context *ctx)
                  "the AMD targets need " LLVM_MODULE_FILE
                  ": install the package shale-amd, or build shale with LLVM 19 (llvm-19-dev)");
         note_at(ctx, NO_LOC, "%s", reason ? reason : "the module is empty");
+        note_at(ctx, NO_LOC,
+                "a program that links libshale.a needs the module's folder in its run path");
         context_abandon(ctx);
     }
     dlclose(handle);
@@ -66,9 +68,8 @@ static const char *features_for(context *ctx, amd_generation generation, uint32_
                         lists ? ",+DumpCode" : "");
 }
 
-/* Returns the seconds that LLVM took. */
-static double run_llvm(const amd_plan *plan, const amd_launch *launch, buffer *text, bool lists,
-                       buffer *object)
+static void run_llvm(const amd_plan *plan, const amd_launch *launch, buffer *text, bool lists,
+                     buffer *object)
 {
     context *ctx = plan->ctx;
 
@@ -87,7 +88,6 @@ static double run_llvm(const amd_plan *plan, const amd_launch *launch, buffer *t
         AMD_REFUSE(ctx, launch->main->shader->loc, "LLVM cannot compile this shader: %s",
                    result.message);
     take_result(ctx, module, &result, object);
-    return result.seconds;
 }
 
 void amd_compile_with_llvm(const amd_plan *plan, const amd_launch *launch,
@@ -101,8 +101,7 @@ void amd_compile_with_llvm(const amd_plan *plan, const amd_launch *launch,
         buffer_printf(options->dump, "; The LLVM IR of the %s\n%s\n",
                       amd_stage_name(launch->binary->hardware), buffer_string(&text));
 
-    amd_binary *binary = launch->binary;
-    binary->llvm_seconds = run_llvm(plan, launch, &text, options->wants_listing, &binary->object);
+    run_llvm(plan, launch, &text, options->wants_listing, &launch->binary->object);
     arena_restore(&ctx->scratch, mark);
 }
 

@@ -56,8 +56,7 @@ term load_descriptor(writer *w, const ir_instr *ref, uint32_t offset_bytes, unsi
     term element = element_of(w, ref, &known);
     if (amd_descriptor_count(ref->ref.variable->type) == 0) {
         /* Only the layout knows where this array ends. */
-        element = ll_instruction(w, "call i32 @llvm.umin(i32 %s, i32 %u)",
-                                 ll_add(w, element, ll_number(w, known)), binding->count - 1);
+        element = ll_at_most(w, ll_add(w, element, ll_number(w, known)), binding->count - 1);
         known = 0;
     }
     return load_from_binding(w, binding, element, known * binding->stride_bytes + offset_bytes,

@@ -105,7 +105,7 @@ term interpolate_point_coord(writer *w, unsigned lane)
 static term clamp_to_int8(writer *w, amd_color_format format, term word)
 {
     if (format == AMD_COLOR_UINT16_ABGR)
-        return ll_instruction(w, "call i32 @llvm.umin(i32 %s, i32 255)", word);
+        return ll_at_most(w, word, UINT8_MAX);
     word = ll_instruction(w, "call i32 @llvm.smin(i32 %s, i32 127)", word);
     return ll_instruction(w, "call i32 @llvm.smax(i32 %s, i32 -128)", word);
 }
@@ -184,10 +184,8 @@ static void interleave_sources(writer *w, color_export sources[2])
             own[i] = sources[i].words[channel] ? sources[i].words[channel] : "0";
             neighbours[i] = as_word(w, read_quad(w, own[i], IR_SWIZZLE(1, 0, 3, 2)));
         }
-        sources[0].words[channel] =
-            ll_instruction(w, "select i1 %s, i32 %s, i32 %s", is_odd, neighbours[1], own[0]);
-        sources[1].words[channel] =
-            ll_instruction(w, "select i1 %s, i32 %s, i32 %s", is_odd, own[1], neighbours[0]);
+        sources[0].words[channel] = ll_select(w, IR_I32, is_odd, neighbours[1], own[0]);
+        sources[1].words[channel] = ll_select(w, IR_I32, is_odd, own[1], neighbours[0]);
     }
 }
 

@@ -170,6 +170,10 @@ void write_llvm_function(const amd_plan *plan, const amd_launch *launch, bool te
     if (w.binary->config.lds_bytes > 0)
         buffer_printf(out, "@lds = internal addrspace(3) global [%u x i32] poison, align 16\n\n",
                       w.binary->config.lds_bytes / 4);
+    if (launch->first)
+        define_tables(launch->first, out);
+    if (!amd_is_copy_shader(launch))
+        define_tables(launch->main, out);
     buffer_printf(
         out,
         "@seal = addrspace(4) constant [%d x i8] zeroinitializer, section \"" AMD_SEAL_SECTION

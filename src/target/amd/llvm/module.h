@@ -21,7 +21,6 @@ typedef struct llvm_result {
     const char *object; /* null after a failure */
     size_t size;
     char message[256]; /* why it failed */
-    double seconds;    /* of CPU time */
     void *storage;
 } llvm_result;
 

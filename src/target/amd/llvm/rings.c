@@ -81,8 +81,7 @@ static term patch_in_group(writer *w)
 
 static term vertex_index(writer *w, ir_value vertex, uint32_t count)
 {
-    return ll_instruction(w, "call i32 @llvm.umin(i32 %s, i32 %u)", integer_of(w, vertex, 0),
-                          count - 1);
+    return ll_at_most(w, integer_of(w, vertex, 0), count - 1);
 }
 
 /* With no vertex, the word is the patch's own. */
@@ -128,8 +127,7 @@ static term load_geometry_input(writer *w, ir_value vertex, uint32_t word, term 
         w, is_known ? (unsigned)MIN(ir_constant_bits(vertex, 0), count - 1) : 0);
     for (unsigned i = 1; !is_known && i < count; i++) {
         term is_chosen = ll_instruction(w, "icmp eq i32 %s, %u", integer_of(w, vertex, 0), i);
-        offset = ll_instruction(w, "select i1 %s, i32 %s, i32 %s", is_chosen,
-                                geometry_vertex_offset(w, i), offset);
+        offset = ll_select(w, IR_I32, is_chosen, geometry_vertex_offset(w, i), offset);
     }
     if (w->launch->first)
         return load_lds(w, ll_add(w, ll_add(w, offset, more_words), ll_number(w, word)));

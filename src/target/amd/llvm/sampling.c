@@ -15,11 +15,6 @@ static term cube_function(writer *w, const char *name, const term *direction)
                           direction[0], direction[1], direction[2]);
 }
 
-static term choose(writer *w, term condition, term yes, term no)
-{
-    return ll_instruction(w, "select i1 %s, float %s, float %s", condition, yes, no);
-}
-
 static term multiply(writer *w, term a, term b)
 {
     return ll_instruction(w, "fmul contract float %s, %s", a, b);
@@ -29,19 +24,20 @@ static term multiply(writer *w, term a, term b)
 static void project_gradient(writer *w, term *gradient, term face, term major, term inverse,
                              const term *on_face)
 {
-    term sign = choose(w, ll_instruction(w, "fcmp oge float %s, 0.0", major), "1.0", "-1.0");
+    term sign =
+        ll_select(w, IR_F32, ll_instruction(w, "fcmp oge float %s, 0.0", major), "1.0", "-1.0");
     term is_x = ll_instruction(w, "fcmp olt float %s, 2.0", face);
     term is_z = ll_instruction(w, "fcmp oge float %s, 4.0", face);
     term is_y = ll_instruction(w, "xor i1 %s, true", ll_instruction(w, "or i1 %s, %s", is_x, is_z));
     term signed_x = multiply(w, sign, gradient[0]);
     term signed_z = multiply(w, sign, gradient[2]);
-    term s = choose(w, is_z, signed_x, gradient[0]);
-    s = choose(w, is_x, ll_instruction(w, "fneg float %s", signed_z), s);
-    term t = choose(w, is_y, signed_z, ll_instruction(w, "fneg float %s", gradient[1]));
+    term s = ll_select(w, IR_F32, is_z, signed_x, gradient[0]);
+    s = ll_select(w, IR_F32, is_x, ll_instruction(w, "fneg float %s", signed_z), s);
+    term t = ll_select(w, IR_F32, is_y, signed_z, ll_instruction(w, "fneg float %s", gradient[1]));
 
     /* The hardware's major axis is twice the direction's. */
-    term growth = choose(w, is_x, signed_x, signed_z);
-    growth = choose(w, is_y, multiply(w, sign, gradient[1]), growth);
+    term growth = ll_select(w, IR_F32, is_x, signed_x, signed_z);
+    growth = ll_select(w, IR_F32, is_y, multiply(w, sign, gradient[1]), growth);
     growth = multiply(w, multiply(w, growth, "2.0"), inverse);
     for (unsigned i = 0; i < 2; i++) {
         term direct = multiply(w, i == 0 ? s : t, inverse);

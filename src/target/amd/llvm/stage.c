@@ -111,6 +111,7 @@ void write_stage(writer *w, const amd_stage_plan *stage)
     w->stage = stage;
     w->values = arena_alloc(w->memory, array_bytes(function->id_count, sizeof *w->values));
     plan_flow(w);
+    find_tables(w);
     find_rounded_values(w);
     const bool *is_for_quads = find_values_for_quads(w);
     memset(w->outputs, 0, sizeof w->outputs);

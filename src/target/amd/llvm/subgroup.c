@@ -97,12 +97,6 @@ static term identity_of(writer *w, ir_op op, ir_kind kind)
     }
 }
 
-static term choose(writer *w, ir_kind kind, term condition, term yes, term no)
-{
-    return ll_instruction(w, "select i1 %s, %s %s, %s %s", condition, type_of(kind), yes,
-                          type_of(kind), no);
-}
-
 static term has_bit(writer *w, term word, unsigned bit)
 {
     return ll_instruction(w, "icmp ne i32 %s, 0", ll_instruction(w, "and i32 %s, %u", word, bit));
@@ -128,7 +122,7 @@ static term from_partner(writer *w, ir_kind kind, term value, unsigned size, ter
         return on_words(w, "ds.swizzle", kind, value,
                         ll_text(w, ", i32 %u", size << SWIZZLE_XOR_SHIFT | SWIZZLE_ALL_BITS));
     term lower = read_lane(w, kind, value, "0");
-    return choose(w, kind, is_upper, lower, read_lane(w, kind, value, "32"));
+    return ll_select(w, kind, is_upper, lower, read_lane(w, kind, value, "32"));
 }
 
 /* A butterfly over the whole wave, whose inactive lanes hold the identity. After each step a lane
@@ -150,11 +144,11 @@ static term combine_lanes(writer *w, const ir_instr *instr, unsigned lane)
         term is_upper = has_bit(w, own, size);
         term other = from_partner(w, kind, total, size, is_upper);
         if (!reduces)
-            prefix = choose(w, kind, is_upper,
-                            write_lanewise(w, op, kind, IR_EXACT, kinds, (term[]){other, prefix}),
-                            prefix);
+            prefix = ll_select(
+                w, kind, is_upper,
+                write_lanewise(w, op, kind, IR_EXACT, kinds, (term[]){other, prefix}), prefix);
         term sum = write_lanewise(w, op, kind, IR_EXACT, kinds, (term[]){total, other});
-        total = choose(w, kind, has_bit(w, steps, size), sum, total);
+        total = ll_select(w, kind, has_bit(w, steps, size), sum, total);
     }
     return on_words(w, "strict.wwm", kind, reduces ? total : prefix, "");
 }

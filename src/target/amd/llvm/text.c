@@ -172,6 +172,17 @@ term ll_field(writer *w, term a, unsigned offset, unsigned width)
     return ll_instruction(w, "and i32 %s, %u", shifted, ir_lane_mask(width));
 }
 
+term ll_at_most(writer *w, term a, uint32_t limit)
+{
+    return ll_instruction(w, "call i32 @llvm.umin(i32 %s, i32 %u)", a, limit);
+}
+
+term ll_select(writer *w, ir_kind kind, term condition, term yes, term no)
+{
+    const char *type = type_of(kind);
+    return ll_instruction(w, "select i1 %s, %s %s, %s %s", condition, type, yes, type, no);
+}
+
 term freeze(writer *w, const char *type, term value)
 {
     return ll_instruction(w, "freeze %s %s", type, value);

@@ -108,7 +108,7 @@ static term stored_sample(image_access *a, term sample)
     term stored =
         ll_field(w, ll_instruction(w, "lshr i32 %s, %s", as_word(w, samples), shift), 0, 4);
     term has_none = ll_instruction(w, "icmp eq i32 %s, 0", take_element(w, "i32", 8, fmask, 1));
-    return ll_instruction(w, "select i1 %s, i32 %s, i32 %s", has_none, sample, stored);
+    return ll_select(w, IR_I32, has_none, sample, stored);
 }
 
 /* The operands from the coordinates to the descriptor, and the end of the intrinsic's name. */

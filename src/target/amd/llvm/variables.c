@@ -1,4 +1,4 @@
-/* Locals, shared variables and loose uniforms. Each is a row of scalars, of one word each or two.
+/* Locals, tables, shared variables and loose uniforms. Each is a row of scalars of one word or two.
  * A run-time index is clamped, so that it reaches nothing outside its array. */
 #include "target/amd/llvm/writer.h"
 
@@ -40,8 +40,7 @@ term clamped_index(writer *w, const ir_instr *deref)
 {
     uint32_t length = deref->sources[0].def->ref.type->length;
     term index = integer_of(w, deref->sources[1], 0);
-    return length > 0 ? ll_instruction(w, "call i32 @llvm.umin(i32 %s, i32 %u)", index, length - 1)
-                      : index;
+    return length > 0 ? ll_at_most(w, index, length - 1) : index;
 }
 
 term lds_pointer(writer *w, term word)
@@ -63,7 +62,8 @@ void declare_locals(writer *w)
         uint64_t total_words = 0;
         for (uint32_t k = 0; shader && k < shader->entry->locals.count; k++) {
             const ir_variable *local = shader->entry->locals.items[k];
-            if (!stages[i]->variables[local->id].is_used)
+            if (!stages[i]->variables[local->id].is_used ||
+                stages[i]->variables[local->id].is_table)
                 continue;
             uint64_t words = (uint64_t)local->type->scalars * amd_scalar_words(local->type);
             total_words += words;
@@ -79,6 +79,33 @@ void declare_locals(writer *w)
         ll_statement(w, "%%emitted = alloca i32, align 4, addrspace(5)");
         ll_statement(w, "store i32 0, ptr addrspace(5) %%emitted");
     }
+}
+
+/* They are in the section of the code, after it. */
+void define_tables(const amd_stage_plan *stage, buffer *out)
+{
+    if (stage->tables.count == 0)
+        return;
+    buffer_printf(out, "@%s_tables = internal addrspace(4) constant [%u x i32] [",
+                  ir_stage_extension(stage->shader->stage), stage->tables.count);
+    for (uint32_t i = 0; i < stage->tables.count; i++)
+        buffer_printf(out, "%si32 %u", i > 0 ? ", " : "", stage->tables.items[i]);
+    buffer_puts(out, "], section \".text\", align 4\n\n");
+}
+
+/* LLVM's own way to their address needs a relocation. The assembler can settle their distance. */
+void find_tables(writer *w)
+{
+    if (w->stage->tables.count == 0)
+        return;
+    term both = ll_instruction(
+        w, "call {i64, i32} asm \"s_getpc_b64 $0\\0As_mov_b32 $1, %s_tables-.\", \"=s,=s\"()",
+        ir_stage_extension(w->stage->shader->stage));
+    term origin = ll_instruction(w, "extractvalue {i64, i32} %s, 0", both);
+    term distance = ll_instruction(w, "extractvalue {i64, i32} %s, 1", both);
+    w->tables =
+        ll_instruction(w, "getelementptr i8, " CONSTANT_POINTER " %s, i32 %s",
+                       ll_instruction(w, "inttoptr i64 %s to " CONSTANT_POINTER, origin), distance);
 }
 
 typedef struct row {
@@ -131,6 +158,9 @@ void write_variable_access(writer *w, const ir_instr *instr)
 
     variable_access access = trace_access(w, ref);
     const ir_variable *variable = access.variable;
+    bool is_table = w->stage->variables[variable->id].is_table;
+    if (is_table && instr->op == OP_store)
+        return;
     uint32_t scalar_words = amd_scalar_words(variable->type);
     term word = NULL;
     for (uint32_t i = 0; i < access.indexed.count; i++) {
@@ -150,9 +180,10 @@ void write_variable_access(writer *w, const ir_instr *instr)
     if (variable->mode == IR_MODE_SHARED) {
         at.start = lds_pointer(w, word);
     } else if (variable->mode == IR_MODE_LOCAL) {
-        at.pointer_type = "ptr addrspace(5)";
-        at.start = ll_instruction(w, "getelementptr inbounds i32, ptr addrspace(5) %s, i32 %s",
-                                  local_name(w, w->stage->shader, variable), word);
+        term first = is_table ? w->tables : local_name(w, w->stage->shader, variable);
+        at.pointer_type = is_table ? CONSTANT_POINTER : "ptr addrspace(5)";
+        at.start = ll_instruction(w, "getelementptr inbounds i32, %s %s, i32 %s", at.pointer_type,
+                                  first, word);
     } else {
         REFUSE_HERE(w, "the AMD target cannot reach '%s' in this way", variable->name);
     }

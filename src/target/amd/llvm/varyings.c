@@ -46,8 +46,8 @@ static term choose_word(writer *w, const ir_instr *instr, const variable_access 
     for (uint32_t i = 1; i < deref->sources[0].def->ref.type->length; i++) {
         term other =
             choose_word(w, instr, access, depth + 1, scalar + i * deref->ref.type->scalars, half);
-        chosen = ll_instruction(w, "select i1 %s, i32 %s, i32 %s",
-                                ll_instruction(w, "icmp eq i32 %s, %u", index, i), other, chosen);
+        chosen =
+            ll_select(w, IR_I32, ll_instruction(w, "icmp eq i32 %s, %u", index, i), other, chosen);
     }
     return chosen;
 }

@@ -44,6 +44,7 @@ typedef struct writer {
     term (*values)[IR_MAX_LANES]; /* by id */
     struct flow_point *flow;      /* by id */
     bool *is_seen_rounded;        /* by id: something other than a sum uses the value */
+    term tables;                  /* a pointer to them */
     term attributes[AMD_MAX_LOCATIONS];
     term outputs[AMD_WORD_COUNT]; /* each an i32, or null */
     bool keeps_helpers;           /* a quad's operation follows a discard */
@@ -77,6 +78,10 @@ term integer_of(writer *w, ir_value value, unsigned lane);
 term ll_add(writer *w, term a, term b);
 term ll_scale(writer *w, term a, uint32_t factor);
 term ll_field(writer *w, term a, unsigned offset, unsigned width);
+
+/* The lesser, without sign. */
+term ll_at_most(writer *w, term a, uint32_t limit);
+term ll_select(writer *w, ir_kind kind, term condition, term yes, term no);
 
 /* Makes some one value of what LLVM holds undefined: a branch on that would delete the code. */
 term freeze(writer *w, const char *type, term value);
@@ -137,6 +142,8 @@ term write_lanewise(writer *w, ir_op op, ir_kind kind, unsigned flags, const ir_
 void find_rounded_values(writer *w);
 void write_arithmetic(writer *w, const ir_instr *instr);
 void declare_locals(writer *w);
+void define_tables(const amd_stage_plan *stage, buffer *out);
+void find_tables(writer *w);
 void write_variable_access(writer *w, const ir_instr *instr);
 void write_buffer_access(writer *w, const ir_instr *instr);
 void write_loose_load(writer *w, const ir_instr *instr, term offset_bytes, uint32_t scalar_bytes);
