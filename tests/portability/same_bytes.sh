@@ -1,6 +1,7 @@
 #!/bin/bash
 # The same bytes come from gcc, from clang on 8 threads under ThreadSanitizer, in a locale with a
-# decimal comma, and on 32-bit ARM. Run it from the project's root, after `make test`.
+# decimal comma, and on 32-bit ARM. For AMD, gcc's build and clang's hand LLVM the same text.
+# Run it from the project's root, after `make test`.
 #   same_bytes.sh OPTIMISED_BUILD
 set -euo pipefail
 optimized=$(realpath "$1")
@@ -42,6 +43,16 @@ compare "the optimised library" env LC_ALL=C $work/optimized 1
 
 build clang clang "-O1 -g1 -DNDEBUG -fsanitize=thread"
 compare "clang, 8 threads" env LC_ALL=C setarch -R $work/clang/tests/portability/digest 8
+
+# Both use gcc's module. ThreadSanitizer cannot see the locks inside LLVM.
+if [ -f build-checked/libshale_llvm.so ]; then
+    export LD_LIBRARY_PATH=$PWD/build-checked TSAN_OPTIONS=ignore_noninstrumented_modules=1
+    $native --amd 1 "${inputs[@]}" > $work/expected_amd
+    setarch -R $work/clang/tests/portability/digest --amd 1 "${inputs[@]}" | diff $work/expected_amd -
+    setarch -R tests/portability/amd_threads.sh $work/clang/tests/portability/digest > /dev/null
+    unset LD_LIBRARY_PATH TSAN_OPTIONS
+    echo "the same: clang for AMD, also on 8 threads"
+fi
 
 build arm arm-linux-gnueabihf-gcc "-O0 -DNDEBUG -static"
 compare "32-bit ARM" env LC_ALL=C qemu-arm $work/arm/tests/portability/digest 1

@@ -12,7 +12,7 @@ typedef struct walker {
     spirv_reader *r;
     spirv_node **end;       /* where the next node goes */
     spirv_scope *innermost; /* falling out of the open arms leads to its end */
-    uint32_t depth;
+    uint32_t depth;         /* the blocks whose constructs are open */
 } walker;
 
 spirv_block *spirv_block_at(spirv_reader *r, uint32_t position)
@@ -37,11 +37,7 @@ static spirv_node *append(walker *w, spirv_node_kind kind, spirv_block *block, s
 
 static walker nested(const walker *w, spirv_node **list, spirv_scope *innermost)
 {
-    /* A loop or a case takes up to three levels here. */
-    if (w->depth / 3 >= w->r->ctx->limits.nesting)
-        spirv_fail(w->r, "control flow nests past the limit 'nesting' of %u levels",
-                   w->r->ctx->limits.nesting);
-    return (walker){w->r, list, innermost, w->depth + 1};
+    return (walker){w->r, list, innermost, w->depth};
 }
 
 /* The merge block and the cases of a switch all end whichever case is open. */
@@ -288,7 +284,7 @@ static spirv_block *place_loop(walker *w, spirv_block *header, spirv_block *merg
     return loop->is_left ? merge : NULL;
 }
 
-static spirv_block *place(walker *w, spirv_block *block)
+static spirv_block *place_construct(walker *w, spirv_block *block)
 {
     spirv_reader *r = w->r;
     spirv_seek(r, block->merge != 0 ? block->merge : block->first);
@@ -301,6 +297,19 @@ static spirv_block *place(walker *w, spirv_block *block)
     if (r->op == SpvOpLoopMerge)
         return place_loop(w, block, merge, spirv_block_at(r, 2));
     return place_instructions(w, block, merge);
+}
+
+/* Tools add constructs of their own, as round each function that they inline. So a module may nest
+ * half as deep again as a source. */
+static spirv_block *place(walker *w, spirv_block *block)
+{
+    uint32_t limit = w->r->ctx->limits.nesting;
+    if (w->depth >= (uint64_t)limit + limit / 2)
+        spirv_fail(w->r, "control flow nests past the limit 'nesting' of %u levels", limit);
+    w->depth++;
+    spirv_block *next = place_construct(w, block);
+    w->depth--;
+    return next;
 }
 
 spirv_node *spirv_find_structure(spirv_reader *r, spirv_block *entry)
