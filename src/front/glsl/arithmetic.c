@@ -25,7 +25,7 @@ static ir_op conversion_opcode(ir_base from, ir_base to)
     return glsl_is_unsigned(from) ? OP_u2u : OP_i2i;
 }
 
-static ir_value convert(ir_builder *b, ir_value x, ir_base from, ir_base to)
+static inline ir_value convert(ir_builder *b, ir_value x, ir_base from, ir_base to)
 {
     ir_kind kind = ir_base_kind(to);
     if (kind == ir_kind_of(x))
@@ -103,6 +103,19 @@ static ir_value apply_by_lane(ir_builder *b, glsl_token_kind op, ir_base base, i
     return ir_binary(b, opcode, x, y);
 }
 
+static ir_op combining_opcode(glsl_token_kind equality)
+{
+    return equality == TOKEN_EQUAL ? OP_iand : OP_ior;
+}
+
+ir_value glsl_apply_to_values(ir_builder *b, glsl_token_kind op, ir_base base, ir_value left,
+                              ir_value right)
+{
+    if (op != TOKEN_EQUAL && op != TOKEN_NOT_EQUAL)
+        return apply_by_lane(b, op, base, left, right);
+    return ir_reduce_lanes(b, combining_opcode(op), apply_by_lane(b, op, base, left, right));
+}
+
 glsl_operand glsl_apply_binary(ir_builder *b, glsl_token_kind op, const ir_type *left_type,
                                const glsl_operand *left, const ir_type *right_type,
                                const glsl_operand *right)
@@ -123,7 +136,7 @@ glsl_operand glsl_apply_binary(ir_builder *b, glsl_token_kind op, const ir_type 
     if (op != TOKEN_EQUAL && op != TOKEN_NOT_EQUAL)
         return result;
 
-    ir_op combine = op == TOKEN_EQUAL ? OP_iand : OP_ior;
+    ir_op combine = combining_opcode(op);
     ir_value verdicts = result.parts[0];
     for (unsigned column = 1; column < columns; column++)
         verdicts = ir_binary(b, combine, verdicts, result.parts[column]);
@@ -172,19 +185,28 @@ static glsl_operand construct_by_lane(ir_builder *b, const glsl_expr *expr,
                                       const glsl_operand *operands)
 {
     const ir_type *type = expr->type;
-    ir_value lanes[GLSL_MAX_NUMERIC_OPERANDS];
-    unsigned filled = 0;
+    ir_value pieces[GLSL_MAX_NUMERIC_OPERANDS];
+    unsigned count = 0;
+    unsigned missing = type->scalars;
     for (uint32_t i = 0; i < expr->count; i++) {
         const ir_type *from = expr->operands[i]->type;
-        for (unsigned column = 0; column < from->columns && filled < type->scalars; column++) {
-            unsigned taken = MIN(from->lanes, type->scalars - filled);
-            ir_value part = ir_lanes(operands[i].parts[column], 0, taken);
-            part = convert(b, part, from->base, type->base);
-            for (unsigned lane = 0; lane < taken; lane++)
-                lanes[filled++] = ir_lane(part, lane);
+        for (unsigned column = 0; column < from->columns && missing > 0; column++) {
+            ir_value piece = operands[i].parts[column];
+            if (piece.lanes > missing)
+                piece = ir_lanes(piece, 0, missing);
+            missing -= piece.lanes;
+            pieces[count++] = convert(b, piece, from->base, type->base);
         }
     }
+    if (!ir_type_is_matrix(type))
+        return (glsl_operand){{ir_vec(b, pieces, count)}};
 
+    ir_value lanes[GLSL_MAX_NUMERIC_OPERANDS];
+    unsigned filled = 0;
+    for (unsigned i = 0; i < count; i++) {
+        for (unsigned lane = 0; lane < pieces[i].lanes; lane++)
+            lanes[filled++] = ir_lane(pieces[i], lane);
+    }
     glsl_operand result = {0};
     for (unsigned column = 0; column < type->columns; column++)
         result.parts[column] = ir_vec(b, lanes + column * type->lanes, type->lanes);

@@ -22,7 +22,9 @@ glsl_operand glsl_constant_operand(ir_shader *shader, const ir_type *type, const
 glsl_operand glsl_convert_operand(ir_builder *b, glsl_operand x, const ir_type *from,
                                   const ir_type *to);
 
-/* Both sides of && and || have been evaluated. */
+/* Both sides of && and || have been evaluated. The first is for operands that are no matrices. */
+ir_value glsl_apply_to_values(ir_builder *b, glsl_token_kind op, ir_base base, ir_value left,
+                              ir_value right);
 glsl_operand glsl_apply_binary(ir_builder *b, glsl_token_kind op, const ir_type *left_type,
                                const glsl_operand *left, const ir_type *right_type,
                                const glsl_operand *right);

@@ -43,8 +43,8 @@ const glsl_builtin_function *glsl_find_builtin_function(const glsl_dialect *dial
     return NULL;
 }
 
-static bool takes_exactly(const glsl_overload *overload, const ir_type *const *arguments,
-                          uint32_t count)
+bool glsl_takes_exactly(const glsl_overload *overload, const ir_type *const *arguments,
+                        uint32_t count)
 {
     if (overload->parameter_count != count)
         return false;
@@ -65,7 +65,7 @@ bool glsl_match_builtin(const glsl_dialect *dialect, const glsl_builtin_function
         bool is_deduced = row->form == FORM_TEXTURE
                               ? glsl_deduce_texture(dialect, row, arguments, count, overload)
                               : glsl_deduce_function(row, arguments, count, overload);
-        if (is_deduced && takes_exactly(overload, arguments, count))
+        if (is_deduced && glsl_takes_exactly(overload, arguments, count))
             return true;
     }
     return false;
@@ -74,7 +74,7 @@ bool glsl_match_builtin(const glsl_dialect *dialect, const glsl_builtin_function
 static bool is_listed(const glsl_overload *overload, const glsl_overload *list, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        if (takes_exactly(&list[i], overload->parameters, overload->parameter_count))
+        if (glsl_takes_exactly(&list[i], overload->parameters, overload->parameter_count))
             return true;
     }
     return false;

@@ -58,9 +58,8 @@ static const variable_row variables[] = {
     {.name = "~"},
 };
 
-int32_t glsl_limit_value(const glsl_dialect *dialect, glsl_limit limit)
+int32_t glsl_limit_value(glsl_limit limit)
 {
-    (void)dialect;
     return limits[limit].value;
 }
 
@@ -146,15 +145,10 @@ static bool find_constant(const glsl_dialect *dialect, const char *name,
     return true;
 }
 
-static bool has_prefix(const char *name)
-{
-    return name[0] == 'g' && name[1] == 'l' && name[2] == '_';
-}
-
 bool glsl_find_builtin_variable(const glsl_dialect *dialect, const char *name,
                                 glsl_builtin_variable *variable)
 {
-    if (!has_prefix(name))
+    if (!glsl_is_reserved_name(name))
         return false;
     for (const variable_row *row = GLSL_SEARCH(variables, name); row; row = next_row(row)) {
         if ((row->stages & BIT(dialect->stage)) && is_in_dialect(dialect, row)) {
@@ -196,7 +190,7 @@ const ir_type *glsl_per_vertex_block(const glsl_dialect *dialect)
 bool glsl_explain_variable(const glsl_dialect *dialect, const char *name, source_loc loc)
 {
     glsl_builtin_variable variable;
-    if (!has_prefix(name) || glsl_find_builtin_variable(dialect, name, &variable))
+    if (!glsl_is_reserved_name(name) || glsl_find_builtin_variable(dialect, name, &variable))
         return false;
     const limit_row *limit = GLSL_SEARCH(limits, name + strlen("gl_"));
     const variable_row *row = GLSL_SEARCH(variables, name);

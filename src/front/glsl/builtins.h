@@ -13,7 +13,12 @@ typedef enum glsl_limit {
     GLSL_LIMIT_COUNT
 } glsl_limit;
 
-int32_t glsl_limit_value(const glsl_dialect *dialect, glsl_limit limit);
+int32_t glsl_limit_value(glsl_limit limit);
+
+static inline bool glsl_is_reserved_name(const char *name)
+{
+    return name[0] == 'g' && name[1] == 'l' && name[2] == '_';
+}
 
 /* gl_in and gl_out are unsized arrays of a block named gl_PerVertex, whose members carry their
  * ir_builtin. gl_WorkGroupSize comes as a system value; making it a constant is the checker's. */
@@ -95,6 +100,9 @@ typedef struct glsl_overload {
 /* Null unless the dialect and stage have at least one overload of that name. */
 const glsl_builtin_function *glsl_find_builtin_function(const glsl_dialect *dialect,
                                                         const char *name);
+
+bool glsl_takes_exactly(const glsl_overload *overload, const ir_type *const *arguments,
+                        uint32_t count);
 
 /* The fast path: finds the overload whose parameters have exactly these types. */
 bool glsl_match_builtin(const glsl_dialect *dialect, const glsl_builtin_function *function,

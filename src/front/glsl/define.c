@@ -9,7 +9,8 @@ pp_lexeme pp_number(glsl_preprocessor *pp, uint32_t value)
         digits[--first] = (char)('0' + value % 10);
         value /= 10;
     } while (value > 0);
-    return (pp_lexeme){.kind = LEXEME_NUMBER, .word = pp_intern(pp, digits + first, 10 - first)};
+    const pp_word *word = pp_intern(pp, digits + first, 10 - first);
+    return (pp_lexeme){.kind = LEXEME_NUMBER, .word = word->id};
 }
 
 /* 0 if the name is not predefined as a number. */
@@ -64,8 +65,7 @@ static bool read_macro_name(glsl_preprocessor *pp, const char *directive, pp_lex
                  pp_describe(pp, *name));
         return false;
     }
-    const pp_word *word = pp_word_of(pp, *name);
-    if (strcmp(word->spelling, "defined") == 0) {
+    if (pp_is_name(pp, *name, "defined")) {
         error_at(pp->ctx, name->loc, "'defined' cannot be a macro's name");
         return false;
     }
@@ -149,7 +149,7 @@ static bool read_definition(glsl_preprocessor *pp, pp_macro *macro)
     uint32_t *parameters = ARENA_ARRAY(pp->memory, uint32_t, macro->parameter_count);
     for (uint32_t i = 0; i < macro->parameter_count; i++) {
         parameters[i] = pp->work.items[first + i].word;
-        pp->words.items[parameters[i]].parameter = 0;
+        pp->words.items[parameters[i]]->parameter = 0;
     }
     macro->parameters = parameters;
     pp->work.count = first;

@@ -168,6 +168,7 @@ void glsl_set_extension(glsl_dialect *dialect, glsl_extension extension, glsl_be
 {
     if (extension == GLSL_ARB_compatibility && behavior == GLSL_ENABLED)
         dialect->is_compatibility = true;
+    dialect->revision++;
     while (extension != GLSL_NO_EXTENSION) {
         dialect->extensions[extension] = (uint8_t)behavior;
         dialect->was_enabled[extension] |= behavior != GLSL_DISABLED;

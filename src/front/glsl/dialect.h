@@ -32,6 +32,7 @@ typedef struct glsl_dialect {
     bool is_es;
     bool is_compatibility; /* desktop GLSL before 1.40, or that profile */
     bool is_vulkan;
+    uint32_t revision;                        /* moves on whenever an extension is set */
     uint8_t extensions[GLSL_EXTENSION_COUNT]; /* glsl_behavior */
     bool was_enabled[GLSL_EXTENSION_COUNT];
 

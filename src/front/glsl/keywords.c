@@ -57,9 +57,10 @@ static bool is_granted(const glsl_dialect *dialect, const keyword_row *row)
 }
 
 /* After this error the word is taken as what it is elsewhere, which spares further ones. */
-static void report_missing(const glsl_preprocessor *pp, pp_lexeme name, glsl_feature feature)
+static void report_missing(const glsl_preprocessor *pp, const pp_word *word, glsl_feature feature,
+                           source_loc loc)
 {
-    glsl_require_for(pp->dialect, feature, name.loc, pp_describe(pp, name));
+    glsl_require_for(pp->dialect, feature, loc, arena_printf(pp->memory, "'%s'", word->spelling));
 }
 
 static const ir_type *scalar_type(ir_base base)
@@ -69,19 +70,20 @@ static const ir_type *scalar_type(ir_base base)
     return base == IR_ATOMIC_COUNTER ? &ir_atomic_counter_type : ir_scalar_type(base);
 }
 
-static void classify_keyword(glsl_preprocessor *pp, pp_lexeme name, const keyword_row *row)
+static void classify_keyword(glsl_preprocessor *pp, pp_word *word, const keyword_row *row,
+                             source_loc loc)
 {
     if (!is_granted(pp->dialect, row)) {
         if (!glsl_is_at_least(pp->dialect, row->reserved_desktop, row->reserved_es))
             return;
         if (row->kind == TOKEN_IDENTIFIER)
-            error_at(pp->ctx, name.loc, "'%s' is a reserved word in %s", row->name,
+            error_at(pp->ctx, loc, "'%s' is a reserved word in %s", row->name,
                      glsl_dialect_name(pp->dialect));
         else
-            report_missing(pp, name, (glsl_feature)row->feature);
+            report_missing(pp, word, (glsl_feature)row->feature, loc);
     }
 
-    glsl_token *token = &pp_word_of(pp, name)->token;
+    glsl_token *token = &word->token;
     token->kind = row->kind;
     if (row->kind == TOKEN_TYPE)
         token->type = scalar_type((ir_base)row->value);
@@ -91,37 +93,37 @@ static void classify_keyword(glsl_preprocessor *pp, pp_lexeme name, const keywor
     }
 }
 
-/* Keywords and types start in lower case, and the few with an underscore end in 't' or 'r'. */
-static bool may_be_keyword(const pp_word *word)
+/* A type stays the object that it was before an #extension. */
+static void classify_type(glsl_preprocessor *pp, pp_word *word, const glsl_type_name *type,
+                          const ir_type *earlier, source_loc loc)
 {
-    char last = word->spelling[word->length - 1];
-    return word->spelling[0] >= 'a' && word->length > 1 &&
-           (last == 't' || last == 'r' || !memchr(word->spelling, '_', word->length));
+    if (type->missing != FEATURE_ALWAYS) {
+        if (!type->is_reserved)
+            return;
+        report_missing(pp, word, type->missing, loc);
+    }
+    word->token.kind = TOKEN_TYPE;
+    word->token.type = type->numeric ? type->numeric : earlier;
+    if (!word->token.type)
+        word->token.type = ir_opaque_type(pp->memory, type->base, type->shape);
 }
 
-void pp_classify_name(glsl_preprocessor *pp, pp_lexeme name)
+void pp_classify_name(glsl_preprocessor *pp, pp_word *word, source_loc loc)
 {
-    pp_word *word = pp_word_of(pp, name);
     const ir_type *earlier = word->token.kind == TOKEN_TYPE ? word->token.type : NULL;
-    word->token = (glsl_token){.kind = TOKEN_IDENTIFIER, .name = name.word};
-    if (!may_be_keyword(word))
+    word->token = (glsl_token){.kind = TOKEN_IDENTIFIER, .name = word->id};
+
+    /* Keywords and types start in lower case. */
+    if (word->spelling[0] < 'a' || word->length == 1)
         return;
 
     glsl_type_name type;
     if (glsl_read_type_name(pp->dialect, word->spelling, &type)) {
-        if (type.missing != FEATURE_ALWAYS) {
-            if (!type.is_reserved)
-                return;
-            report_missing(pp, name, type.missing);
-        }
-        word->token.kind = TOKEN_TYPE;
-        word->token.type = type.numeric ? type.numeric : earlier;
-        if (!word->token.type)
-            word->token.type = ir_opaque_type(pp->memory, type.base, type.shape);
+        classify_type(pp, word, &type, earlier, loc);
     } else if (word->length < sizeof keywords->name) {
-        const keyword_row *row = GLSL_SEARCH(keywords, word->spelling);
+        const keyword_row *row = GLSL_SEARCH_PADDED(keywords, word->spelling);
         if (row)
-            classify_keyword(pp, name, row);
+            classify_keyword(pp, word, row, loc);
     }
 }
 

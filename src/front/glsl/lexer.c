@@ -1,4 +1,5 @@
 /* Text into lexemes. Sources hold no NUL and end in several, so no loop tests a length. */
+#include "front/glsl/byte_runs.h"
 #include "front/glsl/words.h"
 
 /* What a character can start. A punctuator that never grows is its own token kind. */
@@ -96,7 +97,12 @@ void pp_open(glsl_preprocessor *pp, const source_file *file)
 {
     const char *text = join_lines(pp->memory, file);
     pp->input = (pp_input){
-        .file = file, .text = text, .at = text, .outer_conditions = pp->conditions.count};
+        .file = file,
+        .text = text,
+        .at = text,
+        .origin = file->start - (source_loc)(uintptr_t)text,
+        .outer_conditions = pp->conditions.count,
+    };
 }
 
 static const char *input_end(const glsl_preprocessor *pp)
@@ -125,35 +131,9 @@ static inline bool starts_comment(const char *at)
     return at[0] == '/' && (at[1] == '/' || at[1] == '*');
 }
 
-typedef uint8_t sixteen_bytes __attribute__((vector_size(16)));
-
-/* How many bytes come before the first that is not zero. There is one. */
-static inline unsigned count_zero_bytes(uint64_t chunk)
-{
-    bool is_little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
-    return (is_little_endian ? lowest_bit(chunk) : 63 - highest_bit(chunk)) / 8;
-}
-
-/* How many of the next sixteen characters go on with a name. A loop over single ones would have its
- * end mispredicted for each name. */
-static inline unsigned count_name_characters(const char *at)
-{
-    sixteen_bytes text;
-    memcpy(&text, at, sizeof text);
-    sixteen_bytes letters = (text | ' ') - 'a';
-    sixteen_bytes digits = text - '0';
-    sixteen_bytes ends = (sixteen_bytes) ~((letters < 26) | (digits < 10) | (text == '_'));
-
-    uint64_t halves[2];
-    memcpy(halves, &ends, sizeof halves);
-    bool is_short = halves[0] != 0;
-    uint64_t half = is_short ? halves[0] : halves[1];
-    return half == 0 ? sizeof text : !is_short * (unsigned)sizeof half + count_zero_bytes(half);
-}
-
 static inline const char *scan_name(const char *at)
 {
-    for (unsigned count = sizeof(sixteen_bytes); count == sizeof(sixteen_bytes); at += count)
+    for (unsigned count = LONGEST_RUN; count == LONGEST_RUN; at += count)
         count = count_name_characters(at);
     return at;
 }
@@ -240,7 +220,7 @@ static inline const char *scan(glsl_preprocessor *pp, const char *start, pp_lexe
         lexeme->kind = TOKEN_END;
         return start;
     }
-    lexeme->word = pp_intern(pp, start, (uint32_t)(at - start));
+    lexeme->word = pp_intern(pp, start, (size_t)(at - start))->id;
     return at;
 }
 
@@ -268,55 +248,67 @@ pp_lexeme pp_lex(glsl_preprocessor *pp)
     return lexeme;
 }
 
-static inline bool give_word(const glsl_preprocessor *pp, const pp_word *word, const char *start,
+static inline void give_word(const glsl_preprocessor *pp, const pp_word *word, const char *start,
                              glsl_token *token)
 {
-    if (word->macro || word->epoch != pp->epoch)
-        return false;
     *token = word->token;
     token->loc = pp_loc(pp, start);
-    return true;
 }
 
-/* The input's position is the end of the word. */
-__attribute__((noinline)) static void read_word(glsl_preprocessor *pp, const char *start,
-                                                glsl_token *token)
+/* These two take the word from `start` to the input's position. */
+
+__attribute__((noinline)) static void read_word(glsl_preprocessor *pp, glsl_token *token,
+                                                const char *start)
 {
-    uint32_t word = pp_intern(pp, start, (uint32_t)(pp->input.at - start));
-    if (give_word(pp, &pp->words.items[word], start, token))
+    pp_word *word = pp_intern(pp, start, (size_t)(pp->input.at - start));
+    if (word->macro) {
+        pp_lexeme name = {.kind = LEXEME_NAME, .loc = pp_loc(pp, start), .word = word->id};
+        pp_finish_token(pp, name, token);
         return;
-    uint8_t kind = class_of(*start) == CLASS_LETTER ? LEXEME_NAME : LEXEME_NUMBER;
-    pp_finish_token(pp, (pp_lexeme){.kind = kind, .loc = pp_loc(pp, start), .word = word}, token);
+    }
+    if (word->epoch != pp->epoch) {
+        unsigned kind = class_of(*start) == CLASS_LETTER ? LEXEME_NAME : LEXEME_NUMBER;
+        pp_classify(pp, word, kind, pp_loc(pp, start));
+    }
+    give_word(pp, word, start, token);
 }
 
-/* Nearly every name is short, is known, and is in the first slot that is tried. */
-__attribute__((noinline)) static void read_name(glsl_preprocessor *pp, const char *start,
-                                                glsl_token *token)
+static inline void read_short_word(glsl_preprocessor *pp, glsl_token *token, const char *start,
+                                   size_t length)
+{
+    const pp_word *word = pp_find_short(pp, start, length);
+    if (word && word->epoch == pp->epoch && !word->macro)
+        give_word(pp, word, start, token);
+    else
+        read_word(pp, token, start);
+}
+
+__attribute__((noinline)) static void read_name(glsl_preprocessor *pp, glsl_token *token,
+                                                const char *start)
 {
     unsigned length = count_name_characters(start);
-    if (length < PP_HEAD) {
+    if (length < LONGEST_RUN) {
         pp->input.at = start + length;
-        uint64_t head[2];
-        pp_load_head(head, start, length);
-        uint32_t slot = pp->slots[pp_hash_head(head) >> pp->slot_shift];
-        if (slot != 0 && pp_has_head(&pp->words.items[slot - 1], head) &&
-            give_word(pp, &pp->words.items[slot - 1], start, token))
-            return;
+        read_short_word(pp, token, start, length);
     } else {
         pp->input.at = scan_name(start + length);
+        read_word(pp, token, start);
     }
-    read_word(pp, start, token);
 }
 
-__attribute__((noinline)) static void read_number(glsl_preprocessor *pp, const char *start,
-                                                  glsl_token *token)
+__attribute__((noinline)) static void read_number(glsl_preprocessor *pp, glsl_token *token,
+                                                  const char *start)
 {
     pp->input.at = scan_number(start);
-    read_word(pp, start, token);
+    size_t length = (size_t)(pp->input.at - start);
+    if (length < sizeof(pp_block))
+        read_short_word(pp, token, start, length);
+    else
+        read_word(pp, token, start);
 }
 
 /* Most tokens are punctuators and known words, which go from the text to the parser without being
- * lexemes. The rest start again on the general path. Words have a function of their own so that
+ * lexemes. The rest start again on the general path. Words have functions of their own so that
  * this one needs no registers saved. */
 void glsl_next_token(glsl_preprocessor *pp, glsl_token *token)
 {
@@ -324,24 +316,28 @@ void glsl_next_token(glsl_preprocessor *pp, glsl_token *token)
         pp_next_token(pp, token);
         return;
     }
-    const char *at = pp->input.at;
+
+    /* Whether one space comes first is past guessing, so it takes no branch. */
+    const char *at = pp->input.at + (*pp->input.at == ' ');
     unsigned class = class_of(*at);
-    while (class == CLASS_BLANK || class == CLASS_NEWLINE)
-        class = class_of(*++at);
-    if (class == CLASS_LETTER) {
-        read_name(pp, at, token);
-        return;
+    while (class == CLASS_BLANK || class == CLASS_NEWLINE) {
+        at += count_white_space(at);
+        class = class_of(*at);
     }
-    if (class == CLASS_DIGIT || (class == TOKEN_DOT && class_of(at[1]) == CLASS_DIGIT)) {
-        read_number(pp, at, token);
+    if (class == CLASS_LETTER) {
+        read_name(pp, token, at);
         return;
     }
 
     uint8_t kind = (uint8_t) class;
-    if (class != CLASS_STRAY && class < CLASS_OPERATOR) {
+    if (class != CLASS_STRAY && class < CLASS_OPERATOR &&
+        (class != TOKEN_DOT || class_of(at[1]) != CLASS_DIGIT)) {
         pp->input.at = at + 1;
     } else if (class == CLASS_OPERATOR ? *at != '#' : class == CLASS_SLASH && !starts_comment(at)) {
         pp->input.at = scan_operator(at, &kind);
+    } else if (class == CLASS_DIGIT || class == TOKEN_DOT) {
+        read_number(pp, token, at);
+        return;
     } else {
         pp_next_token(pp, token);
         return;

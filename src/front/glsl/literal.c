@@ -9,19 +9,31 @@ typedef struct suffix_row {
     uint16_t feature; /* glsl_feature */
 } suffix_row;
 
-static const suffix_row suffixes[] = {
-    {"", "", IR_FLOAT, FEATURE_ALWAYS},       {"f", "F", IR_FLOAT, FEATURE_FLOAT_SUFFIX},
-    {"lf", "LF", IR_DOUBLE, FEATURE_DOUBLES}, {"hf", "HF", IR_HALF, FEATURE_FLOAT16},
-    {"", "", IR_INT, FEATURE_ALWAYS},         {"u", "U", IR_UINT, FEATURE_UNSIGNED},
-    {"l", "L", IR_INT64, FEATURE_INT64},      {"ul", "UL", IR_UINT64, FEATURE_INT64},
-    {"s", "S", IR_INT16, FEATURE_INT16},      {"us", "US", IR_UINT16, FEATURE_INT16},
+/* Each list has a row for no suffix first, and ends with one for void. */
+static const suffix_row float_suffixes[] = {
+    {"", "", IR_FLOAT, FEATURE_ALWAYS},
+    {"f", "F", IR_FLOAT, FEATURE_FLOAT_SUFFIX},
+    {"lf", "LF", IR_DOUBLE, FEATURE_DOUBLES},
+    {"hf", "HF", IR_HALF, FEATURE_FLOAT16},
+    {.base = IR_VOID},
 };
 
-static const suffix_row *find_suffix(const char *suffix, bool is_float)
+static const suffix_row integer_suffixes[] = {
+    {"", "", IR_INT, FEATURE_ALWAYS},
+    {"u", "U", IR_UINT, FEATURE_UNSIGNED},
+    {"l", "L", IR_INT64, FEATURE_INT64},
+    {"ul", "UL", IR_UINT64, FEATURE_INT64},
+    {"s", "S", IR_INT16, FEATURE_INT16},
+    {"us", "US", IR_UINT16, FEATURE_INT16},
+    {.base = IR_VOID},
+};
+
+static const suffix_row *find_suffix(const char *suffix, const suffix_row *rows)
 {
-    for (const suffix_row *row = suffixes; row < suffixes + COUNT_OF(suffixes); row++) {
-        if ((row->base >= IR_HALF) == is_float && (*suffix | 0x20) == (*row->lower | 0x20) &&
-            (strcmp(suffix, row->lower) == 0 || strcmp(suffix, row->upper) == 0))
+    if (*suffix == '\0')
+        return rows;
+    for (const suffix_row *row = rows + 1; row->base != IR_VOID; row++) {
+        if (strcmp(suffix, row->lower) == 0 || strcmp(suffix, row->upper) == 0)
             return row;
     }
     return NULL;
@@ -52,7 +64,7 @@ static integer read_integer(const char *at)
         number.overflows |= __builtin_mul_overflow(number.value, number.radix, &number.value);
         number.overflows |= __builtin_add_overflow(number.value, digit_value(*at), &number.value);
     }
-    number.suffix = find_suffix(at, false);
+    number.suffix = find_suffix(at, integer_suffixes);
     return number;
 }
 
@@ -86,7 +98,7 @@ static const suffix_row *convert_float(const pp_word *word, uint64_t *bits)
 {
     double value = 0;
     size_t length = parse_float(word->spelling, word->length, 32, &value);
-    const suffix_row *suffix = find_suffix(word->spelling + length, true);
+    const suffix_row *suffix = find_suffix(word->spelling + length, float_suffixes);
     if (!suffix)
         return NULL;
 

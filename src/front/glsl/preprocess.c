@@ -28,17 +28,16 @@ glsl_preprocessor *glsl_begin_preprocessing(context *ctx, const source_file *fil
     return pp;
 }
 
-static void classify(glsl_preprocessor *pp, pp_lexeme lexeme)
+void pp_classify(glsl_preprocessor *pp, pp_word *word, unsigned kind, source_loc loc)
 {
-    pp_word *word = pp_word_of(pp, lexeme);
     word->epoch = pp->epoch;
     pp->has_seen_code = true;
-    if (lexeme.kind == LEXEME_NUMBER)
-        pp_convert_literal(pp->dialect, word, lexeme.loc, &word->token);
-    else if (lexeme.kind == LEXEME_STRING)
-        word->token = (glsl_token){.kind = TOKEN_LITERAL, .base = IR_VOID, .name = lexeme.word};
+    if (kind == LEXEME_NAME)
+        pp_classify_name(pp, word, loc);
+    else if (kind == LEXEME_NUMBER)
+        pp_convert_literal(pp->dialect, word, loc, &word->token);
     else
-        pp_classify_name(pp, lexeme);
+        word->token = (glsl_token){.kind = TOKEN_LITERAL, .base = IR_VOID, .name = word->id};
 }
 
 static void report_stray(glsl_preprocessor *pp, pp_lexeme lexeme)
@@ -86,8 +85,9 @@ void pp_finish_token(glsl_preprocessor *pp, pp_lexeme lexeme, glsl_token *token)
         *token = (glsl_token){.kind = lexeme.kind, .loc = lexeme.loc};
         return;
     }
-    if (pp_word_of(pp, lexeme)->epoch != pp->epoch)
-        classify(pp, lexeme);
-    *token = pp_word_of(pp, lexeme)->token;
+    pp_word *word = pp_word_of(pp, lexeme);
+    if (word->epoch != pp->epoch)
+        pp_classify(pp, word, lexeme.kind, lexeme.loc);
+    *token = word->token;
     token->loc = lexeme.loc;
 }

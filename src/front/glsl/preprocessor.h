@@ -47,14 +47,16 @@ typedef struct pp_macro {
 } pp_macro;
 
 typedef struct pp_word {
-    uint64_t head[2];     /* the first sixteen bytes, which settle most comparisons */
-    const char *spelling; /* terminated, and padded to a multiple of eight bytes */
-    const pp_macro *macro;
     glsl_token token; /* what it is to the parser, if `epoch` is the preprocessor's */
+    uint64_t hash;
+    struct pp_word *next; /* in its bucket */
+    const pp_macro *macro;
+    uint32_t id;
     uint32_t epoch;
     uint32_t length;
     uint32_t parameter; /* while a macro is being defined, its position there plus one */
     bool is_expanding;
+    _Alignas(uint64_t) char spelling[]; /* ended by zeros, up to a multiple of sixteen bytes */
 } pp_word;
 
 /* A file that is being read. */
@@ -62,6 +64,7 @@ typedef struct pp_input {
     const source_file *file;
     const char *text; /* its bytes, with continued lines joined */
     const char *at;
+    source_loc origin;         /* added to an address in the text, it gives the place */
     uint32_t outer_conditions; /* those that were open when it was included */
     uint32_t string_number;    /* __FILE__ */
     const char *path;          /* as the last #line gave it, or null */
@@ -97,11 +100,10 @@ struct glsl_preprocessor {
     bool is_in_directive; /* so the end of the line is TOKEN_END, and is not passed */
     bool has_seen_code;
 
-    VEC(pp_word) words;
-    uint32_t *slots; /* a hash table of word + 1 */
-    uint32_t slot_mask;
-    unsigned slot_shift; /* leaves the high bits of a hash */
-    uint32_t epoch;      /* moves on when an #extension may have changed the keywords */
+    VEC(pp_word *) words; /* by id */
+    pp_word **buckets;
+    unsigned bucket_shift; /* leaves the high bits of a hash */
+    uint32_t epoch;        /* moves on when an #extension may have changed the keywords */
 
     VEC(pp_lexeme) pending; /* to be read before the input, the next one last */
     VEC(pp_lexeme) work;    /* a stack of arguments and bodies in the making */
@@ -116,17 +118,19 @@ struct glsl_preprocessor {
 
 static inline pp_word *pp_word_of(const glsl_preprocessor *pp, pp_lexeme lexeme)
 {
-    return &pp->words.items[lexeme.word];
+    return pp->words.items[lexeme.word];
 }
 
+/* `name` is shorter than sixteen bytes. */
 static inline bool pp_is_name(const glsl_preprocessor *pp, pp_lexeme lexeme, const char *name)
 {
-    return lexeme.kind == LEXEME_NAME && strcmp(pp_word_of(pp, lexeme)->spelling, name) == 0;
+    return lexeme.kind == LEXEME_NAME &&
+           memcmp(pp_word_of(pp, lexeme)->spelling, name, strlen(name) + 1) == 0;
 }
 
 static inline source_loc pp_loc(const glsl_preprocessor *pp, const char *at)
 {
-    return pp->input.file->start + (uint32_t)(at - pp->input.text);
+    return pp->input.origin + (source_loc)(uintptr_t)at;
 }
 
 /* preprocess.c: ready for pp_read_version(). */
@@ -136,6 +140,9 @@ glsl_preprocessor *pp_create(context *ctx, const source_file *file, ir_stage sta
 /* The next token, whatever is needed to find it; and the same after its first lexeme was read. */
 void pp_next_token(glsl_preprocessor *pp, glsl_token *token);
 void pp_finish_token(glsl_preprocessor *pp, pp_lexeme lexeme, glsl_token *token);
+
+/* Sets the token of a word, and its epoch. `kind` is that of its lexeme. */
+void pp_classify(glsl_preprocessor *pp, pp_word *word, unsigned kind, source_loc loc);
 
 /* words.c */
 const char *pp_spelling(const glsl_preprocessor *pp, pp_lexeme lexeme);
@@ -199,6 +206,6 @@ void pp_convert_literal(const glsl_dialect *dialect, const pp_word *word, source
 bool pp_convert_integer(glsl_preprocessor *pp, pp_lexeme number, uint64_t *value);
 
 /* keywords.c: sets the word's token. */
-void pp_classify_name(glsl_preprocessor *pp, pp_lexeme name);
+void pp_classify_name(glsl_preprocessor *pp, pp_word *word, source_loc loc);
 
 #endif

@@ -13,40 +13,42 @@ enum {
 /* The first eight bytes as a number, which is ordered as they are. */
 static inline uint64_t glsl_row_prefix(const char *row)
 {
-    const uint8_t *at = (const uint8_t *)row;
-    return (uint64_t)at[0] << 56 | (uint64_t)at[1] << 48 | (uint64_t)at[2] << 40 |
-           (uint64_t)at[3] << 32 | (uint64_t)at[4] << 24 | (uint64_t)at[5] << 16 |
-           (uint64_t)at[6] << 8 | at[7];
+    uint64_t prefix;
+    memcpy(&prefix, row, sizeof prefix);
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? __builtin_bswap64(prefix) : prefix;
 }
 
-static inline int glsl_compare_row(const char *row, uint64_t prefix, const char *name)
-{
-    uint64_t own = glsl_row_prefix(row);
-    if (own != prefix)
-        return own < prefix ? -1 : 1;
-    return (prefix & UINT8_MAX) == 0 ? 0
-                                     : strcmp(row + GLSL_PREFIX_BYTES, name + GLSL_PREFIX_BYTES);
-}
-
-/* The first row with that name, or null. Rows are sorted, and start with an array of more than
- * eight characters. */
-static inline const void *glsl_search_rows(const void *rows, size_t count, size_t row_size,
-                                           const char *name)
+static inline uint64_t glsl_name_prefix(const char *name)
 {
     uint64_t prefix = 0;
     for (unsigned i = 0; i < GLSL_PREFIX_BYTES && name[i] != '\0'; i++)
         prefix |= (uint64_t)(uint8_t)name[i] << (56 - 8 * i);
-
-    const char *first = rows;
-    while (count > 1) {
-        size_t half = count / 2;
-        bool is_below = glsl_compare_row(first + (half - 1) * row_size, prefix, name) < 0;
-        first += is_below * half * row_size;
-        count -= half;
-    }
-    return glsl_compare_row(first, prefix, name) == 0 ? first : NULL;
+    return prefix;
 }
 
-#define GLSL_SEARCH(table, name) glsl_search_rows(table, COUNT_OF(table), sizeof *(table), name)
+/* The first row with that name, or null. Rows are sorted, and start with an array of more than
+ * eight characters. The halving looks at prefixes alone, and so needs no branch. */
+static inline const void *glsl_search_rows(const void *rows, size_t count, size_t row_size,
+                                           const char *name, uint64_t prefix)
+{
+    const char *row = rows;
+    const char *end = row + count * row_size;
+    for (; count > 1; count -= count / 2) {
+        const char *middle = row + count / 2 * row_size;
+        row = glsl_row_prefix(middle - row_size) < prefix ? middle : row;
+    }
+    for (; row < end && glsl_row_prefix(row) == prefix; row += row_size) {
+        if ((prefix & UINT8_MAX) == 0 || strcmp(row, name) == 0)
+            return row;
+    }
+    return NULL;
+}
+
+#define GLSL_SEARCH(table, name)                                                                   \
+    glsl_search_rows(table, COUNT_OF(table), sizeof *(table), name, glsl_name_prefix(name))
+
+/* For a name that zeros fill up to eight bytes. */
+#define GLSL_SEARCH_PADDED(table, name)                                                            \
+    glsl_search_rows(table, COUNT_OF(table), sizeof *(table), name, glsl_row_prefix(name))
 
 #endif

@@ -202,12 +202,24 @@ static inline const glsl_expr *glsl_chain_start(const glsl_expr *expr)
     return expr;
 }
 
+static inline bool glsl_is_access(const glsl_expr *expr)
+{
+    return expr->kind == EXPR_INDEX || expr->kind == EXPR_MEMBER || expr->kind == EXPR_SWIZZLE;
+}
+
 /* What an index, member or swizzle is taken from, in the end. */
 static inline const glsl_expr *glsl_access_root(const glsl_expr *expr)
 {
-    while (expr->kind == EXPR_INDEX || expr->kind == EXPR_MEMBER || expr->kind == EXPR_SWIZZLE)
+    while (glsl_is_access(expr))
         expr = expr->operands[0];
     return expr;
+}
+
+/* The variable that something is a part of, or null. */
+static inline glsl_variable *glsl_root_variable(const glsl_expr *access)
+{
+    const glsl_expr *root = glsl_access_root(access);
+    return root->kind == EXPR_VARIABLE ? root->variable : NULL;
 }
 
 static inline bool glsl_is_unsized(const ir_type *type)
@@ -241,7 +253,7 @@ static inline bool glsl_is_arrayed(ir_stage stage, ir_mode mode, uint32_t flags)
 }
 
 /* The length that a shader's properties give to such arrays, or 0 if they do not yet. */
-static inline uint32_t glsl_arrayed_length(const glsl_dialect *dialect, ir_mode mode,
+static inline uint32_t glsl_arrayed_length(ir_stage stage, ir_mode mode,
                                            const uint32_t properties[IR_PROPERTY_COUNT])
 {
     static const uint8_t vertices[IR_PRIMITIVE_ISOLINES + 1] = {
@@ -253,11 +265,11 @@ static inline uint32_t glsl_arrayed_length(const glsl_dialect *dialect, ir_mode 
     };
     if (mode == IR_MODE_OUTPUT)
         return properties[IR_PROPERTY_OUTPUT_VERTICES];
-    if (dialect->stage == IR_STAGE_FRAGMENT)
+    if (stage == IR_STAGE_FRAGMENT)
         return vertices[IR_PRIMITIVE_TRIANGLES];
-    if (dialect->stage == IR_STAGE_GEOMETRY)
+    if (stage == IR_STAGE_GEOMETRY)
         return vertices[properties[IR_PROPERTY_INPUT_PRIMITIVE]];
-    return (uint32_t)glsl_limit_value(dialect, GLSL_MaxPatchVertices);
+    return (uint32_t)glsl_limit_value(GLSL_MaxPatchVertices);
 }
 
 #endif

@@ -179,28 +179,35 @@ typedef struct prefix_row {
     uint16_t feature; /* besides that of the base */
 } prefix_row;
 
-/* Longer ones come first, and the last one always fits. */
-static const prefix_row prefixes[] = {
+static const prefix_row sized_prefixes[] = {
     {"i8", IR_INT8, FEATURE_ALWAYS},      {"u8", IR_UINT8, FEATURE_ALWAYS},
     {"i16", IR_INT16, FEATURE_ALWAYS},    {"i32", IR_INT, FEATURE_SIZED_32},
     {"i64", IR_INT64, FEATURE_ALWAYS},    {"u16", IR_UINT16, FEATURE_ALWAYS},
     {"u32", IR_UINT, FEATURE_SIZED_32},   {"u64", IR_UINT64, FEATURE_ALWAYS},
     {"f16", IR_HALF, FEATURE_ALWAYS},     {"f32", IR_FLOAT, FEATURE_SIZED_32},
-    {"f64", IR_DOUBLE, FEATURE_SIZED_64}, {"i", IR_INT, FEATURE_ALWAYS},
-    {"u", IR_UINT, FEATURE_ALWAYS},       {"b", IR_BOOL, FEATURE_ALWAYS},
-    {"d", IR_DOUBLE, FEATURE_ALWAYS},     {"", IR_FLOAT, FEATURE_ALWAYS},
+    {"f64", IR_DOUBLE, FEATURE_SIZED_64},
 };
 
-static const prefix_row *read_prefix(const char **at)
+static prefix_row read_prefix(const char **at)
 {
-    char first = **at;
-    const prefix_row *row = prefixes;
-    if ((first != 'i' && first != 'u' && first != 'b' && first != 'd' && first != 'f') ||
-        (first == 'i' && (*at)[1] == 'm'))
-        return &prefixes[COUNT_OF(prefixes) - 1];
-    while (!take(at, row->text))
-        row++;
-    return row;
+    const char *name = *at;
+    bool is_sized = name[0] != '\0' && name[1] >= '1' && name[1] <= '8';
+    for (size_t i = 0; is_sized && i < COUNT_OF(sized_prefixes); i++) {
+        if (take(at, sized_prefixes[i].text))
+            return sized_prefixes[i];
+    }
+
+    prefix_row prefix = {.base = IR_FLOAT, .feature = FEATURE_ALWAYS};
+    if (name[0] == 'i' && name[1] != 'm') /* not of "image" */
+        prefix.base = IR_INT;
+    else if (name[0] == 'u')
+        prefix.base = IR_UINT;
+    else if (name[0] == 'b')
+        prefix.base = IR_BOOL;
+    else if (name[0] == 'd')
+        prefix.base = IR_DOUBLE;
+    *at += prefix.base != IR_FLOAT;
+    return prefix;
 }
 
 static bool read_numeric(const glsl_dialect *dialect, const char *at, const prefix_row *prefix,
@@ -220,26 +227,22 @@ static bool read_numeric(const glsl_dialect *dialect, const char *at, const pref
                             has_two_sizes ? FEATURE_NON_SQUARE_MATRICES : FEATURE_ALWAYS};
     type->numeric = ir_matrix_type(base, is_matrix ? size : 1, rows);
     type->missing = first_missing(dialect, needs, COUNT_OF(needs));
-    type->is_reserved = prefix->text[0] == 'd' && !is_matrix;
+    type->is_reserved = base == IR_DOUBLE && prefix->feature == FEATURE_ALWAYS && !is_matrix;
     return true;
 }
 
-bool glsl_read_type_name(const glsl_dialect *dialect, const char *name, glsl_type_name *type)
+/* `name` is what follows the prefix. */
+__attribute__((noinline)) static bool read_stem(const glsl_dialect *dialect, const char *name,
+                                                prefix_row prefix, glsl_type_name *type)
 {
-    static const bool may_start[UINT8_MAX + 1] = {
-        ['b'] = true, ['d'] = true, ['f'] = true, ['i'] = true, ['m'] = true,
-        ['s'] = true, ['t'] = true, ['u'] = true, ['v'] = true};
-    if (!may_start[(uint8_t)name[0]])
-        return false;
-    const prefix_row *prefix = read_prefix(&name);
-    *type = (glsl_type_name){.shape.texel = prefix->base};
-    if (read_numeric(dialect, name, prefix, type))
+    *type = (glsl_type_name){.shape.texel = prefix.base};
+    if (read_numeric(dialect, name, &prefix, type))
         return true;
 
-    bool is_texel = prefix->feature == FEATURE_ALWAYS &&
-                    (prefix->base == IR_FLOAT || prefix->base == IR_INT || prefix->base == IR_UINT);
+    bool is_texel = prefix.feature == FEATURE_ALWAYS &&
+                    (prefix.base == IR_FLOAT || prefix.base == IR_INT || prefix.base == IR_UINT);
     bool is_wide =
-        (prefix->base == IR_INT64 || prefix->base == IR_UINT64) && strncmp(name, "image", 5) == 0;
+        (prefix.base == IR_INT64 || prefix.base == IR_UINT64) && strncmp(name, "image", 5) == 0;
     if (!(is_texel || is_wide) || !read_opaque(name, type))
         return false;
     if (is_wide) {
@@ -249,4 +252,17 @@ bool glsl_read_type_name(const glsl_dialect *dialect, const char *name, glsl_typ
     type->missing = glsl_missing_for_opaque(dialect, type->base, type->shape);
     type->is_reserved = is_reserved_opaque(dialect, type->base, type->shape);
     return true;
+}
+
+bool glsl_read_type_name(const glsl_dialect *dialect, const char *name, glsl_type_name *type)
+{
+    /* Two letters turn nearly all other names away. */
+    static const char second_letters[UINT8_MAX + 1][2] = {
+        ['v'] = {'e', 'e'}, ['m'] = {'a', 'a'}, ['s'] = {'a', 'u'},
+        ['t'] = {'e', 'e'}, ['i'] = {'m', 'm'},
+    };
+    prefix_row prefix = read_prefix(&name);
+    const char *seconds = second_letters[(uint8_t)name[0]];
+    return seconds[0] != '\0' && (name[1] == seconds[0] || name[1] == seconds[1]) &&
+           read_stem(dialect, name, prefix, type);
 }

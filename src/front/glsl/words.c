@@ -1,62 +1,86 @@
 #include "front/glsl/words.h"
 
-static void resize(glsl_preprocessor *pp, uint32_t slot_count)
+static void link_word(glsl_preprocessor *pp, pp_word *word)
 {
-    pp->slots = ARENA_ARRAY(pp->memory, uint32_t, slot_count);
-    pp->slot_mask = slot_count - 1;
-    pp->slot_shift = 64 - highest_bit(slot_count);
-    for (uint32_t id = 0; id < pp->words.count; id++) {
-        const pp_word *word = &pp->words.items[id];
-        *pp_find_slot(pp, word->spelling, word->length) = id + 1;
-    }
+    pp_word **bucket = pp_bucket(pp, word->hash);
+    word->next = *bucket;
+    *bucket = word;
+}
+
+/* `capacity` is a power of two. */
+static void make_room(glsl_preprocessor *pp, uint32_t capacity)
+{
+    VEC_RESERVE(pp->memory, &pp->words, capacity);
+    pp->buckets = ARENA_ARRAY(pp->memory, pp_word *, 2 * (size_t)capacity);
+    pp->bucket_shift = 63 - highest_bit(capacity);
+    for (uint32_t id = 0; id < pp->words.count; id++)
+        link_word(pp, pp->words.items[id]);
 }
 
 void pp_init_words(glsl_preprocessor *pp, size_t source_bytes)
 {
-    uint32_t expected = 64;
-    while (expected < 512 && expected * 48 < source_bytes)
-        expected *= 2;
-    VEC_RESERVE(pp->memory, &pp->words, expected);
-    resize(pp, expected * 4);
+    enum {
+        USUAL_BYTES_FOR_WORD = 24
+    };
+    make_room(pp, BIT(highest_bit(MIN(source_bytes / USUAL_BYTES_FOR_WORD, 512) | 32) + 1));
 }
 
-uint32_t pp_add_word(glsl_preprocessor *pp, uint32_t *slot, const char *characters, uint32_t length)
+static pp_word *add_word(glsl_preprocessor *pp, const char *characters, size_t length,
+                         uint64_t hash)
 {
-    pp_word word = {.length = length};
-    pp_load_head(word.head, characters, length);
-    char *spelling = arena_alloc(pp->memory, round_up(MAX(length + 1, PP_HEAD), PP_CHUNK));
-    memcpy(spelling, word.head, PP_HEAD);
-    for (uint32_t done = PP_HEAD; done <= length; done += PP_CHUNK) {
-        uint64_t chunk = pp_load_chunk(characters + done, length - done);
-        memcpy(spelling + done, &chunk, PP_CHUNK);
+    size_t last = length - length % sizeof(pp_block);
+    pp_word *word = arena_alloc(pp->memory, sizeof *word + last + sizeof(pp_block));
+    *word = (pp_word){.hash = hash, .id = pp->words.count, .length = (uint32_t)length};
+    for (size_t done = 0; done <= last; done += sizeof(pp_block)) {
+        pp_block block = pp_load_block(characters + done, length - done);
+        memcpy(word->spelling + done, &block, sizeof block);
     }
-    word.spelling = spelling;
-
-    uint32_t id = pp->words.count;
-    VEC_PUSH(pp->memory, &pp->words, word);
-    *slot = id + 1;
-    if (pp->words.count > pp->slot_mask / 2)
-        resize(pp, (pp->slot_mask + 1) * 4);
+    link_word(pp, word);
+    pp->words.items[pp->words.count++] = word;
+    if (pp->words.count == pp->words.capacity)
+        make_room(pp, 4 * pp->words.count);
 
     /* Predefined macros come to be when they are first named. */
-    if (spelling[0] == 'G' || spelling[0] == '_' || spelling[0] == 'V') {
-        const pp_macro *macro = pp_predefined(pp, spelling);
-        pp->words.items[id].macro = macro;
+    const char *name = word->spelling;
+    if (memcmp(name, "GL_", 3) == 0 || memcmp(name, "__", 2) == 0 || memcmp(name, "VULK", 4) == 0)
+        word->macro = pp_predefined(pp, name);
+    return word;
+}
+
+static bool is_spelled(const pp_word *word, const char *characters, size_t length)
+{
+    for (size_t done = 0; done <= length; done += sizeof(pp_block)) {
+        if (!pp_starts_with_block(word->spelling + done,
+                                  pp_load_block(characters + done, length - done)))
+            return false;
     }
-    return id;
+    return true;
+}
+
+pp_word *pp_intern(glsl_preprocessor *pp, const char *characters, size_t length)
+{
+    uint64_t hash = pp_hash_block(0, pp_load_block(characters, length));
+    for (size_t done = sizeof(pp_block); done < length; done += sizeof(pp_block))
+        hash = pp_hash_block(hash, pp_load_block(characters + done, length - done));
+
+    for (pp_word *word = *pp_bucket(pp, hash); word; word = word->next) {
+        if (word->hash == hash && is_spelled(word, characters, length))
+            return word;
+    }
+    return add_word(pp, characters, length, hash);
 }
 
 uint32_t glsl_intern(glsl_preprocessor *pp, const char *spelling)
 {
     size_t length = strlen(spelling);
-    char *padded = arena_alloc_zeroed(pp->memory, length + PP_HEAD, 1);
+    char *padded = arena_alloc_zeroed(pp->memory, length + sizeof(pp_block), 1);
     memcpy(padded, spelling, length + 1);
-    return pp_intern(pp, padded, (uint32_t)length);
+    return pp_intern(pp, padded, length)->id;
 }
 
 const char *glsl_name(const glsl_preprocessor *pp, uint32_t name)
 {
-    return pp->words.items[name].spelling;
+    return pp->words.items[name]->spelling;
 }
 
 const char *glsl_token_kind_text(glsl_token_kind kind)

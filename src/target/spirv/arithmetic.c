@@ -118,7 +118,7 @@ SpvOp spv_core_opcode(ir_op op, ir_kind source_kind)
     return plain.logical != 0 && source_kind == IR_B1 ? plain.logical : plain.op;
 }
 
-spv_form spv_plain_form(const ir_instr *instr)
+static spv_form plain_form(const ir_instr *instr)
 {
     translation plain = translations[instr->op];
     spv_form form = {plain.op, plain.is_extended, plain.sign, instr->source_count, {{0}}};
@@ -148,7 +148,7 @@ static spv_id write_operand(spv_writer *w, const ir_instr *instr, const spv_form
     ir_value operand = form->operands[index];
     ir_kind kind = ir_kind_of(operand);
     if (kind == IR_REF)
-        return spv_load(w, spv_reference(w, operand.def), true);
+        return spv_load_constant(w, spv_reference(w, operand.def));
     if (w->narrow_kinds != 0 && instr->op != OP_f2f && instr->op != OP_i2i && instr->op != OP_u2u)
         w->computed_kinds |= BIT(kind);
     if (!ir_kind_is_integer(kind))
@@ -176,7 +176,7 @@ static bool find_pair(spv_writer *w, const ir_instr *instr, spv_id *type, uint32
     return true;
 }
 
-spv_value spv_write_form(spv_writer *w, const ir_instr *instr, const spv_form *form)
+static spv_value write_form(spv_writer *w, const ir_instr *instr, const spv_form *form)
 {
     if (form->is_extended &&
         (form->op == GLSLstd450PackHalf2x16 || form->op == GLSLstd450UnpackHalf2x16))
@@ -199,10 +199,49 @@ spv_value spv_write_form(spv_writer *w, const ir_instr *instr, const spv_form *f
     spv_id id = spv_compute(w, form->is_extended ? SpvOpExtInst : form->op, operands, count);
     if (is_pair)
         id = spv_compute(w, SpvOpCompositeExtract, SPV_LIST(type, id, member));
-
-    bool may_contract = instr->op == OP_fadd || instr->op == OP_fmul || instr->op == OP_fdot ||
-                        instr->op == OP_ffma || instr->op == OP_fdiv || instr->op == OP_fmod;
-    if (may_contract && (instr->flags & IR_EXACT))
-        spv_decorate(w->m, id, SPV_WHOLE, SPV_LIST(SpvDecorationNoContraction));
     return (spv_value){id, base};
+}
+
+/* Most of all arithmetic is a core instruction on two floats, which asks nothing else. */
+static spv_value write_on_floats(spv_writer *w, const ir_instr *instr, SpvOp op,
+                                 const ir_value operands[2])
+{
+    spv_value result = {.base = spv_signed_base(instr->kind)};
+    spv_id type = spv_vector_type(w, result.base, instr->lanes);
+    spv_id left = spv_operand(w, operands[0], IR_FLOAT);
+    spv_id right = spv_operand(w, operands[1], IR_FLOAT);
+    uint32_t *words = spv_begin_result(w, op, type, 2, &result.id);
+    words[0] = left;
+    words[1] = right;
+    return result;
+}
+
+static bool are_floats(const ir_value *operands, uint32_t count)
+{
+    return count == 2 && ir_kind_of(operands[0]) == IR_F32 && ir_kind_of(operands[1]) == IR_F32;
+}
+
+static bool may_contract(ir_op op)
+{
+    return op == OP_fadd || op == OP_fmul || op == OP_fdot || op == OP_ffma || op == OP_fdiv ||
+           op == OP_fmod;
+}
+
+spv_value spv_write_arithmetic(spv_writer *w, const ir_instr *instr, const spv_form *fused)
+{
+    translation plain = translations[instr->op];
+    spv_value result;
+    if (fused && !fused->is_extended && are_floats(fused->operands, fused->count)) {
+        result = write_on_floats(w, instr, fused->op, fused->operands);
+    } else if (fused) {
+        result = write_form(w, instr, fused);
+    } else if (!plain.is_extended && are_floats(instr->sources, instr->source_count)) {
+        result = write_on_floats(w, instr, plain.op, instr->sources);
+    } else {
+        spv_form form = plain_form(instr);
+        result = write_form(w, instr, &form);
+    }
+    if (instr->flags & IR_EXACT && may_contract(instr->op))
+        spv_decorate(w->m, result.id, SPV_WHOLE, SPV_LIST(SpvDecorationNoContraction));
+    return result;
 }

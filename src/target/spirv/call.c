@@ -3,8 +3,7 @@
 #include "target/spirv/writer.h"
 
 enum {
-    MAX_PARAMETERS = 255, /* SPIR-V 1.6, section 2.17 */
-    MAX_CONSTITUENTS = UINT16_MAX - 3,
+    MAX_PARAMETERS = 255 /* SPIR-V 1.6, section 2.17 */
 };
 
 /* Exactness is traced through inlined code alone. */
@@ -13,7 +12,7 @@ static bool may_stay(const ir_variable_list *variables)
     for (uint32_t i = 0; i < variables->count; i++) {
         const ir_variable *variable = variables->items[i];
         if (ir_asks_for_exactness(variable) ||
-            (variable->initializer && variable->type->scalars > MAX_CONSTITUENTS))
+            (variable->initializer && variable->type->scalars > SPV_MAX_CONSTITUENTS))
             return false;
     }
     return true;
@@ -75,9 +74,9 @@ static spv_id declare_parameter(spv_writer *w, const ir_instr *parameter)
         value->base = spv_signed_base(parameter->kind);
         return spv_vector_type(w, value->base, parameter->lanes);
     }
-    spv_shape shape = {.placed.type = parameter->ref.type, .storage = SpvStorageClassFunction};
-    w->parameters[parameter->id] = (spv_pointer){.id = value->id, .part = spv_new_part(w, shape)};
-    return spv_part_pointer_type(w, w->parameters[parameter->id].part);
+    spv_part *part = spv_local_part(w, parameter->ref.type);
+    w->parameters[parameter->id] = (spv_pointer){.id = value->id, .part = part};
+    return spv_part_pointer_type(w, part);
 }
 
 void spv_begin_function(spv_writer *w, const ir_function *function)
@@ -85,11 +84,11 @@ void spv_begin_function(spv_writer *w, const ir_function *function)
     spv_module *m = w->m;
     ir_instr *const *parameters = function->parameters.items;
     uint32_t count = function->parameters.count;
-    w->parameters =
-        ARENA_ARRAY(m->memory, spv_pointer, count > 0 ? parameters[count - 1]->id + 1 : 0);
+    size_t id_count = count > 0 ? parameters[count - 1]->id + 1 : 0;
+    w->parameters = arena_alloc(m->memory, id_count * sizeof *w->parameters);
 
-    spv_id *types = ARENA_ARRAY(m->memory, spv_id, 1 + count);
-    types[0] = spv_type(m, SpvOpTypeVoid, NULL, 0);
+    spv_id *types = arena_alloc(m->memory, (1 + (size_t)count) * sizeof *types);
+    types[0] = spv_void_type(w);
     for (uint32_t i = 0; i < count; i++)
         types[1 + i] = declare_parameter(w, parameters[i]);
 
@@ -106,7 +105,7 @@ void spv_begin_function(spv_writer *w, const ir_function *function)
 void spv_write_call(spv_writer *w, const ir_instr *call)
 {
     uint32_t operands[2 + MAX_PARAMETERS];
-    operands[0] = spv_type(w->m, SpvOpTypeVoid, NULL, 0);
+    operands[0] = spv_void_type(w);
     operands[1] = function_id(w, call->callee);
     for (uint32_t i = 0; i < call->source_count; i++) {
         ir_value argument = call->sources[i];

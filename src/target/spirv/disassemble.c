@@ -100,20 +100,20 @@ static void list_number(lister *l)
     l->next += words;
 }
 
-static void list_operands(lister *l, const spv_form *form, uint32_t first);
+static void list_operands(lister *l, const spv_syntax *form, uint32_t first);
 
 /* A mask is its bits' names, and then the operands of each in turn. */
 static void list_enumerant(lister *l, const char *kind)
 {
     uint32_t value = *l->next;
-    const spv_form *zero = spv_find_form(&l->grammar, kind, 0);
+    const spv_syntax *zero = spv_find_syntax(&l->grammar, kind, 0);
     bool is_mask = zero && zero->is_bit;
-    const spv_form *forms[32];
+    const spv_syntax *forms[32];
     unsigned count = 0;
     uint32_t rest = value;
     do {
         uint32_t part = is_mask ? rest & (0 - rest) : rest;
-        forms[count] = spv_find_form(&l->grammar, kind, part);
+        forms[count] = spv_find_syntax(&l->grammar, kind, part);
         if (!forms[count++]) {
             list_raw(l);
             return;
@@ -132,7 +132,7 @@ static void list_extended_opcode(lister *l)
 {
     uint32_t set = l->next[-1];
     uint32_t number = *l->next++;
-    const spv_form *form = spv_find_form(&l->grammar, SPV_GLSL_OPCODES, number);
+    const spv_syntax *form = spv_find_syntax(&l->grammar, SPV_GLSL_OPCODES, number);
     if (form && traits_of(l, set) & IS_GLSL_SET)
         buffer_printf(l->out, " %s", form->name);
     else
@@ -141,7 +141,7 @@ static void list_extended_opcode(lister *l)
 
 static void list_constant_opcode(lister *l)
 {
-    const spv_form *form = spv_find_form(&l->grammar, SPV_CORE_OPCODES, *l->next);
+    const spv_syntax *form = spv_find_syntax(&l->grammar, SPV_CORE_OPCODES, *l->next);
     if (!form || *l->next == SpvOpSpecConstantOp) {
         list_raw(l);
         return;
@@ -181,10 +181,10 @@ static void list_operand(lister *l, const char *kind)
     }
 }
 
-static void list_operands(lister *l, const spv_form *form, uint32_t first)
+static void list_operands(lister *l, const spv_syntax *form, uint32_t first)
 {
     for (uint32_t i = first; i < form->operands.count; i++) {
-        const spv_operand_form *operand = &form->operands.items[i];
+        const spv_operand_syntax *operand = &form->operands.items[i];
         do {
             list_operand(l, operand->kind);
         } while (operand->quantifier == '*' && l->next < l->end);
@@ -192,7 +192,7 @@ static void list_operands(lister *l, const spv_form *form, uint32_t first)
 }
 
 /* Where an instruction's result is among its words, or 0. */
-static uint32_t result_position(const spv_form *form)
+static uint32_t result_position(const spv_syntax *form)
 {
     for (uint32_t i = 0; i < MIN(form->operands.count, 2U); i++) {
         if (strcmp(form->operands.items[i].kind, "IdResult") == 0)
@@ -219,7 +219,8 @@ static uint32_t result_traits(const lister *l, uint32_t position)
 
 static void list_instruction(lister *l)
 {
-    const spv_form *form = spv_find_form(&l->grammar, SPV_CORE_OPCODES, *l->next & SpvOpCodeMask);
+    const spv_syntax *form =
+        spv_find_syntax(&l->grammar, SPV_CORE_OPCODES, *l->next & SpvOpCodeMask);
     uint32_t position = form ? result_position(form) : 0;
     if (position > 0 && l->instruction + position < l->end) {
         uint32_t id = l->instruction[position];

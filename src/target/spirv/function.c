@@ -9,8 +9,9 @@
 typedef struct meeting {
     const ir_join *join;
     spv_id label;
-    spv_words edges;
-    ir_base *bases; /* by phi */
+    bool is_reached;
+    spv_words edges; /* empty if there are no phis */
+    ir_base *bases;  /* by phi */
 } meeting;
 
 typedef struct frame {
@@ -22,11 +23,16 @@ typedef struct frame {
     spv_id second_arm;  /* 0 if it is empty */
 } frame;
 
+/* What is planned for an instruction that is needed. */
+typedef union plan {
+    const spv_form *fused; /* of arithmetic; may be null */
+    frame *frame;          /* of an if or a loop, once it has begun */
+} plan;
+
 typedef struct body {
     spv_writer *w;
-    bool *is_needed;            /* by id */
-    const spv_form **forms;     /* by id: the fused ones */
-    frame **frames;             /* by the id of an if or loop */
+    bool *is_needed; /* these two are by id */
+    plan *plans;
     spv_id label;               /* of the open block; 0 if there is none */
     const frame *unmerged_loop; /* the open block is its header */
 } body;
@@ -43,23 +49,35 @@ static void need_lanes(body *f, ir_value vector)
         f->is_needed[lanes.scalars[i].def->id] = true;
 }
 
+static inline void need_all(body *f, const ir_value *operands, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (operands[i].def->op == OP_vec)
+            need_lanes(f, operands[i]);
+        else
+            f->is_needed[operands[i].def->id] = true;
+    }
+}
+
 static void choose_forms(body *f, const ir_function *function)
 {
+    bool *is_needed = f->is_needed;
     IR_FOR_EACH_REVERSE(instr, function) {
-        if (!f->is_needed[instr->id] && !ir_has(instr, IR_OP_EFFECT | IR_OP_CONTROL))
+        /* The commonest by far; a reference is no `vec`. */
+        if (instr->op == OP_load) {
+            is_needed[instr->sources[0].def->id] |= is_needed[instr->id];
             continue;
-        f->is_needed[instr->id] = true;
+        }
+        if (!is_needed[instr->id] && !ir_has(instr, IR_OP_EFFECT | IR_OP_CONTROL))
+            continue;
+        is_needed[instr->id] = true;
 
         const spv_form *fused = is_arithmetic(instr) ? spv_fused_form(f->w, instr) : NULL;
-        const ir_value *operands = fused ? fused->operands : instr->sources;
-        uint32_t count = fused ? fused->count : instr->source_count;
-        f->forms[instr->id] = fused;
-        for (uint32_t i = 0; i < count; i++) {
-            if (operands[i].def->op == OP_vec)
-                need_lanes(f, operands[i]);
-            else
-                f->is_needed[operands[i].def->id] = true;
-        }
+        f->plans[instr->id].fused = fused;
+        if (fused)
+            need_all(f, fused->operands, fused->count);
+        else
+            need_all(f, instr->sources, instr->source_count);
     }
 }
 
@@ -97,14 +115,19 @@ static void leave_header(body *f)
 static meeting new_meeting(body *f, const ir_join *join)
 {
     spv_module *m = f->w->m;
-    return (meeting){join, spv_new_id(m), {0}, ARENA_ARRAY(m->memory, ir_base, join->phis.count)};
+    ir_base *bases =
+        join->phis.count > 0 ? ARENA_ARRAY(m->memory, ir_base, join->phis.count) : NULL;
+    return (meeting){.join = join, .label = spv_new_id(m), .bases = bases};
 }
 
 /* The first edge settles the bases of the phis. */
 static void record_edge(body *f, meeting *to, const ir_instr *edge)
 {
     spv_writer *w = f->w;
-    bool is_first = to->edges.count == 0 && to->join != &edge->construct->head;
+    bool is_first = !to->is_reached && to->join != &edge->construct->head;
+    to->is_reached = true;
+    if (to->join->phis.count == 0)
+        return;
     VEC_PUSH(w->m->memory, &to->edges, f->label);
     for (uint32_t i = 0; i < edge->source_count; i++) {
         if (is_first)
@@ -116,7 +139,7 @@ static void record_edge(body *f, meeting *to, const ir_instr *edge)
 
 static meeting *destination(const body *f, const ir_instr *edge)
 {
-    frame *owner = f->frames[edge->construct->begin->id];
+    frame *owner = f->plans[edge->construct->begin->id].frame;
     return ir_edge_join(edge) == &edge->construct->head ? &owner->again : &owner->exit;
 }
 
@@ -152,7 +175,7 @@ static spv_id meet(body *f, const meeting *at, uint32_t index)
 static void open_exit(body *f, const meeting *exit)
 {
     open_block(f, exit->label);
-    if (exit->edges.count == 0) {
+    if (!exit->is_reached) {
         close_block(f, SpvOpUnreachable, NULL, 0);
         return;
     }
@@ -167,7 +190,7 @@ static frame *new_frame(body *f, const ir_construct *construct)
     frame *made = ARENA_NEW(f->w->m->memory, frame);
     made->exit = new_meeting(f, &construct->exit);
     made->hint = construct->hint;
-    f->frames[construct->begin->id] = made;
+    f->plans[construct->begin->id].frame = made;
     return made;
 }
 
@@ -263,28 +286,35 @@ static void end_loop(body *f, const frame *loop)
     close_block(f, SpvOpBranch, &loop->header, 1);
 }
 
+static void end_region(body *f, const ir_instr *marker)
+{
+    const frame *owner = f->plans[marker->construct->begin->id].frame;
+    spv_close_scope(f->w);
+    if (marker->op == OP_else) {
+        spv_open_scope(f->w);
+        if (owner->second_arm != 0)
+            open_block(f, owner->second_arm);
+        return;
+    }
+    if (marker->op == OP_end_loop)
+        end_loop(f, owner);
+    open_exit(f, &owner->exit);
+}
+
+/* Returns the last instruction that it has dealt with. */
 static ir_instr *write_control(body *f, ir_instr *instr)
 {
-    const frame *owner = instr->op == OP_return ? NULL : f->frames[instr->construct->begin->id];
-    if (instr->op == OP_if) {
-        instr = begin_if(f, instr->construct);
-    } else if (instr->op == OP_loop) {
+    if (instr->op == OP_if)
+        return begin_if(f, instr->construct);
+    if (instr->op == OP_loop) {
         begin_loop(f, instr->construct);
-    } else if (!owner) {
+    } else if (instr->op == OP_return) {
         leave_header(f);
         close_block(f, SpvOpReturn, NULL, 0);
     } else {
         take_edge(f, instr);
         if (ir_ends_region(instr))
-            spv_close_scope(f->w);
-        if (instr->op == OP_else)
-            spv_open_scope(f->w);
-        if (instr->op == OP_else && owner->second_arm != 0)
-            open_block(f, owner->second_arm);
-        if (instr->op == OP_end_loop)
-            end_loop(f, owner);
-        if (instr->op == OP_end_if || instr->op == OP_end_loop)
-            open_exit(f, &owner->exit);
+            end_region(f, instr);
     }
     return instr;
 }
@@ -337,40 +367,37 @@ static void write_line(spv_writer *w, source_loc loc)
     spv_add(w->m, SPV_CODE, SpvOpLine, SPV_LIST(file, place.line, place.column));
 }
 
-static spv_value write_arithmetic(const body *f, const ir_instr *instr)
+static spv_value inherit_precision(spv_writer *w, const ir_instr *instr, spv_value result)
 {
-    if (f->forms[instr->id])
-        return spv_write_form(f->w, instr, f->forms[instr->id]);
-    spv_form plain = spv_plain_form(instr);
-    return spv_write_form(f->w, instr, &plain);
+    if ((instr->flags & IR_RELAXED) && ir_kind_bits(instr->kind) == 32)
+        spv_decorate(w->m, result.id, SPV_WHOLE, SPV_LIST(SpvDecorationRelaxedPrecision));
+    return result;
 }
 
 static void write_instr(body *f, const ir_instr *instr)
 {
     spv_writer *w = f->w;
-    if (instr->kind == IR_REF)
-        return;
     if (w->options->keeps_debug_info)
         write_line(w, instr->loc);
 
     spv_value *result = &w->values[instr->id];
-    bool is_texture = ir_ops[instr->op].payload == IR_PAYLOAD_TEXTURE;
-    if (is_arithmetic(instr))
-        *result = write_arithmetic(f, instr);
+    if (instr->op == OP_load)
+        *result = spv_write_load(w, instr);
+    else if (instr->op == OP_store)
+        spv_write_store(w, instr);
+    else if (is_arithmetic(instr))
+        *result =
+            inherit_precision(w, instr, spv_write_arithmetic(w, instr, f->plans[instr->id].fused));
     else if (instr->op == OP_call)
         spv_write_call(w, instr);
-    else if (is_texture)
-        *result = spv_write_image(w, instr);
+    else if (ir_ops[instr->op].payload == IR_PAYLOAD_TEXTURE)
+        *result = inherit_precision(w, instr, spv_write_image(w, instr));
     else if (instr->op == OP_discard)
         write_discard(f, instr->sources[0]);
     else if (instr->source_count > 0 && ir_kind_of(instr->sources[0]) == IR_REF)
         *result = spv_write_memory(w, instr);
     else
         *result = spv_write_group(w, instr);
-
-    if ((instr->flags & IR_RELAXED) && ir_kind_bits(instr->kind) == 32 &&
-        (is_arithmetic(instr) || is_texture))
-        spv_decorate(w->m, result->id, SPV_WHOLE, SPV_LIST(SpvDecorationRelaxedPrecision));
 }
 
 void spv_write_function(spv_writer *w, ir_function *function)
@@ -379,8 +406,7 @@ void spv_write_function(spv_writer *w, ir_function *function)
     body f = {
         .w = w,
         .is_needed = ARENA_ARRAY(m->memory, bool, function->id_count),
-        .forms = ARENA_ARRAY(m->memory, const spv_form *, function->id_count),
-        .frames = ARENA_ARRAY(m->memory, frame *, function->id_count),
+        .plans = arena_alloc(m->memory, array_bytes(function->id_count, sizeof(plan))),
     };
     w->values = ARENA_ARRAY(m->memory, spv_value, function->id_count);
     choose_forms(&f, function);
@@ -390,15 +416,17 @@ void spv_write_function(spv_writer *w, ir_function *function)
     spv_open_scope(w);
     for (uint32_t i = 0; i < function->locals.count; i++) {
         if (w->is_used[function->locals.items[i]->id])
-            spv_declare_variable(w, function->locals.items[i]);
+            spv_declare_local(w, function->locals.items[i]);
     }
 
     IR_FOR_EACH(instr, function) {
+        if (!f.is_needed[instr->id] || instr->kind == IR_REF)
+            continue;
         if (f.label == 0 && !ir_ends_region(instr))
             instr = ir_step_over(instr)->previous;
         else if (ir_has(instr, IR_OP_CONTROL))
             instr = write_control(&f, instr);
-        else if (f.is_needed[instr->id])
+        else
             write_instr(&f, instr);
     }
     if (f.label != 0)

@@ -34,9 +34,9 @@ static void load_words(arena *memory, spv_grammar *grammar, const char *word, co
             word = strchr(word, '\0') + 1;
             kind = name_intern(memory, &grammar->kinds, word + 1, strlen(word + 1));
         } else if (*word == 'o' || *word == 'e') {
-            VEC_PUSH(memory, &grammar->forms, (spv_form){.name = text, .is_bit = is_mask});
+            VEC_PUSH(memory, &grammar->forms, (spv_syntax){.name = text, .is_bit = is_mask});
         } else if (*word == 'k') {
-            VEC_PUSH(memory, &VEC_LAST(&grammar->forms).operands, (spv_operand_form){text, 0});
+            VEC_PUSH(memory, &VEC_LAST(&grammar->forms).operands, (spv_operand_syntax){text, 0});
         } else if (*word == 'q') {
             VEC_LAST(&VEC_LAST(&grammar->forms).operands).quantifier = *text;
         } else {
@@ -56,7 +56,7 @@ spv_grammar spv_load_grammar(arena *memory)
     return grammar;
 }
 
-const spv_form *spv_find_form(const spv_grammar *grammar, const char *kind, uint32_t value)
+const spv_syntax *spv_find_syntax(const spv_grammar *grammar, const char *kind, uint32_t value)
 {
     uint64_t key = form_key(name_find(&grammar->kinds, kind, strlen(kind)), value);
     uint32_t number = map_get(&grammar->form_numbers, key);

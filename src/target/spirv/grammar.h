@@ -5,21 +5,21 @@
 #include "base/map.h"
 #include "base/names.h"
 
-typedef struct spv_operand_form {
+typedef struct spv_operand_syntax {
     const char *kind; /* "IdRef", "StorageClass" */
     char quantifier;  /* '?', '*' or 0 */
-} spv_operand_form;
+} spv_operand_syntax;
 
 /* An opcode, or an enumerant. */
-typedef struct spv_form {
+typedef struct spv_syntax {
     const char *name;
-    VEC(spv_operand_form) operands;
+    VEC(spv_operand_syntax) operands;
     bool is_bit; /* one of a mask */
-} spv_form;
+} spv_syntax;
 
 typedef struct spv_grammar {
     name_table kinds;
-    VEC(spv_form) forms;
+    VEC(spv_syntax) forms;
     map form_numbers; /* by kind and value */
 } spv_grammar;
 
@@ -30,6 +30,6 @@ typedef struct spv_grammar {
 spv_grammar spv_load_grammar(arena *memory);
 
 /* Null if that kind has no such value, or is no enumeration. */
-const spv_form *spv_find_form(const spv_grammar *grammar, const char *kind, uint32_t value);
+const spv_syntax *spv_find_syntax(const spv_grammar *grammar, const char *kind, uint32_t value);
 
 #endif

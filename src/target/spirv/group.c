@@ -221,7 +221,7 @@ static void write_print(spv_writer *w, const ir_instr *instr)
 {
     uint32_t *operands = ARENA_ARRAY(w->m->memory, uint32_t, 4 + instr->source_count);
     spv_require_extension(w->m, "SPV_KHR_non_semantic_info", SPV_1(6));
-    operands[0] = spv_type(w->m, SpvOpTypeVoid, NULL, 0);
+    operands[0] = spv_void_type(w);
     operands[1] = spv_import(w->m, "NonSemantic.DebugPrintf");
     operands[2] = NonSemanticDebugPrintfDebugPrintf;
     operands[3] = spv_string(w->m, instr->text);

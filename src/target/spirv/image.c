@@ -43,7 +43,7 @@ static spv_id inherit_nonuniform(const lookup *l, spv_id id)
 
 static void add_image(lookup *l)
 {
-    spv_id id = inherit_nonuniform(l, spv_load(l->w, l->pointer, true));
+    spv_id id = inherit_nonuniform(l, spv_load_constant(l->w, l->pointer));
     if (is_combined(l))
         id = inherit_nonuniform(l, spv_pure(l->w, SpvOpImage, SPV_LIST(l->image_type, id)));
     add(l, id);
@@ -53,12 +53,12 @@ static void add_image(lookup *l)
 static void add_sampled_image(lookup *l)
 {
     spv_writer *w = l->w;
-    spv_id id = inherit_nonuniform(l, spv_load(w, l->pointer, true));
+    spv_id id = inherit_nonuniform(l, spv_load_constant(w, l->pointer));
     if (!is_combined(l)) {
         if (!has(l, IR_ROLE_SAMPLER))
             spv_refuse(w, l->instr->loc, "a lookup without a sampler");
         spv_pointer state = spv_reference(w, l->sources[IR_ROLE_SAMPLER].def);
-        spv_id sampler = spv_load(w, state, true);
+        spv_id sampler = spv_load_constant(w, state);
         spv_id type = spv_type(w->m, SpvOpTypeSampledImage, &l->image_type, 1);
         l->pointer.is_nonuniform |= state.is_nonuniform;
         id = inherit_nonuniform(l, spv_compute(w, SpvOpSampledImage, SPV_LIST(type, id, sampler)));
@@ -291,9 +291,11 @@ spv_value spv_write_image(spv_writer *w, const ir_instr *instr)
     if (!has(&l, IR_ROLE_TEXTURE))
         spv_refuse(w, instr->loc, "a lookup by unit");
     l.pointer = spv_reference(w, l.sources[IR_ROLE_TEXTURE].def);
-    l.image_type =
-        spv_image_type(w, l.pointer.part->shape.placed.type, l.pointer.part->shape.format);
-    ir_base texel = l.pointer.part->shape.placed.type->shape.texel;
+    spv_part *image = l.pointer.part;
+    if (image->image_type == 0)
+        image->image_type = spv_image_type(w, image->shape.placed.type, image->shape.format);
+    l.image_type = image->image_type;
+    ir_base texel = image->shape.placed.type->shape.texel;
 
     const ir_type *type = result_type(&l, texel);
     if (follows_residency(w, instr)) {

@@ -11,7 +11,7 @@
  * a single dimension. */
 bool spirv_hoist_variables(ir_shader *shader, pass_args args);
 
-/* By variable id: whether an instruction names it. */
+/* By variable id: whether an instruction names it. For a shader without copies. */
 bool *spirv_find_used(arena *memory, const ir_shader *shader);
 
 /* The same for each stage. */

@@ -1,5 +1,5 @@
 /* Spells out the operations that SPIR-V lacks. Declared in interface.h. */
-#include "target/spirv/interface.h"
+#include "target/spirv/writer.h"
 
 /* SPIR-V has one offset and one width for all lanes. */
 static ir_value split_bit_field(ir_builder *b, const ir_instr *instr)
@@ -37,11 +37,12 @@ static ir_value widen_before_choosing(ir_builder *b, const ir_instr *instr)
 }
 
 /* Nor can there be constants of them. */
-static bool narrow_stored_constant(ir_builder *b, ir_instr *store)
+static bool narrow_stored_constant(ir_builder *b, ir_instr *store, void *data)
 {
+    (void)data;
     ir_value value = store->sources[1];
     ir_kind kind = ir_kind_of(value);
-    if (!ir_is_constant(value) || kind == IR_B1 || ir_kind_bits(kind) >= 32 ||
+    if (!ir_is_constant(value) || !spv_is_narrow(kind) ||
         store->sources[0].def->ref.mode >= IR_MODE_SHARED)
         return false;
     ir_op op = kind == IR_F16 ? OP_f2f : OP_i2i;
@@ -140,25 +141,49 @@ static bool lower_texture(ir_builder *b, ir_instr *instr, bool is_vulkan)
     return true;
 }
 
+/* A condition may be a float. */
+static bool test_condition(ir_builder *b, ir_instr *instr)
+{
+    ir_value flag = instr->sources[0];
+    if (ir_kind_of(flag) == IR_B1)
+        return false;
+    instr->sources[0] = ir_binary(b, OP_fne, flag, ir_float(b, ir_kind_of(flag), 0));
+    return true;
+}
+
 static bool lower_instr(ir_builder *b, ir_instr *instr, void *data)
 {
     if (ir_ops[instr->op].payload == IR_PAYLOAD_TEXTURE)
         return lower_texture(b, instr, *(const bool *)data);
 
-    if (instr->op == OP_store)
-        return narrow_stored_constant(b, instr);
-
-    bool has_condition = ir_ops[instr->op].arity > 0 && ir_source_letter(instr->op, 0) == 'c';
-    if (has_condition && ir_kind_of(instr->sources[0]) != IR_B1) {
-        ir_value flag = instr->sources[0];
-        instr->sources[0] = ir_binary(b, OP_fne, flag, ir_float(b, ir_kind_of(flag), 0));
-        return true;
-    }
+    if (ir_source_letter(instr->op, 0) == 'c')
+        return test_condition(b, instr);
     return ir_rewrite_to(b, instr, lower_arithmetic(b, instr));
+}
+
+static bool has_narrow_constant(const ir_shader *shader)
+{
+    for (uint32_t i = 0; i < shader->constants.count; i++) {
+        if (spv_is_narrow(shader->constants.items[i]->kind))
+            return true;
+    }
+    return false;
 }
 
 bool spirv_lower_operations(ir_shader *shader, pass_args args)
 {
+    /* clang-format off */
+    static const uint8_t ops[] = {
+        OP_slt, OP_sge, OP_seq, OP_sne, OP_b2f, OP_b2i, OP_frcp, OP_f2f, OP_i2i, OP_u2u,
+        OP_pack_64, OP_high_32, OP_ubit_extract, OP_ibit_extract, OP_bit_insert,
+        OP_select, OP_if, OP_discard,
+        OP_sample, OP_gather, OP_fetch, OP_texture_lod, OP_texture_size, OP_texture_levels,
+        OP_texture_samples, OP_image_load, OP_image_store, OP_image_atomic,
+    };
+    /* clang-format on */
     bool is_vulkan = args.mask != 0;
-    return ir_rewrite(shader, lower_instr, &is_vulkan);
+    bool changed = ir_rewrite_ops(shader, ops, COUNT_OF(ops), lower_instr, &is_vulkan);
+    if (has_narrow_constant(shader))
+        changed |= ir_rewrite_ops(shader, &(uint8_t){OP_store}, 1, narrow_stored_constant, NULL);
+    return changed;
 }

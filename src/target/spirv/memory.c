@@ -43,35 +43,44 @@ static spv_pointer cast_address(spv_writer *w, const ir_instr *cast)
     return (spv_pointer){spv_pure(w, SpvOpConvertUToPtr, SPV_LIST(type, address)), false, block};
 }
 
-static spv_pointer root_pointer(spv_writer *w, const ir_instr *ref)
+static inline spv_pointer root_pointer(spv_writer *w, const ir_instr *ref)
 {
     if (ref->op == OP_variable)
-        return w->variables[ref->ref.variable->id];
+        return w->variables[ref->ref.variable->id].pointer;
     if (ref->op == OP_deref_bytes)
         spv_refuse(w, ref->loc, "a reference by byte offset");
     return ref->op == OP_cast ? cast_address(w, ref) : w->parameters[ref->id];
 }
 
+static spv_pointer walk_deref(spv_writer *w, const ir_instr *ref, spv_words *chain);
+
 /* Appends the root and the indices of a chain, and returns all of its pointer but the id. */
-static spv_pointer walk_chain(spv_writer *w, const ir_instr *ref, spv_words *chain)
+static inline spv_pointer walk_chain(spv_writer *w, const ir_instr *ref, spv_words *chain)
 {
-    if (ref->op != OP_deref) {
-        spv_pointer root = root_pointer(w, ref);
-        VEC_PUSH(w->m->memory, chain, root.id);
-        return root;
-    }
+    if (ref->op == OP_deref)
+        return walk_deref(w, ref, chain);
+    spv_pointer root = root_pointer(w, ref);
+    VEC_PUSH(w->m->memory, chain, root.id);
+    return root;
+}
 
+static spv_pointer walk_deref(spv_writer *w, const ir_instr *ref, spv_words *chain)
+{
     const ir_instr *parent = ref->sources[0].def;
-    ir_value index = ref->sources[1];
     spv_pointer pointer = walk_chain(w, parent, chain);
-    uint64_t part = ir_is_constant(index) ? ir_constant_bits(index, 0) : 0;
-    if (!ir_is_constant(index) && parent->op == OP_variable &&
-        spirv_is_descriptor(parent->ref.variable)) {
-        pointer.is_nonuniform = ((ref->flags | index.def->flags) & IR_NONUNIFORM) != 0;
-        require_descriptor_indexing(w, &ref->ref, pointer.is_nonuniform);
+    ir_value index = ref->sources[1];
+    uint64_t part = 0;
+    spv_id id;
+    if (ir_is_constant(index)) {
+        part = ir_constant_bits(index, 0);
+        id = spv_build_operand(w, index, spv_signed_base(ir_kind_of(index)));
+    } else {
+        if (parent->op == OP_variable && spirv_is_descriptor(parent->ref.variable)) {
+            pointer.is_nonuniform = ((ref->flags | index.def->flags) & IR_NONUNIFORM) != 0;
+            require_descriptor_indexing(w, &ref->ref, pointer.is_nonuniform);
+        }
+        id = spv_any_operand(w, index).id;
     }
-
-    spv_id id = spv_any_operand(w, index).id;
     VEC_PUSH(w->m->memory, chain, id);
     pointer.part = spv_inner_part(w, pointer.part, (uint32_t)part);
     return pointer;
@@ -97,33 +106,51 @@ static spv_pointer reference_lane(spv_writer *w, const ir_instr *ref, unsigned l
     return pointer;
 }
 
-spv_pointer spv_reference(spv_writer *w, const ir_instr *ref)
+static inline spv_pointer reference(spv_writer *w, const ir_instr *ref)
 {
     return ref->op == OP_deref ? reference_lane(w, ref, ALL_LANES) : root_pointer(w, ref);
 }
 
-/* Fills in the operands that an access through an address needs, and returns their number. */
-static size_t add_alignment(const spv_shape *shape, uint32_t operands[2])
+spv_pointer spv_reference(spv_writer *w, const ir_instr *ref)
 {
-    if (shape->storage != SpvStorageClassPhysicalStorageBuffer)
-        return 0;
-    operands[0] = SpvMemoryAccessAlignedMask;
-    operands[1] = ir_kind_bits(ir_base_kind(spv_stored_base(shape))) / 8;
-    return 2;
+    return reference(w, ref);
 }
 
-spv_id spv_load(spv_writer *w, spv_pointer from, bool is_constant)
+/* An access through an address has two more operands, which state its alignment. */
+static bool is_by_address(spv_pointer pointer)
 {
-    uint32_t operands[4] = {spv_part_type(w, from.part), from.id};
-    size_t count = 2 + add_alignment(&from.part->shape, operands + 2);
-    return is_constant ? spv_pure(w, SpvOpLoad, operands, count)
-                       : spv_compute(w, SpvOpLoad, operands, count);
+    return pointer.part->shape.storage == SpvStorageClassPhysicalStorageBuffer;
 }
 
-static void store(spv_writer *w, spv_pointer to, spv_id value)
+static uint32_t alignment_bytes(spv_pointer pointer)
 {
-    uint32_t operands[4] = {to.id, value};
-    spv_effect(w, SpvOpStore, operands, 2 + add_alignment(&to.part->shape, operands + 2));
+    return ir_kind_bits(ir_base_kind(spv_stored_base(&pointer.part->shape))) / 8;
+}
+
+static inline spv_id load(spv_writer *w, spv_pointer from)
+{
+    spv_id type = spv_part_type(w, from.part);
+    if (is_by_address(from))
+        return spv_compute(
+            w, SpvOpLoad,
+            SPV_LIST(type, from.id, SpvMemoryAccessAlignedMask, alignment_bytes(from)));
+    spv_id result;
+    *spv_begin_result(w, SpvOpLoad, type, 1, &result) = from.id;
+    return result;
+}
+
+spv_id spv_load_constant(spv_writer *w, spv_pointer from)
+{
+    return spv_pure(w, SpvOpLoad, SPV_LIST(spv_part_type(w, from.part), from.id));
+}
+
+static inline void store(spv_writer *w, spv_pointer to, spv_id value)
+{
+    if (is_by_address(to))
+        spv_effect(w, SpvOpStore,
+                   SPV_LIST(to.id, value, SpvMemoryAccessAlignedMask, alignment_bytes(to)));
+    else
+        spv_effect(w, SpvOpStore, SPV_LIST(to.id, value));
 }
 
 static spv_id words_of(spv_writer *w, unsigned lanes, uint64_t value)
@@ -136,29 +163,25 @@ static spv_held *find_held(spv_writer *w, const ir_instr *ref)
 {
     const uint32_t modes = IR_READ_ONLY_MODES | BIT(IR_MODE_GLOBAL) | BIT(IR_MODE_LOCAL);
     bool is_private = ref->op == OP_variable && (BIT(ref->ref.mode) & modes);
-    return is_private ? &w->held[ref->ref.variable->id] : NULL;
+    return is_private ? &w->variables[ref->ref.variable->id].held : NULL;
 }
 
-static spv_id load_unless_held(spv_writer *w, const ir_instr *ref, spv_pointer from)
+static spv_value load_unless_held(spv_writer *w, const ir_instr *ref)
 {
     spv_held *held = find_held(w, ref);
-    if (!held)
-        return spv_load(w, from, false);
-    if (held->stretch != w->stretch)
-        *held = (spv_held){spv_load(w, from, false), w->stretch};
-    return held->id;
+    if (held && held->last_stretch >= w->stretch)
+        return held->value;
+
+    spv_pointer from = reference(w, ref);
+    spv_value loaded = {load(w, from), spv_stored_base(&from.part->shape)};
+    if (held)
+        *held = (spv_held){loaded, w->stretch};
+    return loaded;
 }
 
-static spv_value write_load(spv_writer *w, const ir_instr *instr)
+spv_value spv_write_load(spv_writer *w, const ir_instr *instr)
 {
-    const ir_instr *ref = instr->sources[0].def;
-    if (ref->op == OP_variable &&
-        (ref->ref.mode == IR_MODE_SPECIALIZATION ||
-         ref->ref.variable->qualifiers.builtin == IR_BUILTIN_WORKGROUP_SIZE))
-        return (spv_value){w->variables[ref->ref.variable->id].id, ref->ref.type->base};
-
-    spv_pointer from = spv_reference(w, ref);
-    spv_value loaded = {load_unless_held(w, ref, from), spv_stored_base(&from.part->shape)};
+    spv_value loaded = load_unless_held(w, instr->sources[0].def);
     if (instr->kind != IR_B1 || loaded.base == IR_BOOL)
         return loaded;
 
@@ -167,17 +190,22 @@ static spv_value write_load(spv_writer *w, const ir_instr *instr)
     return (spv_value){spv_compute(w, SpvOpINotEqual, SPV_LIST(type, loaded.id, zero)), IR_BOOL};
 }
 
-static spv_id stored_value(spv_writer *w, const spv_shape *shape, ir_value value)
+static spv_id bools_as_words(spv_writer *w, ir_value bools, ir_base base)
 {
-    ir_base base = spv_stored_base(shape);
-    if (ir_kind_of(value) != IR_B1 || base == IR_BOOL)
-        return spv_operand(w, value, base);
-
-    uint32_t operands[4] = {spv_vector_type(w, base, value.lanes)};
-    operands[1] = spv_operand(w, value, IR_BOOL);
-    operands[2] = words_of(w, value.lanes, 1);
-    operands[3] = words_of(w, value.lanes, 0);
+    uint32_t operands[4] = {spv_vector_type(w, base, bools.lanes)};
+    operands[1] = spv_operand(w, bools, IR_BOOL);
+    operands[2] = words_of(w, bools.lanes, 1);
+    operands[3] = words_of(w, bools.lanes, 0);
     return spv_pure(w, SpvOpSelect, operands, COUNT_OF(operands));
+}
+
+static inline spv_value store_value(spv_writer *w, spv_pointer to, ir_value value)
+{
+    ir_base base = spv_stored_base(&to.part->shape);
+    bool is_converted = ir_kind_of(value) == IR_B1 && base != IR_BOOL;
+    spv_id id = is_converted ? bools_as_words(w, value, base) : spv_operand(w, value, base);
+    store(w, to, id);
+    return (spv_value){id, base};
 }
 
 static void store_merged(spv_writer *w, const ir_instr *ref, ir_value value, unsigned mask)
@@ -191,28 +219,13 @@ static void store_merged(spv_writer *w, const ir_instr *ref, ir_value value, uns
         if (mask & BIT(lane))
             written.scalars[written.count++] = all.scalars[lane];
     }
-    operands[1] = spv_load(w, to, false);
+    operands[1] = load(w, to);
     operands[2] = spv_gather(w, &written, spv_stored_base(&to.part->shape));
     store(w, to, spv_compute(w, SpvOpVectorShuffle, operands, 3U + value.lanes));
 }
 
-static void write_store(spv_writer *w, const ir_instr *instr)
+static void store_lanes(spv_writer *w, const ir_instr *ref, ir_value value, unsigned mask)
 {
-    const ir_instr *ref = instr->sources[0].def;
-    ir_value value = instr->sources[1];
-    unsigned mask = instr->immediate;
-    spv_held *held = find_held(w, ref);
-    if (mask == ir_lane_mask(value.lanes)) {
-        spv_pointer to = spv_reference(w, ref);
-        spv_id id = stored_value(w, &to.part->shape, value);
-        store(w, to, id);
-        if (held)
-            *held = (spv_held){id, w->stretch};
-        return;
-    }
-    if (held)
-        *held = (spv_held){0};
-
     /* Other invocations may write the other lanes. */
     bool is_shared = (BIT(ref->ref.mode) & IR_SHARED_MODES) != 0 ||
                      (ref->ref.mode == IR_MODE_OUTPUT && w->shader->stage == IR_STAGE_TESS_CONTROL);
@@ -222,8 +235,23 @@ static void write_store(spv_writer *w, const ir_instr *instr)
     }
     for (; mask; mask &= mask - 1) {
         spv_pointer to = reference_lane(w, ref, lowest_bit(mask));
-        store(w, to, stored_value(w, &to.part->shape, ir_lane(value, lowest_bit(mask))));
+        store_value(w, to, ir_lane(value, lowest_bit(mask)));
     }
+}
+
+void spv_write_store(spv_writer *w, const ir_instr *instr)
+{
+    const ir_instr *ref = instr->sources[0].def;
+    ir_value value = instr->sources[1];
+    spv_held stored = {0};
+    if (instr->immediate == ir_lane_mask(value.lanes))
+        stored = (spv_held){store_value(w, reference(w, ref), value), w->stretch};
+    else
+        store_lanes(w, ref, value, instr->immediate);
+
+    spv_held *held = find_held(w, ref);
+    if (held)
+        *held = stored;
 }
 
 spv_value spv_write_atomic(spv_writer *w, ir_atomic operation, spv_id pointer, ir_base base,
@@ -316,11 +344,6 @@ static spv_value write_interpolation(spv_writer *w, const ir_instr *instr)
 spv_value spv_write_memory(spv_writer *w, const ir_instr *instr)
 {
     switch (instr->op) {
-    case OP_load:
-        return write_load(w, instr);
-    case OP_store:
-        write_store(w, instr);
-        return (spv_value){0};
     case OP_array_length:
         return write_array_length(w, instr);
     case OP_atomic: {

@@ -2,7 +2,7 @@
 
 typedef struct spv_memo_entry {
     struct spv_memo_entry *next; /* in its bucket */
-    uint32_t value;
+    spv_memo_value value;
     uint32_t hash;
     uint32_t op;
     uint32_t count;
@@ -94,10 +94,8 @@ static void add_buckets(spv_module *m)
     m->bucket_mask = mask;
 }
 
-static bool has_key(const memo_entry *entry, uint32_t op, const uint32_t *operands, size_t count)
+static bool has_operands(const memo_entry *entry, const uint32_t *operands, size_t count)
 {
-    if (entry->op != op || entry->count != count)
-        return false;
     for (size_t i = 0; i < count; i++) {
         if (entry->operands[i] != operands[i])
             return false;
@@ -105,16 +103,17 @@ static bool has_key(const memo_entry *entry, uint32_t op, const uint32_t *operan
     return true;
 }
 
-uint32_t *spv_memo(spv_module *m, uint32_t op, const uint32_t *operands, size_t count)
+spv_memo_value *spv_recall(spv_module *m, uint32_t op, const uint32_t *operands, size_t count)
 {
     uint64_t stirred = op;
     for (size_t i = 0; i < count; i++)
         stirred = hash_word(stirred, operands[i]);
-    uint32_t hash = (uint32_t)(hash_word(stirred, 0) >> 32);
+    uint32_t hash = (uint32_t)(stirred >> 32);
 
     memo_entry **bucket = &m->buckets[hash & m->bucket_mask];
     for (memo_entry *known = *bucket; known; known = known->next) {
-        if (known->hash == hash && has_key(known, op, operands, count))
+        if (known->hash == hash && known->op == op && known->count == count &&
+            has_operands(known, operands, count))
             return &known->value;
     }
 
@@ -136,8 +135,8 @@ static uint32_t *memo_of_string(spv_module *m, uint32_t op, const char *text)
     return spv_memo(m, op, words, count);
 }
 
-static spv_id declare(spv_module *m, SpvOp op, const uint32_t *operands, size_t count,
-                      size_t result_position)
+static inline spv_id declare(spv_module *m, SpvOp op, const uint32_t *operands, size_t count,
+                             size_t result_position)
 {
     uint32_t *id = spv_memo(m, op, operands, count);
     if (*id == 0) {
@@ -233,15 +232,14 @@ void spv_name(spv_module *m, spv_id id, uint32_t member, const char *name)
 
 static void write_words(buffer *out, const uint32_t *words, size_t count)
 {
-    uint8_t *at = (uint8_t *)out->bytes.items + out->bytes.count;
-    for (size_t i = 0; i < count; i++, at += 4) {
-        uint32_t word = words[i];
-        at[0] = (uint8_t)word;
-        at[1] = (uint8_t)(word >> 8);
-        at[2] = (uint8_t)(word >> 16);
-        at[3] = (uint8_t)(word >> 24);
+    char *at = out->bytes.items + out->bytes.count;
+    if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) {
+        for (size_t i = 0; i < count; i++)
+            memcpy(at + i * sizeof *words, &(uint32_t){__builtin_bswap32(words[i])}, sizeof *words);
+    } else if (count > 0) {
+        memcpy(at, words, count * sizeof *words);
     }
-    out->bytes.count += 4 * (uint32_t)count;
+    out->bytes.count += (uint32_t)(count * sizeof *words);
 }
 
 size_t spv_count_bytes(const spv_module *m)

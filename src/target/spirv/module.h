@@ -28,6 +28,10 @@ typedef enum spv_section {
 
 #define SPV_1(minor) (0x10000U | (minor) << 8)
 
+enum {
+    SPV_MAX_CONSTITUENTS = UINT16_MAX - 3 /* of a composite that fits in one instruction */
+};
+
 typedef struct spv_module {
     context *ctx;
     arena *memory;
@@ -80,8 +84,18 @@ void spv_extend(spv_module *m, spv_section section, uint32_t start, const uint32
                 size_t count);
 void spv_extend_with_string(spv_module *m, spv_section section, uint32_t start, const char *text);
 
-/* A word that is remembered under an opcode and operands. It is 0 at first. */
-uint32_t *spv_memo(spv_module *m, uint32_t op, const uint32_t *operands, size_t count);
+/* What is remembered under an opcode and operands. It is zeroed at first, and never moves. */
+typedef struct spv_memo_value {
+    uint32_t word;
+    uint32_t scope; /* in which the result of an instruction counts */
+} spv_memo_value;
+
+spv_memo_value *spv_recall(spv_module *m, uint32_t op, const uint32_t *operands, size_t count);
+
+static inline uint32_t *spv_memo(spv_module *m, uint32_t op, const uint32_t *operands, size_t count)
+{
+    return &spv_recall(m, op, operands, count)->word;
+}
 
 /* A type or constant, declared once. The operands lack the result; a constant's begin with its
  * type. */

@@ -120,7 +120,8 @@ bool spirv_hoist_variables(ir_shader *shader, pass_args args)
 }
 
 typedef struct default_block {
-    name_table names; /* of its members, in order */
+    name_table names;                  /* of its members, in order */
+    uint32_t *indices[IR_STAGE_COUNT]; /* of the members, by variable id */
     VEC(ir_member) members;
     ir_variable_list sources; /* by member */
     const ir_type *type;
@@ -135,12 +136,15 @@ static bool is_loose(const ir_variable *variable)
 static void add_members(arena *memory, default_block *block, const ir_shader *shader,
                         const bool *is_used)
 {
+    uint32_t *indices = ARENA_ARRAY(memory, uint32_t, shader->variable_count);
+    block->indices[shader->stage] = indices;
     for (uint32_t i = 0; i < shader->variables.count; i++) {
         ir_variable *variable = shader->variables.items[i];
         if (!is_used[variable->id] || !is_loose(variable))
             continue;
 
         uint32_t index = name_intern(memory, &block->names, variable->name, strlen(variable->name));
+        indices[variable->id] = index;
         if (index == block->members.count) {
             ir_member member = {.name = variable->name, .type = variable->type};
             member.qualifiers.precision = variable->qualifiers.precision;
@@ -179,7 +183,7 @@ static ir_value member_for(redirection *r, ir_function *function, const ir_varia
 {
     if (r->owners[uniform->id] != function) {
         ir_builder b = ir_build_before(function, function->begin.next);
-        uint32_t index = name_find(&r->block->names, uniform->name, strlen(uniform->name));
+        uint32_t index = r->block->indices[function->shader->stage][uniform->id];
         r->members[uniform->id] = ir_deref_part(&b, ir_variable_ref(r->gathered), index);
         r->owners[uniform->id] = function;
     }
@@ -253,15 +257,27 @@ static void gather_uniforms(program *linked, const spirv_usage *usage)
     }
 }
 
+/* What is no variable marks `nothing`, since a branch on that would be past guessing. */
+static inline void mark_used(bool *is_used, const ir_instr *def, const ir_variable *nothing)
+{
+    const ir_variable *choices[] = {nothing, def->ref.variable};
+    is_used[choices[def->op == OP_variable]->id] = true;
+}
+
 bool *spirv_find_used(arena *memory, const ir_shader *shader)
 {
-    /* There is room for one more variable: the default block. */
-    bool *is_used = ARENA_ARRAY(memory, bool, shader->variable_count + 1);
+    /* The id after the last is left for the default block. */
+    const ir_variable nothing = {.id = shader->variable_count + 1};
+    bool *is_used = ARENA_ARRAY(memory, bool, (size_t)nothing.id + 1);
     for (uint32_t f = 0; f < shader->functions.count; f++) {
         IR_FOR_EACH(instr, shader->functions.items[f]) {
-            for (uint32_t i = 0; !ir_has(instr, IR_OP_LANEWISE) && i < instr->source_count; i++) {
-                if (instr->sources[i].def->op == OP_variable)
-                    is_used[instr->sources[i].def->ref.variable->id] = true;
+            if (instr->source_count > 0)
+                mark_used(is_used, instr->sources[0].def, &nothing);
+
+            /* Only these have references after the first source. */
+            if (instr->op == OP_call || ir_ops[instr->op].payload == IR_PAYLOAD_TEXTURE) {
+                for (uint32_t i = 1; i < instr->source_count; i++)
+                    mark_used(is_used, instr->sources[i].def, &nothing);
             }
         }
     }

@@ -81,7 +81,7 @@ static void add_compute_modes(spv_writer *w)
 static bool declares(const spv_writer *w, ir_builtin output)
 {
     const ir_variable *variable = ir_find_builtin(w->shader, IR_MODE_OUTPUT, output);
-    return variable && w->variables[variable->id].id != 0;
+    return variable && w->variables[variable->id].pointer.id != 0;
 }
 
 /* The modes are in the order of the IR's, and the first is the default. */
@@ -181,8 +181,7 @@ static void write_stage(spv_writer *w, ir_shader *shader, const ir_variable_list
     spv_module *m = w->m;
     w->shader = shader;
     w->entry = spv_new_id(m);
-    w->variables = ARENA_ARRAY(m->memory, spv_pointer, shader->variable_count);
-    w->held = ARENA_ARRAY(m->memory, spv_held, shader->variable_count);
+    w->variables = ARENA_ARRAY(m->memory, spv_variable, shader->variable_count);
     w->interface.count = 0;
     w->has_feedback = false;
     w->instruction_count = 0;

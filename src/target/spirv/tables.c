@@ -2,10 +2,7 @@
  * drops its stores. Where the stores stand does not matter: before them, its values were undefined.
  * Declared in interface.h. */
 #include "target/spirv/interface.h"
-
-enum {
-    MAX_TABLE_SCALARS = UINT16_MAX - 3, /* so that the elements fit in one instruction */
-};
+#include "target/spirv/module.h"
 
 typedef struct table {
     uint64_t *bits;
@@ -33,7 +30,7 @@ static void note_store(context *ctx, table *t, const ir_instr *store)
     ir_value value = store->sources[1];
     uint32_t first = 0;
     t->varies |= type->base != IR_ARRAY || type->holds_formula ||
-                 type->scalars > MAX_TABLE_SCALARS || ref->ref.variable->initializer ||
+                 type->scalars > SPV_MAX_CONSTITUENTS || ref->ref.variable->initializer ||
                  !ir_is_constant(value) || !locate(ref, &first);
     if (t->varies)
         return;

@@ -3,11 +3,11 @@
 
 static spv_shape part_shape(spv_writer *w, spv_shape whole, uint32_t index);
 
-bool spv_has_layout(SpvStorageClass storage)
+spv_id spv_void_type(spv_writer *w)
 {
-    return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer ||
-           storage == SpvStorageClassPushConstant ||
-           storage == SpvStorageClassPhysicalStorageBuffer;
+    if (w->void_type == 0)
+        w->void_type = spv_type(w->m, SpvOpTypeVoid, NULL, 0);
+    return w->void_type;
 }
 
 static spv_id scalar_type(spv_writer *w, ir_base base)
@@ -159,8 +159,7 @@ static void decorate_member(spv_writer *w, spv_id id, const spv_shape *whole, ui
 static spv_id declare_struct(spv_writer *w, spv_shape shape, spv_part *members)
 {
     const ir_type *type = shape.placed.type;
-    spv_words operands = {0};
-    VEC_PUSH(w->m->memory, &operands, 0);
+    uint32_t *operands = ARENA_ARRAY(w->m->memory, uint32_t, 1 + (size_t)type->length);
     shape.placed.offset_bytes = 0;
     for (uint32_t i = 0; i < type->length; i++) {
         spv_shape *member = &members[i].shape;
@@ -172,12 +171,11 @@ static spv_id declare_struct(spv_writer *w, spv_shape shape, spv_part *members)
             member->placed =
                 i == 0 ? ir_place_part(shape.placed, 0)
                        : ir_place_next_member(shape.placed, members[i - 1].shape.placed, i);
-        spv_id member_type = spv_part_type(w, &members[i]);
-        VEC_PUSH(w->m->memory, &operands, member_type);
+        operands[1 + i] = spv_part_type(w, &members[i]);
     }
 
-    spv_id id = operands.items[0] = spv_new_id(w->m);
-    spv_add(w->m, SPV_GLOBALS, SpvOpTypeStruct, operands.items, operands.count);
+    spv_id id = operands[0] = spv_new_id(w->m);
+    spv_add(w->m, SPV_GLOBALS, SpvOpTypeStruct, operands, 1 + (size_t)type->length);
     if (w->options->keeps_debug_info)
         spv_name(w->m, id, SPV_WHOLE, type->name);
     if (type->is_block && !shape.is_in_struct) {
@@ -202,14 +200,14 @@ static spv_struct find_struct(spv_writer *w, spv_shape shape)
         has_layout ? 2 * shape.placed.rule + shape.placed.is_row_major : 0,
         2 * shape.member_flags + shape.is_buffer_block,
     };
-    uint32_t number = *spv_memo(w->m, SpvOpTypeStruct, key, COUNT_OF(key));
-    if (number != 0)
-        return w->structs.items[number - 1];
+    uint32_t *number = spv_memo(w->m, SpvOpTypeStruct, key, COUNT_OF(key));
+    if (*number != 0)
+        return w->structs.items[*number - 1];
 
     spv_part *members = ARENA_ARRAY(w->m->memory, spv_part, type->length);
     spv_struct declared = {declare_struct(w, shape, members), members};
     VEC_PUSH(w->m->memory, &w->structs, declared);
-    *spv_memo(w->m, SpvOpTypeStruct, key, COUNT_OF(key)) = w->structs.count;
+    *number = w->structs.count;
     return declared;
 }
 
@@ -228,6 +226,17 @@ spv_part *spv_new_part(spv_writer *w, spv_shape shape)
     return part;
 }
 
+spv_part *spv_local_part(spv_writer *w, const ir_type *type)
+{
+    bool is_shared = ir_type_is_numeric(type) && !ir_type_is_matrix(type);
+    spv_part *own = NULL;
+    spv_part **part = is_shared ? &w->local_parts[type->base][type->lanes - 1] : &own;
+    if (!*part)
+        *part =
+            spv_new_part(w, (spv_shape){.placed.type = type, .storage = SpvStorageClassFunction});
+    return *part;
+}
+
 spv_part *spv_inner_part(spv_writer *w, spv_part *whole, uint32_t index)
 {
     bool is_struct = whole->shape.placed.type->base == IR_STRUCT;
@@ -237,23 +246,11 @@ spv_part *spv_inner_part(spv_writer *w, spv_part *whole, uint32_t index)
     return &whole->inner[is_struct ? index : 0];
 }
 
-spv_id spv_part_type(spv_writer *w, spv_part *part)
-{
-    if (part->type == 0)
-        part->type = spv_shape_type(w, part->shape);
-    return part->type;
-}
-
-spv_id spv_part_pointer_type(spv_writer *w, spv_part *part)
-{
-    if (part->pointer_type == 0)
-        part->pointer_type = spv_pointer_type(w, part->shape.storage, spv_part_type(w, part));
-    return part->pointer_type;
-}
-
 ir_base spv_stored_base(const spv_shape *shape)
 {
     ir_base base = shape->placed.type->base;
+    if (base > IR_BOOL && base <= IR_DOUBLE)
+        return base;
     if (base == IR_POINTER)
         return IR_UINT64;
 

@@ -13,29 +13,26 @@ void spv_close_scope(spv_writer *w)
     w->scope = w->scopes.items[w->scope].outer;
 }
 
+static inline spv_id compute(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
+{
+    spv_id result;
+    uint32_t *words = spv_begin_result(w, op, operands[0], count - 1, &result);
+    for (size_t i = 1; i < count; i++)
+        words[i - 1] = operands[i];
+    return result;
+}
+
 spv_id spv_compute(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
 {
-    if (w->narrow_kinds != 0)
-        spv_note_narrow_result(w, op, operands[0]);
-    uint32_t *words = spv_begin(w->m, SPV_CODE, op, count + 1);
-    words[0] = operands[0];
-    for (size_t i = 1; i < count; i++)
-        words[i + 1] = operands[i];
-    w->instruction_count++;
-    words[1] = spv_new_id(w->m);
-    return words[1];
+    return compute(w, op, operands, count);
 }
 
 spv_id spv_pure(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
 {
-    uint32_t *number = spv_memo(w->m, op, operands, count);
-    if (*number != 0 && w->scopes.items[w->computed.items[*number - 1].scope].is_open)
-        return w->computed.items[*number - 1].id;
-
-    *number = w->computed.count + 1;
-    spv_computed made = {spv_compute(w, op, operands, count), w->scope};
-    VEC_PUSH(w->m->memory, &w->computed, made);
-    return made.id;
+    spv_memo_value *known = spv_recall(w->m, op, operands, count);
+    if (known->word == 0 || !w->scopes.items[known->scope].is_open)
+        *known = (spv_memo_value){compute(w, op, operands, count), w->scope};
+    return known->word;
 }
 
 spv_lanes spv_lanes_of(ir_value value)
@@ -96,21 +93,22 @@ static spv_id literal_vector(spv_writer *w, const ir_value *scalars, unsigned co
                       : spv_constant(w->m, SpvOpUndef, SPV_LIST(spv_vector_type(w, base, count)));
 }
 
-static spv_id literal_scalar(spv_writer *w, ir_value scalar, ir_base base)
+static spv_id literal_operand(spv_writer *w, ir_value literal, ir_base base)
 {
-    if (scalar.def->lanes > 1)
-        return literal_vector(w, &scalar, 1, base);
-    uint64_t hash = hash_word(0, pointer_key(scalar.def)) >> 32;
+    uint64_t hash = hash_word(0, pointer_key(literal.def) + literal.lanes + literal.swizzle) >> 32;
     spv_recent_constant *recent = &w->recent_constants[hash % COUNT_OF(w->recent_constants)];
-    if (recent->def != scalar.def || recent->value.base != base)
-        *recent = (spv_recent_constant){scalar.def, {literal_vector(w, &scalar, 1, base), base}};
+    if (!ir_same_value(recent->constant, literal) || recent->value.base != base) {
+        spv_lanes lanes = spv_lanes_of(literal);
+        *recent = (spv_recent_constant){
+            literal, {literal_vector(w, lanes.scalars, lanes.count, base), base}};
+    }
     return recent->value.id;
 }
 
 static inline spv_id extract(spv_writer *w, ir_value scalar, ir_base base)
 {
     if (is_literal(scalar))
-        return literal_scalar(w, scalar, base);
+        return literal_operand(w, scalar, base);
     spv_id whole = whole_result(w, scalar.def, base);
     if (scalar.def->lanes == 1)
         return whole;
@@ -171,13 +169,27 @@ spv_id spv_gather(spv_writer *w, const spv_lanes *lanes, ir_base base)
     return spv_pure(w, SpvOpCompositeConstruct, operands, count);
 }
 
-spv_id spv_operand(spv_writer *w, ir_value value, ir_base base)
+/* Several lanes of one vector. */
+static spv_id swizzle(spv_writer *w, ir_value value, ir_base base)
+{
+    spv_id whole = whole_result(w, value.def, base);
+    if (ir_same_value(value, ir_result(value.def)))
+        return whole;
+    uint32_t operands[3 + IR_MAX_LANES] = {spv_vector_type(w, base, value.lanes), whole, whole};
+    for (unsigned lane = 0; lane < IR_MAX_LANES; lane++)
+        operands[3 + lane] = ir_def_lane(value, lane);
+    return spv_pure(w, SpvOpVectorShuffle, operands, 3U + value.lanes);
+}
+
+spv_id spv_build_operand(spv_writer *w, ir_value value, ir_base base)
 {
     if (value.def->op != OP_vec) {
+        if (is_literal(value))
+            return literal_operand(w, value, base);
         if (value.lanes == 1)
             return extract(w, value, base);
-        if (!is_literal(value) && ir_same_value(value, ir_result(value.def)))
-            return whole_result(w, value.def, base);
+        if (value.def->lanes > 1)
+            return swizzle(w, value, base);
     }
     spv_lanes lanes = spv_lanes_of(value);
     return spv_gather(w, &lanes, base);

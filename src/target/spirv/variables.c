@@ -80,7 +80,6 @@ static SpvStorageClass storage_of(const spv_writer *w, const ir_variable *variab
         [IR_MODE_BUFFER] = SpvStorageClassStorageBuffer,
         [IR_MODE_SHARED] = SpvStorageClassWorkgroup,
         [IR_MODE_GLOBAL] = SpvStorageClassPrivate,
-        [IR_MODE_LOCAL] = SpvStorageClassFunction,
     };
     if (ir_type_without_arrays(variable->type)->base == IR_ATOMIC_COUNTER)
         return SpvStorageClassAtomicCounter;
@@ -262,20 +261,41 @@ spv_id spv_specialization_constant(spv_writer *w, ir_base base, uint64_t bits, u
     return id;
 }
 
+static inline spv_id add_variable(spv_writer *w, spv_section section, const ir_variable *variable,
+                                  spv_part *whole)
+{
+    SpvStorageClass storage = whole->shape.storage;
+    spv_id type = spv_part_pointer_type(w, whole);
+    bool is_initialized =
+        variable->initializer && !spv_has_layout(storage) && !variable->type->holds_opaque;
+    spv_id initializer =
+        is_initialized ? spv_shape_constant(w, whole->shape, variable->initializer) : 0;
+    spv_id id = spv_new_id(w->m);
+    if (is_initialized)
+        spv_add(w->m, section, SpvOpVariable, SPV_LIST(type, id, storage, initializer));
+    else
+        spv_add(w->m, section, SpvOpVariable, SPV_LIST(type, id, storage));
+    return id;
+}
+
+void spv_declare_local(spv_writer *w, const ir_variable *local)
+{
+    spv_part *whole = spv_local_part(w, local->type);
+    spv_id id = add_variable(w, SPV_CODE, local, whole);
+    w->variables[local->id].pointer = (spv_pointer){.id = id, .part = whole};
+
+    const ir_qualifiers *qualifiers = &local->qualifiers;
+    if (qualifiers->flags & MEMORY_FLAGS || qualifiers->precision != IR_PRECISION_NONE)
+        spv_decorate_qualifiers(w, id, SPV_WHOLE, SpvStorageClassFunction, local->type, qualifiers);
+    if (w->options->keeps_debug_info)
+        spv_name(w->m, id, SPV_WHOLE, local->name);
+}
+
 static spv_id declare_memory(spv_writer *w, const ir_variable *variable, spv_part *whole)
 {
     spv_module *m = w->m;
     spv_shape shape = whole->shape;
-    uint32_t operands[] = {spv_part_pointer_type(w, whole), 0, shape.storage, 0};
-    bool is_initialized =
-        variable->initializer && !spv_has_layout(shape.storage) && !variable->type->holds_opaque;
-    if (is_initialized)
-        operands[3] = spv_shape_constant(w, shape, variable->initializer);
-    spv_id id = operands[1] = spv_new_id(m);
-    bool is_local = variable->mode == IR_MODE_LOCAL;
-    spv_add(m, is_local ? SPV_CODE : SPV_GLOBALS, SpvOpVariable, operands,
-            3 + (size_t)is_initialized);
-
+    spv_id id = add_variable(w, SPV_GLOBALS, variable, whole);
     ir_qualifiers qualifiers = variable->qualifiers;
     qualifiers.flags &= ~shape.member_flags;
     if (ir_has_layout(&qualifiers, IR_LAYOUT_XFB_OFFSET))
@@ -284,37 +304,44 @@ static spv_id declare_memory(spv_writer *w, const ir_variable *variable, spv_par
         spv_require(m, SpvCapabilityAtomicStorage);
         w->has_counters = true;
     }
-    if (variable->type->base == IR_ARRAY && variable->type->length == 0) {
+    if (variable->type->base == IR_ARRAY && variable->type->length == 0)
         spv_require(m, SpvCapabilityRuntimeDescriptorArray);
-    }
     if (qualifiers.builtin != IR_BUILTIN_NONE && variable->mode <= IR_MODE_SYSTEM &&
         !spirv_has_location(variable))
         decorate_builtin(w, id, variable);
     spv_decorate_qualifiers(w, id, SPV_WHOLE, shape.storage, variable->type, &qualifiers);
 
-    if (variable->mode <= IR_MODE_SYSTEM || (!is_local && m->version >= SPV_1(4)))
+    if (variable->mode <= IR_MODE_SYSTEM || m->version >= SPV_1(4))
         VEC_PUSH(m->memory, &w->interface, id);
     return id;
 }
 
+/* What the IR loads from a variable, and SPIR-V has as a constant. */
+static spv_id declare_constant(spv_writer *w, const ir_variable *variable)
+{
+    if (variable->qualifiers.builtin == IR_BUILTIN_WORKGROUP_SIZE)
+        return spv_workgroup_size(w);
+    if (!variable->initializer || !ir_type_is_numeric(variable->type) ||
+        variable->type->scalars > 1)
+        spv_refuse(w, variable->loc, "a specialisation constant that is no scalar with a default");
+    return spv_specialization_constant(w, variable->type->base, variable->initializer[0],
+                                       variable->qualifiers.layouts[IR_LAYOUT_CONSTANT_ID]);
+}
+
 void spv_declare_variable(spv_writer *w, const ir_variable *variable)
 {
-    spv_part *whole = spv_new_part(w, variable_shape(w, variable));
-    w->variables[variable->id].part = whole;
-    spv_id *id = &w->variables[variable->id].id;
-    if (variable->qualifiers.builtin == IR_BUILTIN_WORKGROUP_SIZE)
-        *id = spv_workgroup_size(w);
-    else if (variable->mode != IR_MODE_SPECIALIZATION)
-        *id = declare_memory(w, variable, whole);
-    else if (!variable->initializer || !ir_type_is_numeric(variable->type) ||
-             variable->type->scalars > 1)
-        spv_refuse(w, variable->loc, "a specialisation constant that is no scalar with a default");
-    else
-        *id = spv_specialization_constant(w, variable->type->base, variable->initializer[0],
-                                          variable->qualifiers.layouts[IR_LAYOUT_CONSTANT_ID]);
-
+    spv_variable *declared = &w->variables[variable->id];
+    spv_pointer *pointer = &declared->pointer;
+    pointer->part = spv_new_part(w, variable_shape(w, variable));
+    if (variable->mode == IR_MODE_SPECIALIZATION ||
+        variable->qualifiers.builtin == IR_BUILTIN_WORKGROUP_SIZE) {
+        pointer->id = declare_constant(w, variable);
+        declared->held = (spv_held){{pointer->id, variable->type->base}, UINT32_MAX};
+    } else {
+        pointer->id = declare_memory(w, variable, pointer->part);
+    }
     if (w->options->keeps_debug_info)
-        spv_name(w->m, *id, SPV_WHOLE, variable->name);
+        spv_name(w->m, pointer->id, SPV_WHOLE, variable->name);
 }
 
 static bool may_be_aliased(const ir_variable *variable)
@@ -339,7 +366,7 @@ void spv_mark_aliases(spv_writer *w, const ir_variable_list *variables)
     }
     for (uint32_t i = 0; count > 1 && is_any_writable && i < variables->count; i++) {
         if (may_be_aliased(variables->items[i]))
-            spv_decorate(w->m, w->variables[variables->items[i]->id].id, SPV_WHOLE,
+            spv_decorate(w->m, w->variables[variables->items[i]->id].pointer.id, SPV_WHOLE,
                          SPV_LIST(SpvDecorationAliased));
     }
 }

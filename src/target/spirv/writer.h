@@ -53,6 +53,7 @@ typedef struct spv_part {
     spv_shape shape;
     spv_id type;
     spv_id pointer_type;
+    spv_id image_type;      /* of a sampler, texture or image */
     struct spv_part *inner; /* its members, or one element for all */
 } spv_part;
 
@@ -74,19 +75,19 @@ typedef struct spv_scope {
     bool is_open;
 } spv_scope;
 
-typedef struct spv_computed {
-    spv_id id;
-    uint32_t scope;
-} spv_computed;
-
 /* What a variable was last seen to hold. It counts until the block ends, or a call comes. */
 typedef struct spv_held {
-    spv_id id;
-    uint32_t stretch;
+    spv_value value;
+    uint32_t last_stretch; /* UINT32_MAX for a constant */
 } spv_held;
 
+typedef struct spv_variable {
+    spv_pointer pointer;
+    spv_held held;
+} spv_variable;
+
 typedef struct spv_recent_constant {
-    const ir_instr *def; /* of one lane */
+    ir_value constant;
     spv_value value;
 } spv_recent_constant;
 
@@ -102,22 +103,22 @@ typedef struct spv_writer {
     uint32_t computed_kinds;
     spv_words chain; /* room for the operands of an access chain */
     spv_id vector_types[IR_NUMERIC_BASE_COUNT][IR_MAX_LANES];
+    spv_part *local_parts[IR_NUMERIC_BASE_COUNT][IR_MAX_LANES]; /* those of scalars and vectors */
     spv_recent_constant recent_constants[64]; /* a shortcut; the module knows them all */
+    spv_id void_type;
     VEC(spv_struct) structs;
     const source_file *debug_file;
     uint32_t debug_line;
 
     VEC(spv_scope) scopes;
     uint32_t scope;
-    VEC(spv_computed) computed; /* see spv_pure() */
 
     /* These belong to one stage. */
     ir_shader *shader;
     spv_id entry;
-    const bool *is_used;    /* by variable id */
-    spv_pointer *variables; /* by id */
-    spv_held *held;         /* by variable id */
-    uint32_t stretch;       /* counts blocks and calls */
+    const bool *is_used;     /* by variable id */
+    spv_variable *variables; /* by id */
+    uint32_t stretch;        /* counts blocks and calls */
     spv_words interface;
     bool has_feedback;
     bool has_interlock;
@@ -138,7 +139,14 @@ spv_id spv_workgroup_size(spv_writer *w);
 
 /* ---- types.c ---- */
 
-bool spv_has_layout(SpvStorageClass storage);
+static inline bool spv_has_layout(SpvStorageClass storage)
+{
+    return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer ||
+           storage == SpvStorageClassPushConstant ||
+           storage == SpvStorageClassPhysicalStorageBuffer;
+}
+
+spv_id spv_void_type(spv_writer *w);
 spv_id spv_declare_vector_type(spv_writer *w, ir_base base, unsigned lanes);
 
 static inline spv_id spv_vector_type(spv_writer *w, ir_base base, unsigned lanes)
@@ -152,9 +160,22 @@ spv_id spv_pointer_type(spv_writer *w, SpvStorageClass storage, spv_id target_ty
 spv_id spv_image_type(spv_writer *w, const ir_type *type, uint32_t format);
 
 spv_part *spv_new_part(spv_writer *w, spv_shape shape);
+spv_part *spv_local_part(spv_writer *w, const ir_type *type);
 spv_part *spv_inner_part(spv_writer *w, spv_part *whole, uint32_t index);
-spv_id spv_part_type(spv_writer *w, spv_part *part);
-spv_id spv_part_pointer_type(spv_writer *w, spv_part *part);
+
+static inline spv_id spv_part_type(spv_writer *w, spv_part *part)
+{
+    if (part->type == 0)
+        part->type = spv_shape_type(w, part->shape);
+    return part->type;
+}
+
+static inline spv_id spv_part_pointer_type(spv_writer *w, spv_part *part)
+{
+    if (part->pointer_type == 0)
+        part->pointer_type = spv_pointer_type(w, part->shape.storage, spv_part_type(w, part));
+    return part->pointer_type;
+}
 
 /* The base in which a shape's lanes are stored: bools that the host sees are integers. */
 ir_base spv_stored_base(const spv_shape *shape);
@@ -195,6 +216,7 @@ spv_id spv_constant_operand(spv_writer *w, ir_value value);
 /* ---- variables.c ---- */
 
 void spv_declare_variable(spv_writer *w, const ir_variable *variable);
+void spv_declare_local(spv_writer *w, const ir_variable *local);
 void spv_mark_aliases(spv_writer *w, const ir_variable_list *variables);
 spv_id spv_specialization_constant(spv_writer *w, ir_base base, uint64_t bits, uint32_t number);
 void spv_decorate_qualifiers(spv_writer *w, spv_id id, uint32_t member, SpvStorageClass storage,
@@ -210,6 +232,20 @@ static inline void spv_effect(spv_writer *w, SpvOp op, const uint32_t *operands,
 
 void spv_open_scope(spv_writer *w);
 void spv_close_scope(spv_writer *w);
+
+/* Adds an instruction that has a result. The caller fills in its `count` operands at once. */
+static inline uint32_t *spv_begin_result(spv_writer *w, SpvOp op, spv_id type, size_t count,
+                                         spv_id *result)
+{
+    if (w->narrow_kinds != 0)
+        spv_note_narrow_result(w, op, type);
+    w->instruction_count++;
+    *result = spv_new_id(w->m);
+    uint32_t *words = spv_begin(w->m, SPV_CODE, op, 2 + count);
+    words[0] = type;
+    words[1] = *result;
+    return words + 2;
+}
 
 /* The operands begin with the type, and lack the result. */
 spv_id spv_compute(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count);
@@ -232,8 +268,18 @@ static inline ir_base spv_unsigned_base(ir_kind kind)
 ir_base spv_natural_base(const spv_writer *w, ir_value value);
 spv_id spv_gather(spv_writer *w, const spv_lanes *lanes, ir_base base);
 
+/* For what is not simply the result of an instruction. */
+spv_id spv_build_operand(spv_writer *w, ir_value value, ir_base base);
+
 /* A value in a given base, and in whichever is cheapest. */
-spv_id spv_operand(spv_writer *w, ir_value value, ir_base base);
+
+static inline spv_id spv_operand(spv_writer *w, ir_value value, ir_base base)
+{
+    spv_value made = w->values[value.def->id];
+    bool is_ready = made.id != 0 && made.base == base && ir_same_value(value, ir_result(value.def));
+    return is_ready ? made.id : spv_build_operand(w, value, base);
+}
+
 spv_value spv_any_operand(spv_writer *w, ir_value value);
 
 /* That of the first value which an edge carries and which is already written. */
@@ -242,18 +288,25 @@ ir_base spv_phi_base(const spv_writer *w, const ir_instr *phi);
 /* ---- forms.c, arithmetic.c, memory.c, image.c, group.c ---- */
 
 SpvOp spv_core_opcode(ir_op op, ir_kind source_kind);
-spv_form spv_plain_form(const ir_instr *instr);
 
 /* A form that also computes some of the instruction's sources, or null if the plain one serves. */
 const spv_form *spv_fused_form(spv_writer *w, const ir_instr *instr);
-spv_value spv_write_form(spv_writer *w, const ir_instr *instr, const spv_form *form);
+
+/* `fused` may be null. */
+spv_value spv_write_arithmetic(spv_writer *w, const ir_instr *instr, const spv_form *fused);
 
 spv_pointer spv_reference(spv_writer *w, const ir_instr *ref);
-spv_id spv_load(spv_writer *w, spv_pointer from, bool is_constant);
+
+/* From memory that nothing writes, so that one load serves all that it dominates. */
+spv_id spv_load_constant(spv_writer *w, spv_pointer from);
 void spv_mark_nonuniform(spv_writer *w, spv_id id);
 spv_value spv_write_atomic(spv_writer *w, ir_atomic operation, spv_id pointer, ir_base base,
                            ir_value data, ir_value comparand);
 
+spv_value spv_write_load(spv_writer *w, const ir_instr *instr);
+void spv_write_store(spv_writer *w, const ir_instr *instr);
+
+/* Whatever else takes a reference first. */
 spv_value spv_write_memory(spv_writer *w, const ir_instr *instr);
 spv_value spv_write_image(spv_writer *w, const ir_instr *instr);
 void spv_require_subgroups(spv_writer *w, source_loc loc, SpvCapability capability);

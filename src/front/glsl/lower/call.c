@@ -4,8 +4,6 @@
 #include "front/glsl/lower/lower.h"
 #include "front/math/math.h"
 
-typedef VEC(ir_value) value_list;
-
 static bool goes_by_value(const glsl_variable *parameter)
 {
     return parameter->copies == GLSL_COPY_IN && glsl_fits_operand(parameter->type);
@@ -94,28 +92,28 @@ static void copy_out(glsl_lowering *l, const write_back *output)
         ir_copy(&l->b, output->place.ref, output->local);
 }
 
-static void pass_input(glsl_lowering *l, const glsl_expr *argument, const glsl_variable *parameter,
-                       value_list *arguments)
+/* Returns the end of the values that it has added. */
+static ir_value *pass_input(glsl_lowering *l, const glsl_expr *argument,
+                            const glsl_variable *parameter, ir_value *values)
 {
-    arena *memory = &l->ctx->memory;
     if (goes_by_value(parameter)) {
-        glsl_operand value = glsl_lower_operand(l, argument);
+        glsl_operand value;
+        lower_parts(l, argument, &value);
         for (unsigned column = 0; column < glsl_column_count(parameter->type); column++)
-            VEC_PUSH(memory, arguments, value.parts[column]);
+            *values++ = value.parts[column];
     } else if (parameter->type->holds_opaque) {
-        ir_value ref = glsl_lower_ref(l, argument);
-        VEC_PUSH(memory, arguments, ref);
+        *values++ = glsl_lower_ref(l, argument);
     } else {
-        ir_value copy = glsl_temporary(l, parameter->type, parameter->name);
-        glsl_lower_into(l, copy, argument);
-        VEC_PUSH(memory, arguments, copy);
+        *values = glsl_temporary(l, parameter->type, parameter->name);
+        glsl_lower_into(l, *values++, argument);
     }
+    return values;
 }
 
 /* A subroutine uniform holds the index of the function to call. */
 static void dispatch(glsl_lowering *l, const glsl_expr *call, const ir_value *arguments)
 {
-    ir_value index = lower_value(l, call->operands[call->count - 1]);
+    ir_value index = glsl_lower_value(l, call->operands[call->count - 1]);
     ir_builder *b = builder_for(l, call);
     for (uint32_t i = 0; i < l->stage->subroutines.count; i++) {
         glsl_function *choice = l->stage->subroutines.items[i];
@@ -130,33 +128,35 @@ static void dispatch(glsl_lowering *l, const glsl_expr *call, const ir_value *ar
 
 ir_value glsl_lower_call(glsl_lowering *l, const glsl_expr *call)
 {
-    arena *memory = &l->ctx->memory;
+    arena *scratch = &l->ctx->scratch;
     glsl_function *function = call->function;
-    value_list arguments = {0};
+    size_t most = 1 + IR_MAX_LANES * (size_t)function->parameter_count;
+    ir_value *arguments = arena_alloc(scratch, array_bytes(most, sizeof *arguments));
+    ir_value *next = arguments;
     VEC(write_back) outputs = {0};
     ir_value result = IR_NONE;
     if (function->result != &ir_void_type) {
         builder_for(l, call);
         result = glsl_temporary(l, function->result, function->name);
-        VEC_PUSH(memory, &arguments, result);
+        *next++ = result;
     }
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const glsl_variable *parameter = function->parameters[i];
         if (parameter->copies == GLSL_COPY_IN) {
-            pass_input(l, call->operands[i], parameter, &arguments);
+            next = pass_input(l, call->operands[i], parameter, next);
             continue;
         }
         write_back output = pass_output(l, call->operands[i], parameter);
-        VEC_PUSH(memory, &outputs, output);
-        VEC_PUSH(memory, &arguments, output.local);
+        VEC_PUSH(scratch, &outputs, output);
+        *next++ = output.local;
     }
 
     if (call->kind == EXPR_SUBROUTINE)
-        dispatch(l, call, arguments.items);
+        dispatch(l, call, arguments);
     else if (!function->definition)
         error_at(l->ctx, call->loc, "%s() is declared, but never defined", function->name);
     else
-        ir_call(builder_for(l, call), glsl_request_function(l, function), arguments.items);
+        ir_call(builder_for(l, call), glsl_request_function(l, function), arguments);
     for (uint32_t i = 0; i < outputs.count; i++)
         copy_out(l, &outputs.items[i]);
     return result;
@@ -187,19 +187,18 @@ static glsl_operand lower_opaque_argument(glsl_lowering *l, const glsl_expr *arg
     return (glsl_operand){{texture, glsl_lower_ref(l, argument->operands[1])}};
 }
 
-static glsl_operand lower_builtin_argument(glsl_lowering *l, const glsl_expr *argument,
-                                           glsl_passing passing, glsl_place *place)
+static void lower_builtin_argument(glsl_lowering *l, const glsl_expr *argument,
+                                   glsl_passing passing, glsl_operand *operand, glsl_place *place)
 {
-    switch (passing) {
-    case GLSL_PASS_VALUE:
-        return glsl_lower_operand(l, argument);
-    case GLSL_PASS_CONSTANT:
-        return lower_constant_argument(l, argument);
-    case GLSL_PASS_OPAQUE:
-        return lower_opaque_argument(l, argument);
-    default:
+    if (passing == GLSL_PASS_VALUE) {
+        lower_parts(l, argument, operand);
+    } else if (passing == GLSL_PASS_CONSTANT) {
+        *operand = lower_constant_argument(l, argument);
+    } else if (passing == GLSL_PASS_OPAQUE) {
+        *operand = lower_opaque_argument(l, argument);
+    } else {
         *place = glsl_lower_place(l, argument);
-        return (glsl_operand){{place->ref}};
+        *operand = (glsl_operand){{place->ref}};
     }
 }
 
@@ -244,8 +243,8 @@ glsl_operand glsl_lower_builtin_call(glsl_lowering *l, const glsl_expr *call)
     glsl_operand *arguments = arena_alloc(scratch, call->count * sizeof *arguments);
     glsl_place *places = arena_alloc(scratch, overload->parameter_count * sizeof *places);
     for (uint32_t i = 0; i < overload->parameter_count; i++)
-        arguments[i] =
-            lower_builtin_argument(l, call->operands[i], overload->passing[i], &places[i]);
+        lower_builtin_argument(l, call->operands[i], overload->passing[i], &arguments[i],
+                               &places[i]);
     for (uint32_t i = overload->parameter_count; i < call->count; i++)
         arguments[i] = glsl_lower_operand(l, call->operands[i]);
     return finish_builtin_call(l, call, arguments, places);
@@ -255,7 +254,7 @@ void glsl_lower_print(glsl_lowering *l, const glsl_expr *print)
 {
     ir_value *values = ARENA_ARRAY(&l->ctx->memory, ir_value, print->count);
     for (uint32_t i = 0; i < print->count; i++)
-        values[i] = lower_value(l, print->operands[i]);
+        values[i] = glsl_lower_value(l, print->operands[i]);
     ir_emit(builder_for(l, print), OP_print, IR_NO_VALUE, 0, values, print->count)->text =
         print->format;
 }

@@ -43,9 +43,9 @@ static glsl_operand lower_index(glsl_lowering *l, const glsl_expr *expr)
     const glsl_expr *whole = expr->operands[0];
     const glsl_expr *index = expr->operands[1];
     if (ir_type_is_value(whole->type)) {
-        ir_value vector = lower_value(l, whole);
-        ir_value lane =
-            glsl_is_constant(index) ? lower_constant(l, index).parts[0] : lower_value(l, index);
+        ir_value vector = glsl_lower_value(l, whole);
+        ir_value lane = glsl_is_constant(index) ? lower_constant(l, index).parts[0]
+                                                : glsl_lower_value(l, index);
         return (glsl_operand){{ir_extract_lane(builder_for(l, expr), vector, lane)}};
     }
     if (ir_type_is_matrix(whole->type) && glsl_is_constant(index) && !is_in_memory(whole)) {
@@ -112,17 +112,22 @@ static ir_value lower_short_circuit(glsl_lowering *l, const glsl_expr *expr, ir_
     return ir_load(b, result);
 }
 
-/* One operator of a chain, given the value on its left. */
-static glsl_operand lower_operator(glsl_lowering *l, const glsl_expr *expr,
-                                   const glsl_operand *left)
+/* One operator of a chain, which replaces the value on its left. */
+static void lower_operator(glsl_lowering *l, const glsl_expr *expr, glsl_operand *left)
 {
+    const ir_type *left_type = expr->operands[0]->type;
     const glsl_expr *right = expr->operands[1];
-    if ((expr->op == TOKEN_AND || expr->op == TOKEN_OR) && !may_speculate(right))
-        return (glsl_operand){{lower_short_circuit(l, expr, left->parts[0])}};
-
-    glsl_operand value = glsl_lower_operand(l, right);
-    return glsl_apply_binary(builder_for(l, expr), expr->op, expr->operands[0]->type, left,
-                             right->type, &value);
+    if (ir_type_is_matrix(left_type) || ir_type_is_matrix(right->type)) {
+        glsl_operand value = glsl_lower_operand(l, right);
+        *left =
+            glsl_apply_binary(builder_for(l, expr), expr->op, left_type, left, right->type, &value);
+    } else if ((expr->op == TOKEN_AND || expr->op == TOKEN_OR) && !may_speculate(right)) {
+        left->parts[0] = lower_short_circuit(l, expr, left->parts[0]);
+    } else {
+        ir_value value = glsl_lower_value(l, right);
+        left->parts[0] = glsl_apply_to_values(builder_for(l, expr), expr->op, left_type->base,
+                                              left->parts[0], value);
+    }
 }
 
 static bool continues_chain(const glsl_expr *expr)
@@ -165,32 +170,38 @@ static glsl_operand lower_vector_product(glsl_lowering *l, const glsl_expr *step
     return glsl_apply_binary(builder_for(l, step), TOKEN_STAR, matrix_type, matrix, type, &right);
 }
 
-static glsl_operand lower_binary(glsl_lowering *l, const glsl_expr *expr)
+static void lower_binary(glsl_lowering *l, const glsl_expr *expr, glsl_operand *value)
 {
     if (expr->op == TOKEN_COMMA) {
         glsl_lower_effects(l, expr->operands[0]);
-        return glsl_lower_operand(l, expr->operands[1]);
+        lower_parts(l, expr->operands[1], value);
+        return;
     }
-    if (!continues_chain(expr))
-        return (glsl_operand){{lower_aggregate_comparison(l, expr)}};
+    if (!continues_chain(expr)) {
+        value->parts[0] = lower_aggregate_comparison(l, expr);
+        return;
+    }
 
     const glsl_expr *step = expr;
     while (continues_chain(step->operands[0]))
         step = step->operands[0];
-    glsl_operand value = glsl_lower_operand(l, step->operands[0]);
+    lower_parts(l, step->operands[0], value);
     for (;; step = step->outer) {
         const glsl_expr *product = find_vector_product(l, step, expr);
-        value = product ? lower_vector_product(l, step, step->operands[0]->type, &value)
-                        : lower_operator(l, step, &value);
-        step = product ? product : step;
+        if (product) {
+            *value = lower_vector_product(l, step, step->operands[0]->type, value);
+            step = product;
+        } else {
+            lower_operator(l, step, value);
+        }
         if (step == expr)
-            return value;
+            return;
     }
 }
 
 static glsl_operand lower_select(glsl_lowering *l, const glsl_expr *expr)
 {
-    ir_value condition = lower_value(l, expr->operands[0]);
+    ir_value condition = glsl_lower_value(l, expr->operands[0]);
     if (l->folds && ir_is_constant(condition))
         return glsl_lower_operand(l, expr->operands[ir_constant_bits(condition, 0) ? 1 : 2]);
 
@@ -212,17 +223,25 @@ static glsl_operand lower_select(glsl_lowering *l, const glsl_expr *expr)
     return glsl_load(l, result);
 }
 
+static void lower_plain_assignment(glsl_lowering *l, const glsl_expr *expr, glsl_operand *value)
+{
+    glsl_place place = glsl_lower_place(l, expr->operands[0]);
+    lower_parts(l, expr->operands[1], value);
+    builder_for(l, expr->operands[0])->loc = expr->loc;
+    glsl_store_place(l, &place, value);
+}
+
 static glsl_operand lower_assignment(glsl_lowering *l, const glsl_expr *expr)
 {
-    const glsl_expr *target = expr->operands[0];
-    glsl_place place = glsl_lower_place(l, target);
-    glsl_operand value = glsl_lower_operand(l, expr->operands[1]);
+    glsl_operand value = {0};
     if (expr->op == TOKEN_ASSIGN) {
-        builder_for(l, target)->loc = expr->loc;
-        glsl_store_place(l, &place, &value);
+        lower_plain_assignment(l, expr, &value);
         return value;
     }
 
+    const glsl_expr *target = expr->operands[0];
+    glsl_place place = glsl_lower_place(l, target);
+    lower_parts(l, expr->operands[1], &value);
     builder_for(l, target);
     glsl_operand old = glsl_load_place(l, &place);
     value = glsl_apply_binary(builder_for(l, expr), expr->op, target->type, &old,
@@ -236,7 +255,7 @@ static glsl_operand lower_construction(glsl_lowering *l, const glsl_expr *expr)
     /* Not on the stack, which must hold one such frame for each level of nesting. */
     glsl_operand *operands = arena_alloc(&l->ctx->scratch, expr->count * sizeof *operands);
     for (uint32_t i = 0; i < expr->count; i++)
-        operands[i] = glsl_lower_operand(l, expr->operands[i]);
+        lower_parts(l, expr->operands[i], &operands[i]);
     return glsl_apply(builder_for(l, expr), expr, operands);
 }
 
@@ -244,7 +263,8 @@ glsl_operand glsl_lower_operand(glsl_lowering *l, const glsl_expr *expr)
 {
     switch (expr->kind) {
     case EXPR_LITERAL:
-        return glsl_constant_operand(l->b.shader, expr->type, &expr->bits);
+    case EXPR_SWIZZLE:
+        return (glsl_operand){{glsl_lower_value(l, expr)}};
     case EXPR_VARIABLE:
         return lower_variable(l, expr);
     case EXPR_INDEX:
@@ -253,7 +273,6 @@ glsl_operand glsl_lower_operand(glsl_lowering *l, const glsl_expr *expr)
         return glsl_is_constant(expr) ? lower_constant(l, expr) : lower_load(l, expr);
     case EXPR_LENGTH:
         return (glsl_operand){{lower_length(l, expr)}};
-    case EXPR_SWIZZLE:
     case EXPR_UNARY: {
         glsl_operand operand = glsl_lower_operand(l, expr->operands[0]);
         return glsl_apply(builder_for(l, expr), expr, &operand);
@@ -261,8 +280,11 @@ glsl_operand glsl_lower_operand(glsl_lowering *l, const glsl_expr *expr)
     case EXPR_CONSTRUCT:
         return l->folds && glsl_is_constant(expr) ? lower_constant(l, expr)
                                                   : lower_construction(l, expr);
-    case EXPR_BINARY:
-        return lower_binary(l, expr);
+    case EXPR_BINARY: {
+        glsl_operand value = {0};
+        lower_binary(l, expr, &value);
+        return value;
+    }
     case EXPR_SELECT:
         return lower_select(l, expr);
     case EXPR_ASSIGN:
@@ -273,6 +295,35 @@ glsl_operand glsl_lower_operand(glsl_lowering *l, const glsl_expr *expr)
     default:
         return lower_load(l, expr);
     }
+}
+
+__attribute__((noinline)) static ir_value lower_swizzle(glsl_lowering *l, const glsl_expr *expr)
+{
+    ir_value whole = glsl_lower_value(l, expr->operands[0]);
+    builder_for(l, expr);
+    return ir_swizzle(whole, expr->type->lanes, expr->swizzle);
+}
+
+__attribute__((noinline)) static ir_value lower_computed(glsl_lowering *l, const glsl_expr *expr)
+{
+    glsl_operand value;
+    if (expr->kind == EXPR_BINARY)
+        lower_binary(l, expr, &value);
+    else
+        value = glsl_lower_operand(l, expr);
+    return value.parts[0];
+}
+
+/* Most expressions are leaves, for which this needs no frame. */
+ir_value glsl_lower_value(glsl_lowering *l, const glsl_expr *expr)
+{
+    if (expr->kind == EXPR_VARIABLE && expr->variable->bound)
+        return expr->variable->bound->parts[0];
+    if (expr->kind == EXPR_VARIABLE && expr->variable->ref && !expr->variable->value)
+        return ir_load(builder_for(l, expr), ir_result(expr->variable->ref));
+    if (expr->kind == EXPR_LITERAL)
+        return ir_constant(l->b.shader, ir_base_kind(expr->type->base), 1, &expr->bits);
+    return expr->kind == EXPR_SWIZZLE ? lower_swizzle(l, expr) : lower_computed(l, expr);
 }
 
 static bool is_sequence(const glsl_expr *expr)
@@ -296,12 +347,15 @@ void glsl_lower_effects(glsl_lowering *l, const glsl_expr *expr)
     if (!(expr->traits & TRAIT_EFFECTS))
         return;
 
-    if (is_sequence(expr)) {
+    if (expr->kind == EXPR_ASSIGN && expr->op == TOKEN_ASSIGN && glsl_fits_operand(expr->type)) {
+        glsl_operand value;
+        lower_plain_assignment(l, expr, &value);
+    } else if (is_sequence(expr)) {
         lower_sequence(l, expr);
     } else if (expr->kind == EXPR_PRINT) {
         glsl_lower_print(l, expr);
     } else if (expr->kind == EXPR_SELECT) {
-        ir_value condition = lower_value(l, expr->operands[0]);
+        ir_value condition = glsl_lower_value(l, expr->operands[0]);
         ir_construct *branch = ir_begin_if(builder_for(l, expr), condition);
         glsl_lower_effects(l, expr->operands[1]);
         ir_enter_else(&l->b, branch);

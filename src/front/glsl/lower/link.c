@@ -192,7 +192,7 @@ static void size_global(const glsl_stage *stage, glsl_variable *variable)
 
     uint32_t length = type->length;
     if (glsl_is_arrayed(dialect->stage, variable->mode, variable->qualifiers.flags)) {
-        length = glsl_arrayed_length(dialect, variable->mode, stage->shader->properties);
+        length = glsl_arrayed_length(dialect->stage, variable->mode, stage->shader->properties);
     } else if (length == 0) {
         length = variable->extent;
         variable->qualifiers.flags |= IR_IMPLICIT_SIZE;

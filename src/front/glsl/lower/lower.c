@@ -10,6 +10,7 @@ void glsl_check_size(const glsl_lowering *l)
 
 static void lower_function(glsl_lowering *l, const glsl_function *function)
 {
+    arena_mark mark = arena_save(&l->ctx->scratch);
     l->b = ir_build_at_end(function->lowered);
     l->b.folds = l->folds;
     l->exactness = function->is_exact ? IR_EXACT : 0;
@@ -19,6 +20,7 @@ static void lower_function(glsl_lowering *l, const glsl_function *function)
             glsl_lower_body(l, &l->stage->units[i]->startup);
     }
     glsl_lower_body(l, function);
+    arena_restore(&l->ctx->scratch, mark);
 }
 
 /* Whether it may use something that lower_extensions deals with. */

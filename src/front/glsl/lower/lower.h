@@ -116,9 +116,16 @@ static inline ir_builder *builder_for(glsl_lowering *l, const glsl_expr *expr)
 
 glsl_operand glsl_lower_operand(glsl_lowering *l, const glsl_expr *expr);
 
-static inline ir_value lower_value(glsl_lowering *l, const glsl_expr *expr)
+/* The same for what is no matrix, and quicker. */
+ir_value glsl_lower_value(glsl_lowering *l, const glsl_expr *expr);
+
+/* Sets only the parts that the expression's type has. */
+static inline void lower_parts(glsl_lowering *l, const glsl_expr *expr, glsl_operand *operand)
 {
-    return glsl_lower_operand(l, expr).parts[0];
+    if (ir_type_is_matrix(expr->type))
+        *operand = glsl_lower_operand(l, expr);
+    else
+        operand->parts[0] = glsl_lower_value(l, expr);
 }
 
 /* Evaluates an expression of any type for its effects. */

@@ -28,7 +28,7 @@ static ir_value lower_index(glsl_lowering *l, const glsl_expr *index)
 {
     if (glsl_is_constant(index))
         return ir_integer(&l->b, IR_I32, (int64_t)*glsl_evaluate(&l->evaluator, index));
-    glsl_operand value = glsl_lower_operand(l, index);
+    glsl_operand value = {{glsl_lower_value(l, index)}};
     return glsl_convert_operand(&l->b, value, index->type, ir_scalar_type(IR_INT)).parts[0];
 }
 
@@ -59,13 +59,8 @@ static void select_lane(glsl_lowering *l, glsl_place *place, unsigned lanes, ir_
     place->lanes = 0;
 }
 
-glsl_place glsl_lower_place(glsl_lowering *l, const glsl_expr *expr)
+static glsl_place lower_lanes(glsl_lowering *l, const glsl_expr *expr)
 {
-    bool is_lanes = expr->kind == EXPR_SWIZZLE ||
-                    (expr->kind == EXPR_INDEX && ir_type_is_value(expr->operands[0]->type));
-    if (!is_lanes)
-        return (glsl_place){.ref = glsl_lower_ref(l, expr)};
-
     glsl_place place = glsl_lower_place(l, expr->operands[0]);
     if (expr->kind == EXPR_SWIZZLE)
         select_lanes(&place, expr->type->lanes, expr->swizzle);
@@ -80,6 +75,15 @@ glsl_place glsl_lower_place(glsl_lowering *l, const glsl_expr *expr)
         return (glsl_place){.ref = ir_deref(builder_for(l, expr), place.ref, lane)};
     }
     return place;
+}
+
+glsl_place glsl_lower_place(glsl_lowering *l, const glsl_expr *expr)
+{
+    if (expr->kind == EXPR_VARIABLE)
+        return (glsl_place){.ref = glsl_variable_ref(l, expr->variable)};
+    bool is_lanes = expr->kind == EXPR_SWIZZLE ||
+                    (expr->kind == EXPR_INDEX && ir_type_is_value(expr->operands[0]->type));
+    return is_lanes ? lower_lanes(l, expr) : (glsl_place){.ref = glsl_lower_ref(l, expr)};
 }
 
 ir_value glsl_place_lanes(glsl_lowering *l, const glsl_place *place, ir_value vector)
@@ -109,23 +113,18 @@ static void store_patch_lane(glsl_lowering *l, const glsl_place *place, ir_value
     }
 }
 
-void glsl_store_place(glsl_lowering *l, const glsl_place *place, const glsl_operand *value)
+static void store_chosen_lane(glsl_lowering *l, const glsl_place *place, ir_value scalar)
 {
-    if (place->lane.def && l->b.shader->stage == IR_STAGE_TESS_CONTROL &&
-        place->ref.def->ref.mode == IR_MODE_OUTPUT) {
-        store_patch_lane(l, place, value->parts[0]);
+    if (l->b.shader->stage == IR_STAGE_TESS_CONTROL && place->ref.def->ref.mode == IR_MODE_OUTPUT) {
+        store_patch_lane(l, place, scalar);
         return;
     }
-    if (place->lane.def) {
-        ir_value old = ir_load(&l->b, place->ref);
-        ir_store(&l->b, place->ref, ir_insert_lane(&l->b, old, place->lane, value->parts[0]));
-        return;
-    }
-    if (place->lanes == 0) {
-        glsl_store(l, place->ref, value);
-        return;
-    }
+    ir_value old = ir_load(&l->b, place->ref);
+    ir_store(&l->b, place->ref, ir_insert_lane(&l->b, old, place->lane, scalar));
+}
 
+static void store_lanes(glsl_lowering *l, const glsl_place *place, ir_value value)
+{
     unsigned mask = 0;
     unsigned inverse = 0;
     for (unsigned i = 0; i < place->lanes; i++) {
@@ -133,8 +132,18 @@ void glsl_store_place(glsl_lowering *l, const glsl_place *place, const glsl_oper
         mask |= BIT(lane);
         inverse |= i << 2 * lane;
     }
-    ir_value spread = ir_swizzle(value->parts[0], place->ref.def->ref.type->lanes, inverse);
+    ir_value spread = ir_swizzle(value, place->ref.def->ref.type->lanes, inverse);
     ir_store_masked(&l->b, place->ref, spread, mask);
+}
+
+void glsl_store_place(glsl_lowering *l, const glsl_place *place, const glsl_operand *value)
+{
+    if (place->lane.def)
+        store_chosen_lane(l, place, value->parts[0]);
+    else if (place->lanes > 0)
+        store_lanes(l, place, value->parts[0]);
+    else
+        glsl_store(l, place->ref, value);
 }
 
 static ir_value lower_assignment(glsl_lowering *l, const glsl_expr *expr)
@@ -166,7 +175,7 @@ ir_value glsl_lower_ref(glsl_lowering *l, const glsl_expr *expr)
         return ir_deref(builder_for(l, expr), whole, index);
     }
     if (expr->kind == EXPR_POINTEE) {
-        ir_value address = lower_value(l, expr->operands[0]);
+        ir_value address = glsl_lower_value(l, expr->operands[0]);
         return ir_cast(builder_for(l, expr), address, expr->type);
     }
     if (expr->kind == EXPR_CALL || expr->kind == EXPR_SUBROUTINE)
@@ -186,13 +195,14 @@ ir_value glsl_lower_ref(glsl_lowering *l, const glsl_expr *expr)
 void glsl_lower_into(glsl_lowering *l, ir_value ref, const glsl_expr *expr)
 {
     if (glsl_fits_operand(expr->type)) {
-        glsl_operand value = glsl_lower_operand(l, expr);
+        glsl_operand value;
+        lower_parts(l, expr, &value);
         glsl_store(l, ref, &value);
     } else if (expr->kind == EXPR_CONSTRUCT) {
         for (uint32_t i = 0; i < expr->count; i++)
             glsl_lower_into(l, ir_deref_part(builder_for(l, expr), ref, i), expr->operands[i]);
     } else if (expr->kind == EXPR_SELECT) {
-        ir_value condition = lower_value(l, expr->operands[0]);
+        ir_value condition = glsl_lower_value(l, expr->operands[0]);
         ir_construct *branch = ir_begin_if(builder_for(l, expr), condition);
         glsl_lower_into(l, ref, expr->operands[1]);
         ir_enter_else(&l->b, branch);

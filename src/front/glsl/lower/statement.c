@@ -14,7 +14,8 @@ static ir_builder *builder_at(glsl_lowering *l, const glsl_statement *statement)
 static void lower_initializer(glsl_lowering *l, const glsl_statement *statement)
 {
     if (glsl_fits_operand(statement->variable->type)) {
-        glsl_operand value = glsl_lower_operand(l, statement->expr);
+        glsl_operand value;
+        lower_parts(l, statement->expr, &value);
         builder_at(l, statement);
         glsl_bind_variable(l, statement->variable, &value);
     } else {
@@ -27,7 +28,7 @@ static void lower_if(glsl_lowering *l, const glsl_statement *statement)
     /* What a constant rules out may call a function that has no body. */
     ir_value condition = glsl_is_constant(statement->expr)
                              ? ir_bool(&l->b, *glsl_evaluate(&l->evaluator, statement->expr))
-                             : lower_value(l, statement->expr);
+                             : glsl_lower_value(l, statement->expr);
     ir_builder *b = builder_at(l, statement);
     if (statement->body && statement->body->kind == STATEMENT_DISCARD && !statement->body->next &&
         !statement->otherwise && l->folds) {
@@ -48,7 +49,7 @@ static void lower_if(glsl_lowering *l, const glsl_statement *statement)
 
 static void break_unless(glsl_lowering *l, const glsl_expr *condition, ir_construct *loop)
 {
-    ir_value goes_on = lower_value(l, condition);
+    ir_value goes_on = glsl_lower_value(l, condition);
     ir_builder *b = builder_for(l, condition);
     ir_construct *branch = ir_begin_if(b, goes_on);
     ir_enter_else(b, branch);
@@ -101,7 +102,7 @@ static ir_value matches_label(glsl_lowering *l, const glsl_statement *selection,
 {
     ir_builder *b = builder_at(l, label);
     if (label->expr)
-        return ir_binary(b, OP_ieq, selector, lower_value(l, label->expr));
+        return ir_binary(b, OP_ieq, selector, glsl_lower_value(l, label->expr));
 
     ir_value any = IR_NONE;
     for (const glsl_statement *other = selection->body; other; other = other->next) {
@@ -139,7 +140,7 @@ static void lower_cases(glsl_lowering *l, const glsl_statement *selection, ir_va
 /* A break from within a statement needs a loop to leave, which runs once. */
 static void lower_switch(glsl_lowering *l, const glsl_statement *statement)
 {
-    ir_value selector = lower_value(l, statement->expr);
+    ir_value selector = glsl_lower_value(l, statement->expr);
     ir_builder *b = builder_at(l, statement);
     if (statement->inner_breaks == 0) {
         lower_cases(l, statement, selector);

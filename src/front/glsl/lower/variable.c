@@ -95,7 +95,7 @@ void glsl_declare_globals(glsl_lowering *l)
     glsl_publish_subroutines(l->stage);
 }
 
-ir_value glsl_variable_ref(glsl_lowering *l, glsl_variable *variable)
+__attribute__((noinline)) static ir_value find_home(glsl_lowering *l, glsl_variable *variable)
 {
     if (variable->bound) {
         ir_value copy = glsl_temporary(l, variable->type, variable->name);
@@ -107,6 +107,11 @@ ir_value glsl_variable_ref(glsl_lowering *l, glsl_variable *variable)
     if (!variable->ref)
         declare(l, variable);
     return ir_result(variable->ref);
+}
+
+ir_value glsl_variable_ref(glsl_lowering *l, glsl_variable *variable)
+{
+    return variable->ref ? ir_result(variable->ref) : find_home(l, variable);
 }
 
 ir_value glsl_constant_ref(glsl_lowering *l, const glsl_expr *expr)
@@ -133,7 +138,7 @@ void glsl_bind_variable(glsl_lowering *l, glsl_variable *variable, const glsl_op
 {
     if (l->binds && variable->mode == IR_MODE_LOCAL &&
         !(variable->qualifiers.flags & IR_IS_WRITTEN))
-        variable->bound = arena_copy(&l->ctx->memory, value, sizeof *value);
+        variable->bound = memcpy(arena_alloc(&l->ctx->memory, sizeof *value), value, sizeof *value);
     else
         glsl_store(l, glsl_variable_ref(l, variable), value);
 }

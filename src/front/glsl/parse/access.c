@@ -2,22 +2,6 @@
 #include "base/guess.h"
 #include "front/glsl/parse/parser.h"
 
-glsl_expr *glsl_use_variable(glsl_parser *p, glsl_variable *variable, source_loc loc)
-{
-    if (variable->type == &glsl_error_type)
-        return glsl_error_expr(p, loc);
-
-    variable->uses++;
-    glsl_expr *expr = glsl_new_expr(p, EXPR_VARIABLE, variable->type, loc, NULL, 0);
-    expr->variable = variable;
-    expr->precision = variable->qualifiers.precision;
-    if (!variable->is_const || !variable->value)
-        expr->traits = variable->is_nonuniform ? TRAIT_VARIES | TRAIT_NONUNIFORM : TRAIT_VARIES;
-    else if (variable->is_specialized)
-        expr->traits = TRAIT_SPECIALIZED;
-    return expr;
-}
-
 static glsl_expr *new_member(glsl_parser *p, glsl_expr *whole, uint32_t index, source_loc loc)
 {
     const ir_member *member = &whole->type->members[index];
@@ -69,14 +53,13 @@ static bool is_open_end(const glsl_expr *array)
     return has_run_time_length(array) && array->member + 1 == array->operands[0]->type->length;
 }
 
-uint32_t glsl_member_max_length(const glsl_parser *p, const ir_member *member)
+uint32_t glsl_member_max_length(const ir_member *member)
 {
     ir_builtin builtin = member->qualifiers.builtin;
     if (builtin == IR_BUILTIN_NONE)
         return 0;
-    return (uint32_t)glsl_limit_value(p->dialect, builtin == IR_BUILTIN_TEX_COORD
-                                                      ? GLSL_MaxTextureCoords
-                                                      : GLSL_MaxClipDistances);
+    return (uint32_t)glsl_limit_value(builtin == IR_BUILTIN_TEX_COORD ? GLSL_MaxTextureCoords
+                                                                      : GLSL_MaxClipDistances);
 }
 
 /* An array without a size grows to hold its largest index. */
@@ -87,10 +70,9 @@ static bool extend_array(glsl_parser *p, const glsl_expr *array, int64_t index, 
         (array->kind != EXPR_VARIABLE && (array->kind != EXPR_MEMBER || !root->member_extents)))
         return true;
 
-    uint32_t most =
-        array->kind == EXPR_VARIABLE
-            ? root->max_length
-            : glsl_member_max_length(p, &array->operands[0]->type->members[array->member]);
+    uint32_t most = array->kind == EXPR_VARIABLE
+                        ? root->max_length
+                        : glsl_member_max_length(&array->operands[0]->type->members[array->member]);
     if (most == 0)
         most = p->ctx->limits.type_scalars / MAX(array->type->element->scalars, 1U);
     if (index >= most) {
@@ -207,35 +189,51 @@ static glsl_expr *select_member(glsl_parser *p, glsl_expr *whole, uint32_t name,
                       guess_text(p->memory, &guess));
 }
 
-static glsl_expr *select_lanes(glsl_parser *p, glsl_expr *whole, const char *letters,
-                               source_loc loc)
+/* After an error it has no lanes. */
+static glsl_swizzle read_swizzle(glsl_parser *p, const ir_type *type, const char *letters,
+                                 source_loc loc)
 {
     /* Each letter's set, times four, plus its lane; 0 for any other. */
     static const uint8_t codes['z' + 1] = {
         ['x'] = 4,  ['y'] = 5,  ['z'] = 6,  ['w'] = 7,  ['r'] = 8,  ['g'] = 9,
         ['b'] = 10, ['a'] = 11, ['s'] = 12, ['t'] = 13, ['p'] = 14, ['q'] = 15,
     };
-    const ir_type *type = whole->type;
-    unsigned swizzle = 0;
-    unsigned count = 0;
-    for (; letters[count]; count++) {
-        unsigned code = codes[MIN((uint8_t)letters[count], (uint8_t)'z')];
-        if (code == 0)
-            return glsl_error(p, loc, "'%s' has no member '%s'", type->name, letters);
-        if (count == IR_MAX_LANES)
-            return glsl_error(p, loc, "the swizzle '%s' has more than four components", letters);
-        if (code / 4 != codes[(uint8_t)letters[0]] / 4U)
-            return glsl_error(p, loc, "the swizzle '%s' mixes xyzw, rgba and stpq", letters);
-        if (code % 4 >= type->lanes)
-            return glsl_error(p, loc, "'%s' has no component '%c'", type->name, letters[count]);
-        swizzle |= code % 4 << 2 * count;
+    glsl_swizzle swizzle = {0};
+    for (const char *letter = letters; *letter; letter++) {
+        unsigned code = codes[MIN((uint8_t)*letter, (uint8_t)'z')];
+        uint8_t lane = code % 4;
+        if (code == 0) {
+            glsl_error(p, loc, "'%s' has no member '%s'", type->name, letters);
+        } else if (swizzle.lanes == IR_MAX_LANES) {
+            glsl_error(p, loc, "the swizzle '%s' has more than four components", letters);
+        } else if (code / 4 != codes[(uint8_t)letters[0]] / 4U) {
+            glsl_error(p, loc, "the swizzle '%s' mixes xyzw, rgba and stpq", letters);
+        } else if (lane >= type->lanes) {
+            glsl_error(p, loc, "'%s' has no component '%c'", type->name, *letter);
+        } else {
+            swizzle.choice |= (uint8_t)(lane << 2 * swizzle.lanes++);
+            swizzle.highest_lane = MAX(swizzle.highest_lane, lane);
+            continue;
+        }
+        return (glsl_swizzle){0};
     }
+    return swizzle;
+}
+
+static glsl_expr *select_lanes(glsl_parser *p, glsl_expr *whole, uint32_t name, source_loc loc)
+{
+    const ir_type *type = whole->type;
+    glsl_swizzle *swizzle = &meaning_of(p, name)->swizzle;
+    if (swizzle->lanes == 0 || swizzle->highest_lane >= type->lanes)
+        *swizzle = read_swizzle(p, type, spelling(p, name), loc);
+    if (swizzle->lanes == 0)
+        return glsl_error_expr(p, loc);
     if (type->lanes == 1)
         glsl_needs(p, FEATURE_SCALAR_SWIZZLE, loc, NULL);
 
     glsl_expr *expr =
-        glsl_new_expr(p, EXPR_SWIZZLE, ir_vector_type(type->base, count), loc, &whole, 1);
-    expr->swizzle = swizzle;
+        glsl_new_expr(p, EXPR_SWIZZLE, ir_vector_type(type->base, swizzle->lanes), loc, &whole, 1);
+    expr->swizzle = swizzle->choice;
     return expr;
 }
 
@@ -253,7 +251,7 @@ glsl_expr *glsl_field(glsl_parser *p, glsl_expr *whole, uint32_t name, source_lo
     if (type->base == IR_STRUCT)
         return select_member(p, whole, name, loc);
     if (ir_type_is_value(type))
-        return select_lanes(p, whole, spelling(p, name), loc);
+        return select_lanes(p, whole, name, loc);
     return glsl_error(p, loc, "'%s' has no member '%s'%s", type_name(p, type), spelling(p, name),
                       type->element ? "; index it first" : "");
 }

@@ -236,7 +236,7 @@ static void claim_block_name(glsl_parser *p, const block *b)
         glsl_report_redeclaration(p, spelling(p, b->name), b->loc, meaning->overloads->loc);
     else if (meaning->block_modes & BIT(b->mode))
         glsl_error(p, b->loc, "there is already such a block named '%s'", spelling(p, b->name));
-    meaning->block_modes |= BIT(b->mode);
+    meaning->block_modes |= (uint16_t)BIT(b->mode);
 }
 
 static void check_instance(glsl_parser *p, const block *b, glsl_variable *variable)
@@ -272,7 +272,7 @@ static void declare_instance(glsl_parser *p, const block *b)
     variable->qualifiers.flags |= IR_ANONYMOUS;
     for (uint32_t i = 0; i < b->declared.count; i++) {
         const glsl_declarator *member = &b->declared.items[i];
-        if (strncmp(spelling(p, member->name), "gl_", strlen("gl_")) == 0)
+        if (glsl_is_reserved_name(spelling(p, member->name)))
             continue;
         glsl_symbol *symbol = glsl_declare(p, SYMBOL_MEMBER, member->name, member->loc);
         symbol->variable = variable;
@@ -298,8 +298,8 @@ static void parse_instance(glsl_parser *p, block *b, const ir_type *type)
     b->instance.type = type;
     b->is_named = is_at(p, TOKEN_IDENTIFIER);
     if (b->is_named) {
-        glsl_expect_name(p, "a name", &b->instance.name, &b->instance.loc);
-        b->instance.type = glsl_parse_array_sizes(p, type);
+        expect_name(p, "a name", &b->instance.name, &b->instance.loc);
+        b->instance.type = parse_array_sizes(p, type);
     }
     expect(p, TOKEN_SEMICOLON);
 }

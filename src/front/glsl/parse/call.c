@@ -2,8 +2,16 @@
 #include "front/glsl/parse/parser.h"
 
 enum {
-    MAX_LISTED_CANDIDATES = 8
+    MAX_LISTED_CANDIDATES = 8,
+    FEWEST_SCOPE_ARGUMENTS = 3, /* see glsl_take_semantics() */
 };
+
+/* A built-in function is mostly called as it was the last time. */
+typedef struct glsl_builtin_memo {
+    const glsl_builtin_function *function;
+    const glsl_overload *last; /* may be null */
+    uint32_t revision;         /* of the dialect that had it */
+} glsl_builtin_memo;
 
 typedef struct call_site {
     const char *name;
@@ -11,7 +19,7 @@ typedef struct call_site {
     glsl_expr **arguments;
     uint32_t count;
     glsl_function *overloads;
-    const glsl_builtin_function *builtin;
+    glsl_builtin_memo *builtin; /* null if there is none */
 } call_site;
 
 /* One of the two is set. */
@@ -54,7 +62,7 @@ static match match_argument(const glsl_parser *p, const call_site *call, candida
 {
     const ir_type *argument = call->arguments[i]->type;
     const ir_type *parameter = parameter_type(c, i);
-    if (ir_type_equal(argument, parameter))
+    if (argument == parameter || ir_type_equal(argument, parameter))
         return MATCH_EXACT;
 
     unsigned copies = parameter_copies(c, i);
@@ -165,7 +173,7 @@ static candidate_list all_candidates(glsl_parser *p, const call_site *call,
         return list;
 
     glsl_overload *overloads;
-    uint32_t count = glsl_builtin_overloads(p->memory, p->dialect, call->builtin, types,
+    uint32_t count = glsl_builtin_overloads(p->memory, p->dialect, call->builtin->function, types,
                                             call->count, &overloads);
     for (uint32_t i = 0; i < count; i++)
         VEC_PUSH(p->memory, &list, (candidate){.overload = &overloads[i]});
@@ -284,7 +292,7 @@ static glsl_expr *call_early_integer(glsl_parser *p, const call_site *call,
     glsl_dialect later = *p->dialect;
     later.version = 130;
     glsl_overload *overload = arena_alloc(p->memory, sizeof *overload);
-    if (!glsl_match_builtin(&later, call->builtin, types, call->count, overload))
+    if (!glsl_match_builtin(&later, call->builtin->function, types, call->count, overload))
         return report_no_match(p, call);
     warning_at(p->ctx, call->loc, "%s() of integers needs GLSL 1.30; some drivers refuse it here",
                call->name);
@@ -332,22 +340,32 @@ static bool has_wrong_parameter(const glsl_function *function)
     return false;
 }
 
+static const glsl_overload *match_builtin(glsl_parser *p, glsl_builtin_memo *builtin,
+                                          const ir_type *const *types, uint32_t count)
+{
+    if (builtin->last && builtin->revision == p->dialect->revision &&
+        glsl_takes_exactly(builtin->last, types, count))
+        return builtin->last;
+
+    glsl_overload *overload = arena_alloc(p->memory, sizeof *overload);
+    if (!glsl_match_builtin(p->dialect, builtin->function, types, count, overload))
+        return NULL;
+    builtin->last = overload;
+    builtin->revision = p->dialect->revision;
+    return overload;
+}
+
+/* For a call that none of the user's functions takes exactly. */
 static glsl_expr *resolve_call(glsl_parser *p, const call_site *call)
 {
-    for (glsl_function *function = call->overloads; function; function = function->next_overload) {
-        if (worst_match(p, call, (candidate){.function = function}) == MATCH_EXACT)
-            return call_function(p, call, function, 0);
-        if (has_wrong_parameter(function))
-            return glsl_error_expr(p, call->loc);
-    }
     if (!call->builtin || call->count > GLSL_MAX_BUILTIN_PARAMETERS)
         return call_with_conversions(p, call, NULL);
 
     const ir_type *types[GLSL_MAX_BUILTIN_PARAMETERS];
     for (uint32_t i = 0; i < call->count; i++)
         types[i] = call->arguments[i]->type;
-    glsl_overload *overload = arena_alloc(p->memory, sizeof *overload);
-    if (glsl_match_builtin(p->dialect, call->builtin, types, call->count, overload))
+    const glsl_overload *overload = match_builtin(p, call->builtin, types, call->count);
+    if (overload)
         return glsl_builtin_call(p, call->name, overload, call->arguments, call->loc);
     return call_with_conversions(p, call, types);
 }
@@ -368,16 +386,40 @@ static glsl_expr *resolve_scoped_call(glsl_parser *p, call_site *call)
     return expr;
 }
 
+static glsl_builtin_memo *find_builtin(glsl_parser *p, uint32_t name)
+{
+    glsl_meaning *meaning = meaning_of(p, name);
+    if (meaning->builtin)
+        return meaning->builtin;
+    const glsl_builtin_function *function =
+        glsl_find_builtin_function(p->dialect, spelling(p, name));
+    if (function) {
+        meaning->builtin = ARENA_NEW(p->memory, glsl_builtin_memo);
+        meaning->builtin->function = function;
+    }
+    return meaning->builtin;
+}
+
+static glsl_expr *resolve_among_own(glsl_parser *p, call_site *call, uint32_t name)
+{
+    for (glsl_function *function = call->overloads; function; function = function->next_overload) {
+        if (worst_match(p, call, (candidate){.function = function}) == MATCH_EXACT)
+            return call_function(p, call, function, 0);
+        if (has_wrong_parameter(function))
+            return glsl_error_expr(p, call->loc);
+    }
+    if (has_feature(p, FEATURE_OVERLOADED_BUILTINS))
+        call->builtin = find_builtin(p, name);
+    return resolve_call(p, call);
+}
+
 glsl_expr *glsl_parse_call(glsl_parser *p, uint32_t name, source_loc loc)
 {
-    call_site call = {.name = spelling(p, name), .loc = loc};
-    glsl_meaning *meaning = meaning_of(p, name);
+    const glsl_meaning *meaning = meaning_of(p, name);
     const glsl_symbol *symbol = meaning->symbol;
-    if (!meaning->builtin && (!meaning->overloads || has_feature(p, FEATURE_OVERLOADED_BUILTINS)))
-        meaning->builtin = glsl_find_builtin_function(p->dialect, call.name);
-    call.overloads = meaning->overloads;
-    if (!call.overloads || has_feature(p, FEATURE_OVERLOADED_BUILTINS))
-        call.builtin = meaning->builtin;
+    call_site call = {.name = spelling(p, name), .loc = loc, .overloads = meaning->overloads};
+    if (!call.overloads)
+        call.builtin = find_builtin(p, name);
 
     bool is_known = call.overloads || call.builtin;
     bool is_hidden = symbol && (!is_known || has_feature(p, FEATURE_ONE_NAMESPACE));
@@ -392,7 +434,9 @@ glsl_expr *glsl_parse_call(glsl_parser *p, uint32_t name, source_loc loc)
     call.arguments = glsl_pop_operands(p, call.count);
     if (is_hidden || !is_known || !call.arguments)
         return glsl_error_expr(p, loc);
-    return call.builtin && !call.overloads && has_feature(p, FEATURE_MEMORY_SCOPES)
+    if (call.overloads)
+        return resolve_among_own(p, &call, name);
+    return call.count > FEWEST_SCOPE_ARGUMENTS && has_feature(p, FEATURE_MEMORY_SCOPES)
                ? resolve_scoped_call(p, &call)
                : resolve_call(p, &call);
 }

@@ -169,7 +169,7 @@ glsl_expr *glsl_parse_initializer(glsl_parser *p, const ir_type *type)
         return parse_initializer_list(p, type);
 
     glsl_expr *value = glsl_parse_assignment(p);
-    if (!is_error(value) && !glsl_check_whole(p, value, "copied"))
+    if (!is_error(value) && !check_whole(p, value, "copied"))
         return glsl_error_expr(p, value->loc);
     if (type->base == IR_ARRAY)
         type = complete_type(type, value->type);

@@ -120,8 +120,6 @@ bool glsl_unify_bases(glsl_parser *p, glsl_expr **left, glsl_expr **right)
 {
     ir_base left_base = (*left)->type->base;
     ir_base right_base = (*right)->type->base;
-    if (left_base == right_base)
-        return true;
     if (converts_base(p, right_base, left_base))
         *right = with_base(p, *right, left_base);
     else if (converts_base(p, left_base, right_base))

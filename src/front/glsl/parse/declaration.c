@@ -29,7 +29,6 @@ static void check_variable(glsl_parser *p, const glsl_declarator *declarator,
                            glsl_variable *variable)
 {
     const glsl_qualifiers *qualifiers = declarator->qualifiers;
-    const char *subject = glsl_mode_subject(p, variable->mode);
     if (variable->type->holds_opaque && variable->mode != IR_MODE_UNIFORM) {
         glsl_error(p, declarator->loc, "'%s' must be a uniform or a parameter, since it %s opaque",
                    variable->name, ir_type_is_opaque(variable->type) ? "is" : "holds something");
@@ -49,15 +48,18 @@ static void check_variable(glsl_parser *p, const glsl_declarator *declarator,
         break;
     case IR_MODE_SHARED:
         glsl_allow_words(p, qualifiers,
-                         WORD(SHARED) | PRECISION_WORDS | WORD(PRECISE) | MEMORY_WORDS, subject);
+                         WORD(SHARED) | PRECISION_WORDS | WORD(PRECISE) | MEMORY_WORDS,
+                         glsl_mode_subject(p, IR_MODE_SHARED));
         break;
-    case IR_MODE_GLOBAL:
+    case IR_MODE_GLOBAL: {
+        const char *subject = glsl_mode_subject(p, IR_MODE_GLOBAL);
         glsl_allow_words(p, qualifiers, PLAIN_WORDS | WORD(LAYOUT) | MEMORY_WORDS, subject);
         glsl_check_memory_words(p, declarator);
         glsl_allow_layouts(p, qualifiers, LAYOUT(CONSTANT_ID), subject);
         if (find_layout(qualifiers, LAYOUT_CONSTANT_ID))
             check_specialization(p, declarator, variable);
         break;
+    }
     default:
         glsl_check_memory_words(p, declarator);
         break;
@@ -199,10 +201,11 @@ static glsl_variable *parse_variable(glsl_parser *p, const glsl_declarator *decl
 
 glsl_expr *glsl_parse_declaring_condition(glsl_parser *p)
 {
-    glsl_qualifiers qualifiers = glsl_parse_qualifiers(p);
+    glsl_qualifiers qualifiers;
+    parse_qualifiers(p, &qualifiers);
     glsl_declarator declarator = {.qualifiers = &qualifiers, .type = glsl_parse_type(p)};
     glsl_allow_words(p, &qualifiers, PLAIN_WORDS, "a local variable");
-    if (!glsl_expect_name(p, "a name", &declarator.name, &declarator.loc))
+    if (!expect_name(p, "a name", &declarator.name, &declarator.loc))
         return glsl_error_expr(p, qualifiers.loc);
     expect(p, TOKEN_ASSIGN);
 
@@ -234,7 +237,7 @@ static void parse_declarators(glsl_parser *p, const glsl_qualifiers *qualifiers,
                               const ir_type *type, glsl_function *subroutine)
 {
     glsl_declarator declarator = {.qualifiers = qualifiers, .type = type};
-    if (!glsl_expect_name(p, "a name", &declarator.name, &declarator.loc))
+    if (!expect_name(p, "a name", &declarator.name, &declarator.loc))
         return;
     if (is_at(p, TOKEN_LEFT_PAREN)) {
         glsl_parse_function(p, &declarator);
@@ -245,11 +248,10 @@ static void parse_declarators(glsl_parser *p, const glsl_qualifiers *qualifiers,
     if (qualifiers->words & WORD(SUBROUTINE) && !subroutine && type != &glsl_error_type)
         glsl_error(p, declarator.loc, "a subroutine uniform must have a subroutine type");
     do {
-        declarator.type = glsl_parse_array_sizes(p, type);
+        declarator.type = parse_array_sizes(p, type);
         glsl_variable *variable = parse_variable(p, &declarator, mode);
         variable->subroutine = subroutine;
-    } while (accept(p, TOKEN_COMMA) &&
-             glsl_expect_name(p, "a name", &declarator.name, &declarator.loc));
+    } while (accept(p, TOKEN_COMMA) && expect_name(p, "a name", &declarator.name, &declarator.loc));
     expect(p, TOKEN_SEMICOLON);
 }
 
@@ -271,7 +273,7 @@ static bool parse_untyped(glsl_parser *p, const glsl_qualifiers *qualifiers)
     } else if (symbol && symbol->kind == SYMBOL_SUBROUTINE_TYPE &&
                qualifiers->words == (qualifiers->words | WORD(SUBROUTINE) | WORD(UNIFORM))) {
         advance(p);
-        parse_declarators(p, qualifiers, glsl_parse_array_sizes(p, ir_scalar_type(IR_UINT)),
+        parse_declarators(p, qualifiers, parse_array_sizes(p, ir_scalar_type(IR_UINT)),
                           symbol->subroutine);
     } else {
         return false;
@@ -283,14 +285,15 @@ static bool is_at_declaration(glsl_parser *p)
 {
     if (is_at(p, TOKEN_NONUNIFORM))
         return glsl_peek(p) != TOKEN_LEFT_PAREN;
-    if (p->token.kind >= TOKEN_STRUCT || glsl_is_at_type(p))
-        return true;
+    if (!is_at(p, TOKEN_IDENTIFIER))
+        return is_at(p, TOKEN_TYPE) || p->token.kind >= TOKEN_STRUCT;
+
+    const glsl_symbol *symbol = glsl_lookup(p, p->token.name);
+    if (symbol && !stands_for_unknown(symbol))
+        return symbol->kind == SYMBOL_TYPE;
 
     /* Two names in a row can only be a declaration, with a type that is misspelled. */
-    if (!is_at(p, TOKEN_IDENTIFIER))
-        return false;
-    const glsl_symbol *symbol = meaning_of(p, p->token.name)->symbol;
-    return (!symbol || stands_for_unknown(symbol)) && glsl_peek(p) == TOKEN_IDENTIFIER;
+    return glsl_peek(p) == TOKEN_IDENTIFIER;
 }
 
 bool glsl_parse_declaration(glsl_parser *p)
@@ -302,7 +305,8 @@ bool glsl_parse_declaration(glsl_parser *p)
         return true;
     }
 
-    glsl_qualifiers qualifiers = glsl_parse_qualifiers(p);
+    glsl_qualifiers qualifiers;
+    parse_qualifiers(p, &qualifiers);
     if (qualifiers.words && accept(p, TOKEN_SEMICOLON)) {
         glsl_declare_defaults(p, &qualifiers);
         return true;

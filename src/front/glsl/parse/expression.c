@@ -73,7 +73,7 @@ static glsl_expr *parse_field(glsl_parser *p, glsl_expr *whole)
     uint32_t name;
     source_loc loc;
     advance(p);
-    if (!glsl_expect_name(p, "the name of a member", &name, &loc))
+    if (!expect_name(p, "the name of a member", &name, &loc))
         return glsl_error_expr(p, whole->loc);
     if (!is_at(p, TOKEN_LEFT_PAREN))
         return glsl_field(p, whole, name, loc);
@@ -99,14 +99,13 @@ static glsl_expr *parse_subroutine_use(glsl_parser *p, glsl_variable *uniform, s
     return glsl_error(p, loc, "the subroutine uniform '%s' can only be called", uniform->name);
 }
 
-static glsl_expr *parse_name(glsl_parser *p)
+/* Starts after a name that is more than a plain variable. */
+__attribute__((noinline)) static glsl_expr *parse_other_name(glsl_parser *p, uint32_t name,
+                                                             source_loc loc)
 {
-    uint32_t name = p->token.name;
-    source_loc loc = p->token.loc;
-    advance(p);
     const glsl_symbol *symbol = glsl_lookup(p, name);
     if (symbol && symbol->kind == SYMBOL_TYPE)
-        return glsl_parse_constructor(p, glsl_parse_array_sizes(p, symbol->type), loc);
+        return glsl_parse_constructor(p, parse_array_sizes(p, symbol->type), loc);
     if (symbol && symbol->kind == SYMBOL_VARIABLE && symbol->variable->subroutine)
         return parse_subroutine_use(p, symbol->variable, loc);
     if (is_at(p, TOKEN_LEFT_PAREN))
@@ -118,6 +117,17 @@ static glsl_expr *parse_name(glsl_parser *p)
         return glsl_error(p, loc, "the function '%s' can only be called", spelling(p, name));
     glsl_report_unknown(p, "name", name, loc);
     return glsl_error_expr(p, loc);
+}
+
+__attribute__((always_inline)) static inline glsl_expr *parse_name(glsl_parser *p)
+{
+    uint32_t name = p->token.name;
+    source_loc loc = p->token.loc;
+    advance(p);
+    const glsl_symbol *symbol = meaning_of(p, name)->symbol;
+    bool is_plain = symbol && symbol->kind == SYMBOL_VARIABLE && !symbol->variable->is_builtin &&
+                    !symbol->variable->subroutine && !is_at(p, TOKEN_LEFT_PAREN);
+    return is_plain ? glsl_use_variable(p, symbol->variable, loc) : parse_other_name(p, name, loc);
 }
 
 static glsl_expr *parse_parenthesis(glsl_parser *p)
@@ -156,34 +166,36 @@ static glsl_expr *parse_nonuniform(glsl_parser *p)
     return expr;
 }
 
-/* primary: name | literal | '(' expression ')' | (name | type) arguments */
+static glsl_expr *parse_literal(glsl_parser *p)
+{
+    glsl_token token = p->token;
+    advance(p);
+    if (token.base == IR_VOID)
+        return glsl_error(p, token.loc, "a string can only be the format of debugPrintfEXT()");
+    return glsl_literal(p, token.base, token.bits, token.loc);
+}
+
+static glsl_expr *parse_pending_constructor(glsl_parser *p)
+{
+    const ir_type *type = p->pending_type;
+    p->pending_type = NULL;
+    return glsl_parse_constructor(p, type, p->pending_loc);
+}
+
+/* primary: name | literal | '(' expression ')' | (name | type) arguments
+ * Those that start with a name are left to parse_name(). */
 static glsl_expr *parse_primary(glsl_parser *p)
 {
     source_loc loc = p->token.loc;
-    if (p->pending_type) {
-        const ir_type *type = p->pending_type;
-        p->pending_type = NULL;
-        return glsl_parse_constructor(p, type, p->pending_loc);
-    }
-
     switch (p->token.kind) {
-    case TOKEN_IDENTIFIER:
-        return parse_name(p);
-    case TOKEN_PRINT:
-        return glsl_parse_print(p);
-    case TOKEN_LITERAL: {
-        if (p->token.base == IR_VOID) {
-            advance(p);
-            return glsl_error(p, loc, "a string can only be the format of debugPrintfEXT()");
-        }
-        glsl_expr *literal = glsl_literal(p, p->token.base, p->token.bits, loc);
-        advance(p);
-        return literal;
-    }
+    case TOKEN_LITERAL:
+        return parse_literal(p);
     case TOKEN_TYPE:
         return glsl_parse_constructor(p, glsl_parse_type(p), loc);
     case TOKEN_LEFT_PAREN:
-        return parse_parenthesis(p);
+        return p->pending_type ? parse_pending_constructor(p) : parse_parenthesis(p);
+    case TOKEN_PRINT:
+        return glsl_parse_print(p);
     case TOKEN_NONUNIFORM:
         return parse_nonuniform(p);
     default:
@@ -192,35 +204,52 @@ static glsl_expr *parse_primary(glsl_parser *p)
     }
 }
 
-/* postfix: primary {'[' expression ']' | '.' name [arguments] | '++' | '--'} */
-static glsl_expr *parse_postfix(glsl_parser *p)
+static bool is_at_postfix(const glsl_parser *p)
 {
-    glsl_expr *expr = parse_primary(p);
-    uint32_t depth = p->expression_depth;
-    for (;;) {
-        glsl_token_kind kind = p->token.kind;
-        if (kind == TOKEN_DOT) {
-            expr = parse_field(p, expr);
-        } else if (kind == TOKEN_LEFT_BRACKET) {
-            expr = parse_index(p, expr);
-        } else if (kind == TOKEN_INCREMENT || kind == TOKEN_DECREMENT) {
-            expr = glsl_increment(p, EXPR_POSTFIX, kind, expr, p->token.loc);
-            advance(p);
-        } else {
-            p->expression_depth = depth;
-            return expr;
-        }
-        descend(p, &p->expression_depth, "expressions");
-    }
+    static const bool starts_one[TOKEN_KIND_COUNT] = {[TOKEN_DOT] = true,
+                                                      [TOKEN_LEFT_BRACKET] = true,
+                                                      [TOKEN_INCREMENT] = true,
+                                                      [TOKEN_DECREMENT] = true};
+    return starts_one[p->token.kind];
 }
 
-/* unary: {'!' | '~' | '++' | '--' | '+' | '-'} postfix */
-static glsl_expr *parse_unary(glsl_parser *p)
+/* postfixes: {'[' expression ']' | '.' name [arguments] | '++' | '--'} */
+__attribute__((noinline)) static glsl_expr *parse_postfixes(glsl_parser *p, glsl_expr *expr)
+{
+    uint32_t depth = p->expression_depth;
+    do {
+        if (is_at(p, TOKEN_DOT)) {
+            expr = parse_field(p, expr);
+        } else if (is_at(p, TOKEN_LEFT_BRACKET)) {
+            expr = parse_index(p, expr);
+        } else {
+            expr = glsl_increment(p, EXPR_POSTFIX, p->token.kind, expr, p->token.loc);
+            advance(p);
+        }
+        descend(p, &p->expression_depth, "expressions");
+    } while (is_at_postfix(p));
+    p->expression_depth = depth;
+    return expr;
+}
+
+static glsl_expr *parse_prefixed(glsl_parser *p);
+
+/* unary: ('!' | '~' | '++' | '--' | '+' | '-') unary | primary postfixes */
+__attribute__((always_inline)) static inline glsl_expr *parse_unary(glsl_parser *p)
+{
+    glsl_expr *expr;
+    if (is_at(p, TOKEN_IDENTIFIER))
+        expr = parse_name(p);
+    else if (p->token.kind >= TOKEN_BANG && p->token.kind <= TOKEN_MINUS)
+        return parse_prefixed(p);
+    else
+        expr = parse_primary(p);
+    return is_at_postfix(p) ? parse_postfixes(p, expr) : expr;
+}
+
+static glsl_expr *parse_prefixed(glsl_parser *p)
 {
     glsl_token_kind op = p->token.kind;
-    if (op < TOKEN_BANG || op > TOKEN_MINUS)
-        return parse_postfix(p);
-
     source_loc loc = p->token.loc;
     advance(p);
     descend(p, &p->expression_depth, "expressions");
@@ -260,25 +289,39 @@ static glsl_expr *parse_operators(glsl_parser *p, glsl_expr *left, unsigned floo
     return left;
 }
 
+/* Starts at the question mark. */
+static glsl_expr *parse_choices(glsl_parser *p, glsl_expr *condition)
+{
+    source_loc loc = p->token.loc;
+    advance(p);
+    glsl_expr *yes = glsl_parse_expression(p);
+    expect(p, TOKEN_COLON);
+    return glsl_select(p, condition, yes, glsl_parse_assignment(p), loc);
+}
+
 /* conditional: binary ['?' expression ':' assignment] */
-glsl_expr *glsl_parse_conditional(glsl_parser *p)
+__attribute__((always_inline)) static inline glsl_expr *parse_conditional(glsl_parser *p)
 {
     descend(p, &p->expression_depth, "expressions");
-    glsl_expr *expr = parse_operators(p, parse_unary(p), 0);
-    source_loc loc = p->token.loc;
-    if (accept(p, TOKEN_QUESTION)) {
-        glsl_expr *yes = glsl_parse_expression(p);
-        expect(p, TOKEN_COLON);
-        expr = glsl_select(p, expr, yes, glsl_parse_assignment(p), loc);
-    }
+    glsl_expr *expr = parse_unary(p);
+    if (precedences[p->token.kind] > 0)
+        expr = parse_operators(p, expr, 0);
+    if (is_at(p, TOKEN_QUESTION))
+        expr = parse_choices(p, expr);
     p->expression_depth--;
     return expr;
 }
 
-/* assignment: conditional [('=' | '+=' | ...) assignment] */
+glsl_expr *glsl_parse_conditional(glsl_parser *p)
+{
+    return parse_conditional(p);
+}
+
+/* assignment: conditional [('=' | '+=' | ...) assignment]
+ * Most are a lone name, which takes no further call. */
 glsl_expr *glsl_parse_assignment(glsl_parser *p)
 {
-    glsl_expr *target = glsl_parse_conditional(p);
+    glsl_expr *target = parse_conditional(p);
     glsl_token_kind op = p->token.kind;
     if (op < TOKEN_ASSIGN || op > TOKEN_CARET_ASSIGN)
         return target;

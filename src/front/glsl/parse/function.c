@@ -48,13 +48,14 @@ static void check_parameter(glsl_parser *p, glsl_variable *parameter)
 /* parameter: qualifiers type [name sizes] */
 static glsl_variable *parse_parameter(glsl_parser *p, uint32_t *name)
 {
-    glsl_qualifiers qualifiers = glsl_parse_qualifiers(p);
+    glsl_qualifiers qualifiers;
+    parse_qualifiers(p, &qualifiers);
     glsl_declarator declarator = {.qualifiers = &qualifiers, .loc = p->token.loc};
     declarator.type = glsl_parse_type(p);
     *name = NAME_ABSENT;
     if (is_at(p, TOKEN_IDENTIFIER)) {
-        glsl_expect_name(p, "a name", name, &declarator.loc);
-        declarator.type = glsl_parse_array_sizes(p, declarator.type);
+        expect_name(p, "a name", name, &declarator.loc);
+        declarator.type = parse_array_sizes(p, declarator.type);
     }
 
     glsl_variable *parameter = glsl_new_variable(p, *name == NAME_ABSENT ? "" : spelling(p, *name),

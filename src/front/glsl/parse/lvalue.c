@@ -1,21 +1,10 @@
 /* What may be written and read, and the record of what is. */
 #include "front/glsl/parse/parser.h"
 
-static bool is_access(const glsl_expr *expr)
-{
-    return expr->kind == EXPR_INDEX || expr->kind == EXPR_MEMBER || expr->kind == EXPR_SWIZZLE;
-}
-
-glsl_variable *glsl_root_variable(const glsl_expr *access)
-{
-    const glsl_expr *root = glsl_access_root(access);
-    return root->kind == EXPR_VARIABLE ? root->variable : NULL;
-}
-
 uint32_t glsl_access_flags(const glsl_expr *access)
 {
     uint32_t flags = 0;
-    for (; is_access(access); access = access->operands[0]) {
+    for (; glsl_is_access(access); access = access->operands[0]) {
         if (access->kind == EXPR_MEMBER)
             flags |= access->operands[0]->type->members[access->member].qualifiers.flags;
     }
@@ -24,7 +13,7 @@ uint32_t glsl_access_flags(const glsl_expr *access)
 
 void glsl_note_unread(glsl_expr *access)
 {
-    for (; is_access(access); access = access->operands[0])
+    for (; glsl_is_access(access); access = access->operands[0])
         access->is_overwritten = true;
     if (access->kind == EXPR_VARIABLE && !access->is_overwritten) {
         access->is_overwritten = true;
@@ -56,7 +45,7 @@ static const char *read_only_nature(const glsl_parser *p, const glsl_variable *v
 static const char *access_name(const glsl_expr *access)
 {
     const char *name = "";
-    for (; is_access(access); access = access->operands[0]) {
+    for (; glsl_is_access(access); access = access->operands[0]) {
         if (access->kind == EXPR_MEMBER)
             name = access->operands[0]->type->members[access->member].name;
     }
@@ -67,14 +56,15 @@ static const char *access_name(const glsl_expr *access)
 static bool is_own_vertex(const glsl_expr *target)
 {
     const glsl_expr *first = NULL;
-    for (; is_access(target); target = target->operands[0])
+    for (; glsl_is_access(target); target = target->operands[0])
         first = target;
     if (!first || first->kind != EXPR_INDEX || first->operands[1]->kind != EXPR_VARIABLE)
         return false;
     return first->operands[1]->variable->qualifiers.builtin == IR_BUILTIN_INVOCATION_ID;
 }
 
-static bool check_variable_writable(glsl_parser *p, const glsl_expr *target, const glsl_expr *root)
+static bool check_variable_writable(glsl_parser *p, const glsl_expr *target, const glsl_expr *root,
+                                    uint32_t flags)
 {
     glsl_variable *variable = root->variable;
     const char *nature = read_only_nature(p, variable);
@@ -82,8 +72,8 @@ static bool check_variable_writable(glsl_parser *p, const glsl_expr *target, con
         glsl_error(p, root->loc, "'%s' cannot be written: it is %s", access_name(target), nature);
         return false;
     }
-    if (glsl_is_arrayed(p->dialect->stage, variable->mode, glsl_access_flags(target)) &&
-        !is_own_vertex(target)) {
+    if (variable->mode == IR_MODE_OUTPUT &&
+        glsl_is_arrayed(p->dialect->stage, variable->mode, flags) && !is_own_vertex(target)) {
         glsl_error(p, root->loc, "'%s' can only be written at the index gl_InvocationID",
                    variable->name);
         return false;
@@ -95,7 +85,7 @@ static bool check_variable_writable(glsl_parser *p, const glsl_expr *target, con
 bool glsl_check_writable(glsl_parser *p, glsl_expr *target, bool is_read)
 {
     const glsl_expr *root = target;
-    for (; is_access(root); root = root->operands[0]) {
+    for (; glsl_is_access(root); root = root->operands[0]) {
         if (root->kind == EXPR_SWIZZLE && repeats_lane(root)) {
             glsl_error(p, root->loc, "a swizzle that repeats a component cannot be written");
             return false;
@@ -105,10 +95,10 @@ bool glsl_check_writable(glsl_parser *p, glsl_expr *target, bool is_read)
         glsl_error(p, target->loc, "this cannot be written: it is a value, not a variable");
         return false;
     }
-    if (root->kind == EXPR_VARIABLE && !check_variable_writable(p, target, root))
-        return false;
 
     uint32_t flags = glsl_access_flags(target);
+    if (root->kind == EXPR_VARIABLE && !check_variable_writable(p, target, root, flags))
+        return false;
     if (flags & IR_READONLY) {
         glsl_error(p, root->loc, "'%s' cannot be written: it is 'readonly'", access_name(target));
         return false;

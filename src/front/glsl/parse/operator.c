@@ -26,12 +26,9 @@ void glsl_check_condition(glsl_parser *p, const glsl_expr *condition, const char
                type_name(p, condition->type), advice);
 }
 
-bool glsl_check_whole(glsl_parser *p, const glsl_expr *expr, const char *verb)
+bool glsl_check_aggregate(glsl_parser *p, const glsl_expr *expr, const char *verb)
 {
     const ir_type *type = expr->type;
-    if (glsl_fits_operand(type))
-        return true;
-
     if (type->base == IR_VOID)
         glsl_error(p, expr->loc, "'void' has no value, so it cannot be %s", verb);
     else if (type->holds_opaque)
@@ -95,11 +92,12 @@ static const ir_type *product_type(operation *o, const ir_type *left, const ir_t
     return ir_matrix_type(left->base, right->columns, left->lanes);
 }
 
-static const ir_type *arithmetic_type(glsl_parser *p, operation *o)
+static inline const ir_type *arithmetic_type(glsl_parser *p, operation *o)
 {
     if (!is_arithmetic(o->operands[0]->type) || !is_arithmetic(o->operands[1]->type))
         return refuse(o, "it needs numbers, vectors or matrices");
-    if (!glsl_unify_bases(p, &o->operands[0], &o->operands[1]))
+    if (o->operands[0]->type->base != o->operands[1]->type->base &&
+        !glsl_unify_bases(p, &o->operands[0], &o->operands[1]))
         return refuse(o, "neither converts to the other");
 
     const ir_type *left = o->operands[0]->type;
@@ -154,8 +152,7 @@ static bool unify(glsl_parser *p, glsl_expr *pair[2])
 
 static const ir_type *equality_type(glsl_parser *p, operation *o)
 {
-    if (!glsl_check_whole(p, o->operands[0], "compared") ||
-        !glsl_check_whole(p, o->operands[1], "compared"))
+    if (!check_whole(p, o->operands[0], "compared") || !check_whole(p, o->operands[1], "compared"))
         return NULL;
     return unify(p, o->operands) ? ir_scalar_type(IR_BOOL) : refuse(o, "their types differ");
 }
@@ -193,21 +190,28 @@ static const ir_type *operation_type(glsl_parser *p, operation *o, source_loc lo
     return o->op <= TOKEN_NOT_EQUAL ? equality_type(p, o) : logical_type(o);
 }
 
+COLD static void report_operation(glsl_parser *p, const operation *o, const glsl_expr *left,
+                                  const glsl_expr *right, source_loc loc)
+{
+    glsl_error(p, loc, "cannot apply '%s' to '%s' and '%s': %s", glsl_token_kind_text(o->op),
+               type_name(p, left->type), type_name(p, right->type), o->fault);
+    glsl_explain_conversion(p, left, right->type);
+    glsl_explain_conversion(p, right, left->type);
+}
+
 /* Null after an error. */
-static const ir_type *check_operation(glsl_parser *p, operation *o, source_loc loc)
+static inline const ir_type *check_operation(glsl_parser *p, operation *o, source_loc loc)
 {
     const glsl_expr *left = o->operands[0];
     const glsl_expr *right = o->operands[1];
     if (is_error(left) || is_error(right))
         return NULL;
 
-    const ir_type *type = operation_type(p, o, loc);
-    if (o->fault) {
-        glsl_error(p, loc, "cannot apply '%s' to '%s' and '%s': %s", glsl_token_kind_text(o->op),
-                   type_name(p, left->type), type_name(p, right->type), o->fault);
-        glsl_explain_conversion(p, left, right->type);
-        glsl_explain_conversion(p, right, left->type);
-    }
+    /* Most operations are plain arithmetic, which needs no call. */
+    bool is_plain = o->op >= TOKEN_PLUS && o->op <= TOKEN_SLASH && left->type->base != IR_POINTER;
+    const ir_type *type = is_plain ? arithmetic_type(p, o) : operation_type(p, o, loc);
+    if (o->fault)
+        report_operation(p, o, left, right, loc);
     return type;
 }
 
@@ -253,7 +257,7 @@ glsl_expr *glsl_select(glsl_parser *p, glsl_expr *condition, glsl_expr *yes, gls
         glsl_explain_conversion(p, no, yes->type);
         return error;
     }
-    if (yes->type != &ir_void_type && !glsl_check_whole(p, yes, "chosen with '?:'"))
+    if (yes->type != &ir_void_type && !check_whole(p, yes, "chosen with '?:'"))
         return glsl_error_expr(p, loc);
 
     glsl_expr *expr = glsl_new_expr(p, EXPR_SELECT, operands[1]->type, loc, operands, 3);
@@ -261,8 +265,8 @@ glsl_expr *glsl_select(glsl_parser *p, glsl_expr *condition, glsl_expr *yes, gls
     return expr;
 }
 
-static glsl_expr *new_assignment(glsl_parser *p, glsl_expr_kind kind, glsl_token_kind op,
-                                 glsl_expr *target, glsl_expr *value, source_loc loc)
+static inline glsl_expr *new_assignment(glsl_parser *p, glsl_expr_kind kind, glsl_token_kind op,
+                                        glsl_expr *target, glsl_expr *value, source_loc loc)
 {
     glsl_expr *expr = glsl_new_expr(p, kind, target->type, loc, (glsl_expr *[]){target, value}, 2);
     expr->op = (uint8_t)op;
@@ -277,9 +281,10 @@ glsl_expr *glsl_assign(glsl_parser *p, glsl_token_kind op, glsl_expr *target, gl
         return glsl_error_expr(p, loc);
 
     if (op == TOKEN_ASSIGN) {
-        if (!glsl_check_whole(p, target, "assigned"))
+        if (!check_whole(p, target, "assigned"))
             return glsl_error_expr(p, loc);
-        value = glsl_convert(p, value, target->type, "assignment");
+        if (value->type != target->type)
+            value = glsl_convert(p, value, target->type, "assignment");
         return is_error(value) ? value : new_assignment(p, EXPR_ASSIGN, op, target, value, loc);
     }
 

@@ -3,6 +3,14 @@
 
 const ir_type glsl_error_type = {.base = IR_VOID, .name = "<error>"};
 
+void glsl_advance_held(glsl_parser *p)
+{
+    if (p->is_recovering)
+        return;
+    p->token = p->ahead;
+    p->has_ahead = false;
+}
+
 glsl_token_kind glsl_peek(glsl_parser *p)
 {
     if (p->is_recovering)
@@ -117,18 +125,6 @@ void glsl_missing_token(glsl_parser *p, glsl_token_kind kind)
         error_at(p->ctx, line_end, "expected ';' at the end of this line");
     else
         glsl_syntax_error(p, arena_printf(p->memory, "'%s'", glsl_token_kind_text(kind)));
-}
-
-bool glsl_expect_name(glsl_parser *p, const char *what, uint32_t *name, source_loc *loc)
-{
-    if (!is_at(p, TOKEN_IDENTIFIER)) {
-        glsl_syntax_error(p, what);
-        return false;
-    }
-    *name = p->token.name;
-    *loc = p->token.loc;
-    advance(p);
-    return true;
 }
 
 void glsl_open_brace(glsl_parser *p)

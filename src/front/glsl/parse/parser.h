@@ -34,14 +34,22 @@ typedef struct glsl_symbol {
     struct glsl_symbol *previous; /* the local that was declared before it */
 } glsl_symbol;
 
+/* What the letters of a name choose from a vector. */
+typedef struct glsl_swizzle {
+    uint8_t lanes; /* 0 until they have been read */
+    uint8_t choice;
+    uint8_t highest_lane;
+} glsl_swizzle;
+
 /* All that one name stands for at present. */
 typedef struct glsl_meaning {
     glsl_symbol *symbol;
     glsl_function *overloads;
-    const glsl_builtin_function *builtin; /* once a call has found it */
-    uint32_t member_hint;                 /* its place in the last structure that declared it */
-    uint32_t block_modes;                 /* a bit for each mode that has a block of this name */
-    bool was_unknown;                     /* a use of it has been reported */
+    struct glsl_builtin_memo *builtin; /* once a call has found one */
+    uint32_t member_hint;              /* its place in the last structure that declared it */
+    uint16_t block_modes;              /* a bit for each mode that has a block of this name */
+    bool was_unknown;                  /* a use of it has been reported */
+    glsl_swizzle swizzle;
 } glsl_meaning;
 
 typedef struct glsl_default_precision {
@@ -86,8 +94,8 @@ typedef struct glsl_parser {
     glsl_preprocessor *pp;
     glsl_token token;
     glsl_token ahead;
-    bool has_ahead;
     source_loc previous_loc;
+    bool has_ahead;
     bool is_recovering;
     uint8_t interrupted_kind; /* of the token, while recovering */
     uint32_t open_braces;
@@ -128,17 +136,16 @@ extern const ir_type glsl_error_type;
 
 /* ---- parser.c: tokens and errors ---- */
 
+/* The rest of advance(), after a peek or during a recovery. */
+void glsl_advance_held(glsl_parser *p);
+
 static inline void advance(glsl_parser *p)
 {
     p->previous_loc = p->token.loc;
-    if (p->is_recovering)
-        return;
-    if (p->has_ahead) {
-        p->token = p->ahead;
-        p->has_ahead = false;
-    } else {
+    if (p->has_ahead || p->is_recovering)
+        glsl_advance_held(p);
+    else
         glsl_next_token(p->pp, &p->token);
-    }
 }
 
 static inline bool is_at(const glsl_parser *p, glsl_token_kind kind)
@@ -168,7 +175,17 @@ static inline void expect(glsl_parser *p, glsl_token_kind kind)
 glsl_token_kind glsl_peek(glsl_parser *p);
 
 /* Returns false after a syntax error. */
-bool glsl_expect_name(glsl_parser *p, const char *what, uint32_t *name, source_loc *loc);
+static inline bool expect_name(glsl_parser *p, const char *what, uint32_t *name, source_loc *loc)
+{
+    if (!is_at(p, TOKEN_IDENTIFIER)) {
+        glsl_syntax_error(p, what);
+        return false;
+    }
+    *name = p->token.name;
+    *loc = p->token.loc;
+    advance(p);
+    return true;
+}
 
 /* These keep count, so that a recovery knows where its statement ends. */
 void glsl_open_brace(glsl_parser *p);
@@ -250,8 +267,16 @@ static inline void enter_scope(glsl_parser *p)
 
 void glsl_leave_scope(glsl_parser *p);
 
+/* Null if no built-in variable or structure has that name. */
+glsl_symbol *glsl_declare_builtin(glsl_parser *p, uint32_t name);
+
 /* Null if nothing has that name, or only functions do. Built-ins are declared as they are met. */
-glsl_symbol *glsl_lookup(glsl_parser *p, uint32_t name);
+static inline glsl_symbol *glsl_lookup(glsl_parser *p, uint32_t name)
+{
+    glsl_symbol *symbol = meaning_of(p, name)->symbol;
+    return symbol || !glsl_is_reserved_name(spelling(p, name)) ? symbol
+                                                               : glsl_declare_builtin(p, name);
+}
 
 /* Reports a reserved name, and one that its scope has already. */
 glsl_symbol *glsl_declare(glsl_parser *p, glsl_symbol_kind kind, uint32_t name, source_loc loc);
@@ -315,6 +340,22 @@ glsl_new_expr(glsl_parser *p, glsl_expr_kind kind, const ir_type *type, source_l
 
 glsl_expr *glsl_literal(glsl_parser *p, ir_base base, uint64_t bits, source_loc loc);
 
+static inline glsl_expr *glsl_use_variable(glsl_parser *p, glsl_variable *variable, source_loc loc)
+{
+    if (variable->type == &glsl_error_type)
+        return glsl_error_expr(p, loc);
+
+    variable->uses++;
+    glsl_expr *expr = glsl_new_expr(p, EXPR_VARIABLE, variable->type, loc, NULL, 0);
+    expr->variable = variable;
+    expr->precision = variable->qualifiers.precision;
+    if (!variable->is_const || !variable->value)
+        expr->traits = variable->is_nonuniform ? TRAIT_VARIES | TRAIT_NONUNIFORM : TRAIT_VARIES;
+    else if (variable->is_specialized)
+        expr->traits = TRAIT_SPECIALIZED;
+    return expr;
+}
+
 /* Each of these checks its operands and makes an expression. */
 glsl_expr *glsl_unary(glsl_parser *p, glsl_token_kind op, glsl_expr *operand, source_loc loc);
 glsl_expr *glsl_binary(glsl_parser *p, glsl_token_kind op, glsl_expr *left, glsl_expr *right,
@@ -325,20 +366,24 @@ glsl_expr *glsl_assign(glsl_parser *p, glsl_token_kind op, glsl_expr *target, gl
                        source_loc loc);
 glsl_expr *glsl_increment(glsl_parser *p, glsl_expr_kind kind, glsl_token_kind op,
                           glsl_expr *target, source_loc loc);
-glsl_expr *glsl_use_variable(glsl_parser *p, glsl_variable *variable, source_loc loc);
 glsl_expr *glsl_use_symbol(glsl_parser *p, const glsl_symbol *symbol, source_loc loc);
 glsl_expr *glsl_index(glsl_parser *p, glsl_expr *whole, glsl_expr *index, source_loc loc);
 glsl_expr *glsl_field(glsl_parser *p, glsl_expr *whole, uint32_t name, source_loc loc);
 glsl_expr *glsl_length(glsl_parser *p, glsl_expr *whole, source_loc loc);
 
 /* The most elements that an unsized member of a built-in block may get; 0 for any other. */
-uint32_t glsl_member_max_length(const glsl_parser *p, const ir_member *member);
+uint32_t glsl_member_max_length(const ir_member *member);
 
 /* Reports a condition that is not a bool. `owner` is what it is the condition of. */
 void glsl_check_condition(glsl_parser *p, const glsl_expr *condition, const char *owner);
 
 /* Reports a value that cannot be copied or compared as a whole. `verb` is "assigned" or such. */
-bool glsl_check_whole(glsl_parser *p, const glsl_expr *expr, const char *verb);
+bool glsl_check_aggregate(glsl_parser *p, const glsl_expr *expr, const char *verb);
+
+static inline bool check_whole(glsl_parser *p, const glsl_expr *expr, const char *verb)
+{
+    return glsl_fits_operand(expr->type) || glsl_check_aggregate(p, expr, verb);
+}
 
 /* These three start at the opening parenthesis. */
 glsl_expr *glsl_parse_constructor(glsl_parser *p, const ir_type *type, source_loc loc);
@@ -398,9 +443,6 @@ void glsl_note_unread(glsl_expr *access);
 /* The flags of a variable and of the members on the way to a part of it. */
 uint32_t glsl_access_flags(const glsl_expr *access);
 
-/* The variable that something is a part of, or null. */
-glsl_variable *glsl_root_variable(const glsl_expr *access);
-
 /* The checks that need to have seen every use. */
 void glsl_check_uses(glsl_parser *p);
 
@@ -414,7 +456,8 @@ glsl_expr *glsl_try_convert(glsl_parser *p, glsl_expr *expr, const ir_type *type
 /* The same, but a failure is reported. `purpose` is "assignment" or such. */
 glsl_expr *glsl_convert(glsl_parser *p, glsl_expr *expr, const ir_type *type, const char *purpose);
 
-/* Converts one of two numeric operands to the other's base type, if either can be. */
+/* Of two numeric operands whose base types differ, converts one to the other's, if either can be.
+ */
 bool glsl_unify_bases(glsl_parser *p, glsl_expr **left, glsl_expr **right);
 
 /* Adds to an error, if a later version would have converted a value. */
@@ -432,7 +475,15 @@ void glsl_parse_statements(glsl_parser *p);
 
 bool glsl_is_at_type(glsl_parser *p);
 const ir_type *glsl_parse_type(glsl_parser *p);
-const ir_type *glsl_parse_array_sizes(glsl_parser *p, const ir_type *element);
+
+/* Starts at the first bracket. */
+const ir_type *glsl_parse_array_type(glsl_parser *p, const ir_type *element);
+
+static inline const ir_type *parse_array_sizes(glsl_parser *p, const ir_type *element)
+{
+    return is_at(p, TOKEN_LEFT_BRACKET) ? glsl_parse_array_type(p, element) : element;
+}
+
 const ir_type *glsl_array_of(glsl_parser *p, const ir_type *element, uint32_t length,
                              source_loc loc);
 bool glsl_has_unsized(const ir_type *type);
@@ -454,7 +505,21 @@ ir_precision glsl_precision_of(glsl_parser *p, const glsl_qualifiers *qualifiers
 
 /* ---- qualifiers.c, layout.c ---- */
 
-glsl_qualifiers glsl_parse_qualifiers(glsl_parser *p);
+static inline bool is_at_qualifier(const glsl_parser *p)
+{
+    return p->token.kind >= TOKEN_FIRST_QUALIFIER;
+}
+
+/* Starts at the first one. */
+void glsl_add_qualifiers(glsl_parser *p, glsl_qualifiers *qualifiers);
+
+static inline void parse_qualifiers(glsl_parser *p, glsl_qualifiers *qualifiers)
+{
+    *qualifiers = (glsl_qualifiers){.loc = p->token.loc};
+    if (is_at_qualifier(p))
+        glsl_add_qualifiers(p, qualifiers);
+}
+
 void glsl_parse_layout(glsl_parser *p, glsl_qualifiers *qualifiers);
 
 /* Each reports a qualifier that is not allowed on `subject`. */

@@ -95,7 +95,7 @@ static void parse_subroutine_types(glsl_parser *p, glsl_qualifiers *qualifiers)
     do {
         uint32_t name;
         source_loc loc;
-        if (!glsl_expect_name(p, "a subroutine type", &name, &loc))
+        if (!expect_name(p, "a subroutine type", &name, &loc))
             return;
         const glsl_symbol *symbol = glsl_lookup(p, name);
         if (symbol && symbol->kind == SYMBOL_SUBROUTINE_TYPE)
@@ -108,25 +108,23 @@ static void parse_subroutine_types(glsl_parser *p, glsl_qualifiers *qualifiers)
     qualifiers->subroutine_type_count = types.count;
 }
 
-glsl_qualifiers glsl_parse_qualifiers(glsl_parser *p)
+void glsl_add_qualifiers(glsl_parser *p, glsl_qualifiers *qualifiers)
 {
-    glsl_qualifiers qualifiers = {.loc = p->token.loc};
-    while (p->token.kind >= TOKEN_FIRST_QUALIFIER && p->token.kind <= TOKEN_LAST_QUALIFIER) {
+    do {
         glsl_token_kind kind = p->token.kind;
         glsl_feature feature = rules[kind - TOKEN_FIRST_QUALIFIER].feature;
         if (feature != FEATURE_ALWAYS)
             glsl_needs(p, feature, p->token.loc, NULL);
-        if (qualifiers.words)
-            check_combination(p, qualifiers.words, kind, p->token.loc);
-        qualifiers.words |= WORD_OF(kind);
+        if (qualifiers->words)
+            check_combination(p, qualifiers->words, kind, p->token.loc);
+        qualifiers->words |= WORD_OF(kind);
         advance(p);
 
         if (kind == TOKEN_LAYOUT)
-            glsl_parse_layout(p, &qualifiers);
+            glsl_parse_layout(p, qualifiers);
         else if (kind == TOKEN_SUBROUTINE && is_at(p, TOKEN_LEFT_PAREN))
-            parse_subroutine_types(p, &qualifiers);
-    }
-    return qualifiers;
+            parse_subroutine_types(p, qualifiers);
+    } while (is_at_qualifier(p));
 }
 
 bool glsl_allow_words(glsl_parser *p, const glsl_qualifiers *qualifiers, uint32_t allowed,

@@ -179,7 +179,7 @@ static bool redeclare_member(glsl_parser *p, const ir_type *whole, const glsl_de
         glsl_variable stand_in = {
             .name = member->name,
             .type = member->type,
-            .max_length = glsl_member_max_length(p, member),
+            .max_length = glsl_member_max_length(member),
         };
         if (member->type != declared->type && !resize_array(p, &stand_in, declared))
             return false;
@@ -302,7 +302,7 @@ void glsl_parse_requalification(glsl_parser *p, const glsl_qualifiers *qualifier
                                 "a variable that is declared already")) {
         do {
             requalify(p, qualifiers, name, loc);
-        } while (accept(p, TOKEN_COMMA) && glsl_expect_name(p, "a name", &name, &loc));
+        } while (accept(p, TOKEN_COMMA) && expect_name(p, "a name", &name, &loc));
     }
     expect(p, TOKEN_SEMICOLON);
 }

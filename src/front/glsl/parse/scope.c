@@ -20,8 +20,8 @@ void glsl_leave_scope(glsl_parser *p)
     p->scope_depth--;
 }
 
-static glsl_symbol *bind(glsl_parser *p, glsl_symbol_kind kind, uint32_t name, uint32_t depth,
-                         source_loc loc)
+static inline glsl_symbol *bind(glsl_parser *p, glsl_symbol_kind kind, uint32_t name,
+                                uint32_t depth, source_loc loc)
 {
     glsl_meaning *meaning = meaning_of(p, name);
     glsl_symbol *symbol = arena_alloc(p->memory, sizeof *symbol);
@@ -50,11 +50,6 @@ glsl_variable *glsl_new_variable(glsl_parser *p, const char *name, const ir_type
     return variable;
 }
 
-static bool has_reserved_prefix(const char *name)
-{
-    return name[0] == 'g' && name[1] == 'l' && name[2] == '_';
-}
-
 static glsl_variable *new_builtin(glsl_parser *p, const glsl_builtin_variable *builtin,
                                   source_loc loc)
 {
@@ -78,7 +73,7 @@ static glsl_variable *new_builtin(glsl_parser *p, const glsl_builtin_variable *b
     return variable;
 }
 
-static glsl_symbol *declare_builtin(glsl_parser *p, uint32_t name)
+glsl_symbol *glsl_declare_builtin(glsl_parser *p, uint32_t name)
 {
     source_loc loc = p->previous_loc;
     glsl_builtin_variable builtin;
@@ -96,17 +91,9 @@ static glsl_symbol *declare_builtin(glsl_parser *p, uint32_t name)
     return symbol;
 }
 
-glsl_symbol *glsl_lookup(glsl_parser *p, uint32_t name)
-{
-    glsl_symbol *symbol = meaning_of(p, name)->symbol;
-    if (symbol || !has_reserved_prefix(spelling(p, name)))
-        return symbol;
-    return declare_builtin(p, name);
-}
-
 void glsl_check_not_reserved(glsl_parser *p, uint32_t name, source_loc loc)
 {
-    if (has_reserved_prefix(spelling(p, name)))
+    if (glsl_is_reserved_name(spelling(p, name)))
         glsl_error(p, loc, "'%s' cannot be declared: names that begin with 'gl_' are reserved",
                    spelling(p, name));
 }
@@ -121,14 +108,14 @@ glsl_symbol *glsl_declare(glsl_parser *p, glsl_symbol_kind kind, uint32_t name, 
 {
     const glsl_meaning *meaning = meaning_of(p, name);
     const glsl_symbol *earlier = meaning->symbol;
-    bool may_share_name = kind == SYMBOL_VARIABLE && !has_feature(p, FEATURE_ONE_NAMESPACE);
     bool is_global = p->scope_depth == 0;
 
-    if (has_reserved_prefix(spelling(p, name)))
+    if (glsl_is_reserved_name(spelling(p, name)))
         glsl_check_not_reserved(p, name, loc);
     else if (earlier && earlier->depth == p->scope_depth && !stands_for_unknown(earlier))
         glsl_report_redeclaration(p, spelling(p, name), loc, earlier->loc);
-    else if (is_global && meaning->overloads && !may_share_name)
+    else if (is_global && meaning->overloads &&
+             (kind != SYMBOL_VARIABLE || has_feature(p, FEATURE_ONE_NAMESPACE)))
         glsl_report_redeclaration(p, spelling(p, name), loc, meaning->overloads->loc);
     else if (is_global && meaning->block_modes)
         glsl_error(p, loc, "'%s' is already the name of a block", spelling(p, name));

@@ -35,7 +35,7 @@ void glsl_size_arrayed(glsl_parser *p, glsl_variable *variable, source_loc loc)
 
     /* Until the layout comes, the first array with a size speaks for it. */
     uint32_t *stated = &p->defaults.arrayed_lengths[variable->mode == IR_MODE_OUTPUT];
-    uint32_t length = glsl_arrayed_length(p->dialect, variable->mode, p->unit->properties);
+    uint32_t length = glsl_arrayed_length(p->dialect->stage, variable->mode, p->unit->properties);
     if (*stated == 0)
         *stated = type->length;
 
@@ -87,7 +87,7 @@ void glsl_declare_xfb_buffer(glsl_parser *p, uint32_t xfb_buffer, const glsl_lay
         glsl_error(p, loc, "'xfb_buffer' must be below %d", GLSL_MAX_XFB_BUFFERS);
         return;
     }
-    int32_t most = 4 * glsl_limit_value(p->dialect, GLSL_MaxTransformFeedbackInterleavedComponents);
+    int32_t most = 4 * glsl_limit_value(GLSL_MaxTransformFeedbackInterleavedComponents);
     if (!stride || !check_range(p, stride, 0, most))
         return;
 
@@ -199,11 +199,11 @@ static void declare_stage_layout(glsl_parser *p, glsl_layout_id id, const glsl_l
         declare_primitive(p, layout, mode);
         break;
     case LAYOUT_VERTICES:
-        if (check_range(p, layout, 1, glsl_limit_value(p->dialect, GLSL_MaxPatchVertices)))
+        if (check_range(p, layout, 1, glsl_limit_value(GLSL_MaxPatchVertices)))
             set_vertex_count(p, IR_PROPERTY_OUTPUT_VERTICES, layout, mode);
         break;
     case LAYOUT_MAX_VERTICES:
-        check_range(p, layout, 0, glsl_limit_value(p->dialect, GLSL_MaxGeometryOutputVertices));
+        check_range(p, layout, 0, glsl_limit_value(GLSL_MaxGeometryOutputVertices));
         break;
     case LAYOUT_INVOCATIONS:
         check_range(p, layout, 1, MAX_GEOMETRY_INVOCATIONS);

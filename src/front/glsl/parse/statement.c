@@ -88,8 +88,8 @@ static void parse_loop_body(glsl_parser *p, glsl_statement *loop, bool opens_sco
 /* condition: expression | type name '=' initializer */
 static glsl_expr *parse_loop_condition(glsl_parser *p, const char *owner)
 {
-    bool is_declaration = p->token.kind >= TOKEN_FIRST_QUALIFIER ||
-                          (is_at(p, TOKEN_TYPE) && glsl_peek(p) == TOKEN_IDENTIFIER);
+    bool is_declaration =
+        is_at_qualifier(p) || (is_at(p, TOKEN_TYPE) && glsl_peek(p) == TOKEN_IDENTIFIER);
     glsl_expr *condition =
         is_declaration ? glsl_parse_declaring_condition(p) : glsl_parse_expression(p);
     glsl_check_condition(p, condition, owner);

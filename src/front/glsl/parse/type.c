@@ -95,17 +95,15 @@ static uint32_t check_array_size(glsl_parser *p, const glsl_expr *expr)
 }
 
 /* sizes: {'[' [expression] ']'} */
-const ir_type *glsl_parse_array_sizes(glsl_parser *p, const ir_type *element)
+const ir_type *glsl_parse_array_type(glsl_parser *p, const ir_type *element)
 {
     source_loc loc = p->token.loc;
-    if (!accept(p, TOKEN_LEFT_BRACKET))
-        return element;
-
+    advance(p);
     descend(p, &p->type_depth, "types");
     glsl_expr *size = is_at(p, TOKEN_RIGHT_BRACKET) ? NULL : glsl_parse_assignment(p);
     uint32_t length = size ? check_array_size(p, size) : 0;
     expect(p, TOKEN_RIGHT_BRACKET);
-    element = glsl_parse_array_sizes(p, element);
+    element = parse_array_sizes(p, element);
     p->type_depth--;
     if (size && length == 0)
         return &glsl_error_type;
@@ -135,7 +133,8 @@ static void add_member(glsl_parser *p, glsl_member_list *members, glsl_declarato
 /* members: qualifiers type name sizes {',' name sizes} ';' */
 static void parse_member_line(glsl_parser *p, glsl_member_list *members, bool is_block)
 {
-    glsl_qualifiers qualifiers = glsl_parse_qualifiers(p);
+    glsl_qualifiers qualifiers;
+    parse_qualifiers(p, &qualifiers);
     glsl_declarator member = {.qualifiers = arena_copy(p->memory, &qualifiers, sizeof qualifiers)};
     if (is_at(p, TOKEN_STRUCT) && (is_block || glsl_is_at_least(p->dialect, 120, 100))) {
         glsl_error(p, p->token.loc, "a structure cannot be defined within a %s; define it first",
@@ -144,9 +143,9 @@ static void parse_member_line(glsl_parser *p, glsl_member_list *members, bool is
 
     const ir_type *type = glsl_parse_type(p);
     do {
-        if (!glsl_expect_name(p, "the name of a member", &member.name, &member.loc))
+        if (!expect_name(p, "the name of a member", &member.name, &member.loc))
             return;
-        member.type = glsl_parse_array_sizes(p, type);
+        member.type = parse_array_sizes(p, type);
         if (is_at(p, TOKEN_ASSIGN)) {
             glsl_error(p, p->token.loc, "a member cannot have an initialiser");
             advance(p);
@@ -256,5 +255,5 @@ const ir_type *glsl_parse_type(glsl_parser *p)
     } else {
         type = is_at(p, TOKEN_STRUCT) ? parse_struct(p) : parse_type_name(p);
     }
-    return is_at(p, TOKEN_LEFT_BRACKET) ? glsl_parse_array_sizes(p, type) : type;
+    return parse_array_sizes(p, type);
 }

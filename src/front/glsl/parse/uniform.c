@@ -15,7 +15,7 @@ static uint32_t element_count(const ir_type *type)
     return (uint32_t)count;
 }
 
-static uint32_t binding_count(const glsl_parser *p, const glsl_qualifiers *qualifiers, ir_base base)
+static uint32_t binding_count(const glsl_qualifiers *qualifiers, ir_base base)
 {
     if (base == IR_STRUCT)
         return qualifiers->words & WORD(BUFFER) ? MAX_STORAGE_BLOCK_BINDINGS
@@ -25,7 +25,7 @@ static uint32_t binding_count(const glsl_parser *p, const glsl_qualifiers *quali
         limit = GLSL_MaxImageUnits;
     else if (base == IR_ATOMIC_COUNTER)
         limit = GLSL_MaxAtomicCounterBindings;
-    return (uint32_t)glsl_limit_value(p->dialect, limit);
+    return (uint32_t)glsl_limit_value(limit);
 }
 
 void glsl_check_binding(glsl_parser *p, const glsl_qualifiers *qualifiers, const ir_type *type)
@@ -40,7 +40,7 @@ void glsl_check_binding(glsl_parser *p, const glsl_qualifiers *qualifiers, const
 
     /* The counters of an array share one buffer. */
     uint64_t last = binding->value + (base == IR_ATOMIC_COUNTER ? 0ULL : element_count(type) - 1);
-    uint32_t count = binding_count(p, qualifiers, base);
+    uint32_t count = binding_count(qualifiers, base);
     if (last >= count) {
         glsl_error(p, binding->loc, "this needs binding %llu, but there are only %u of its kind",
                    (unsigned long long)last, count);
