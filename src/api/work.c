@@ -88,30 +88,36 @@ static void compile_program(shale_job *job, const pipeline_job *part)
         publish_output(job, output);
 }
 
-/* The sections of one stage in a .shader_test stay together. */
-static bool belong_together(const pipeline_input *a, const pipeline_input *b)
+/* The job for the input `first`. The GLSL sections of one stage in a .shader_test stay together, so
+ * it takes and marks those too. A file's sections are adjacent, and share one copy of its path. */
+static pipeline_job take_stage(shale_job *job, uint32_t first, bool *is_taken)
 {
-    return a->path == b->path && a->language == LANGUAGE_GLSL && b->language == LANGUAGE_GLSL &&
-           a->stage == b->stage;
+    const pipeline_input *inputs = job->pipeline.inputs.items;
+    pipeline_job part = job->pipeline;
+    part.inputs.count = part.inputs.capacity = 0;
+    part.is_separable = true;
+    VEC_PUSH(&job->ctx.memory, &part.inputs, inputs[first]);
+    if (inputs[first].language != LANGUAGE_GLSL)
+        return part;
+
+    uint32_t count = job->pipeline.inputs.count;
+    for (uint32_t i = first + 1; i < count && inputs[i].path == inputs[first].path; i++) {
+        if (inputs[i].language == LANGUAGE_GLSL && inputs[i].stage == inputs[first].stage) {
+            VEC_PUSH(&job->ctx.memory, &part.inputs, inputs[i]);
+            is_taken[i] = true;
+        }
+    }
+    return part;
 }
 
 static void compile_apart(shale_job *job)
 {
-    const pipeline_job *whole = &job->pipeline;
-    bool *is_done = ARENA_ARRAY(&job->ctx.memory, bool, whole->inputs.count);
-    for (uint32_t i = 0; i < whole->inputs.count; i++) {
-        pipeline_job part = *whole;
-        part.inputs.count = part.inputs.capacity = 0;
-        part.is_separable = true;
-        for (uint32_t j = i; j < whole->inputs.count; j++) {
-            const pipeline_input *input = &whole->inputs.items[j];
-            if (!is_done[j] && (j == i || belong_together(input, &whole->inputs.items[i]))) {
-                VEC_PUSH(&job->ctx.memory, &part.inputs, *input);
-                is_done[j] = true;
-            }
-        }
-        if (part.inputs.count > 0)
+    bool *is_taken = ARENA_ARRAY(&job->ctx.memory, bool, job->pipeline.inputs.count);
+    for (uint32_t i = 0; i < job->pipeline.inputs.count; i++) {
+        if (!is_taken[i]) {
+            pipeline_job part = take_stage(job, i, is_taken);
             compile_program(job, &part);
+        }
     }
 }
 

@@ -63,6 +63,8 @@ int main(int argc, char **argv)
     context ctx;
     context_init(&ctx);
     context_run(&ctx, run_command, &call);
+    if (ctx.ran_out_of_memory)
+        fputs("shale: error: out of memory\n", stderr);
     context_free(&ctx);
 
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -46,6 +46,10 @@ check grep -q '"name": "transform"' a.json
 expect 0 'texture|sampler' disasm a.mbs
 expect 0 '' compile -c a.vert a.frag --target mali-400 -o apart.mbs
 check test -s apart.vert.mbs -a -s apart.frag.mbs
+printf '[vertex shader]\nvec4 f();\nvoid main() { gl_Position = f(); }\n[fragment shader]\nvoid main() {}
+[vertex shader]\nvec4 f() { return vec4(1); }\n' >split.shader_test
+expect 0 '' stats -c split.shader_test --target mali-400 --json
+check test "$(grep -oP '"stage": "\K\w+' out | xargs)" = 'vertex fragment'
 expect 0 'from the front end' compile a.frag --target mali-400 --dump=ir -o /dev/null
 expect 0 'after variables_to_ssa' compile a.vert --target mali-400 -o /dev/null --dump
 
