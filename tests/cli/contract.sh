@@ -71,6 +71,9 @@ expect 1 'precision' check a.frag --es
 sed '1s/.*/precision mediump float;/' a.frag >es.frag
 expect 0 '^fragment: 1 instructions' a.vert es.frag
 expect 1 "keyword 'precision' needs" check es.frag
+printf '#ifdef GL_ES\n#define X 1.0\n#else\n#define X sin(gl_FragCoord.x)\n#endif\n' >either.frag
+echo 'void main() { gl_FragColor = vec4(X); }' >>either.frag
+check test "$("$SHALE" either.frag)" = "$("$SHALE" either.frag --es)"
 sed -i 's/0\.5/2/' es.frag
 expect 1 'write 2.0: .* GLSL ES 1.00' es.frag
 check test "$(grep -c error: err)" = 1

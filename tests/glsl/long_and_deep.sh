@@ -24,6 +24,7 @@ expect 0 'constant sum' "const int n = 1$(repeat ' + 1');" "float a[n - $count];
 expect 0 commas '' "y = x$(repeat ', y += x');"
 expect 0 conjunction '' "y = float(x > 0.0$(repeat ' && x < 1.0'));"
 expect 0 statements '' "$(repeat 'y += x;')"
+expect 0 'escaped quotes' "#define UNCLOSED \"$(repeat '\"' 500000)" ''
 expect 0 cases '' "switch (int(x)) { $(seq -f 'case %g: y = x; break;' 5000) default: y = 0.0; }"
 
 expect 1 parentheses '' "y = $(repeat '(')x$(repeat ')');"

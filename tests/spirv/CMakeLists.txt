@@ -8,6 +8,7 @@ shale_test(spirv/vulkan1.1 quick ${here}/validate.sh vulkan1.1 --vulkan -O0 -- $
 shale_test(spirv/vulkan1.3 quick
   ${here}/validate.sh vulkan1.3 --vulkan -g -- ${vulkan_shaders})
 shale_test(spirv/opengl quick ${here}/validate.sh opengl -g -- ${opengl_program})
+shale_test(spirv/reflection quick ${here}/reflection.sh)
 shale_test(spirv/corpus slow ${here}/corpus.sh)
 
 add_executable(swap_shaders swap_shaders.c)

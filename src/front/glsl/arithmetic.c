@@ -1,7 +1,5 @@
 #include "front/glsl/arithmetic.h"
 
-#include "front/math/math.h"
-
 glsl_operand glsl_constant_operand(ir_shader *shader, const ir_type *type, const uint64_t *bits)
 {
     glsl_operand result = {0};
@@ -45,10 +43,10 @@ glsl_operand glsl_convert_operand(ir_builder *b, glsl_operand x, const ir_type *
     return x;
 }
 
-static math_matrix as_matrix(const ir_type *type, const glsl_operand *operand)
+math_matrix glsl_as_matrix(const ir_type *type, const glsl_operand *operand)
 {
     math_matrix matrix = {.count = type->columns};
-    memcpy(matrix.columns, operand->parts, sizeof matrix.columns);
+    memcpy(matrix.columns, operand->parts, type->columns * sizeof *matrix.columns);
     return matrix;
 }
 
@@ -56,8 +54,8 @@ static glsl_operand linear_product(ir_builder *b, const ir_type *left_type,
                                    const glsl_operand *left, const ir_type *right_type,
                                    const glsl_operand *right)
 {
-    math_matrix x = as_matrix(left_type, left);
-    math_matrix y = as_matrix(right_type, right);
+    math_matrix x = glsl_as_matrix(left_type, left);
+    math_matrix y = glsl_as_matrix(right_type, right);
     if (!ir_type_is_matrix(right_type))
         return (glsl_operand){{math_matrix_times_vector(b, &x, right->parts[0])}};
     if (!ir_type_is_matrix(left_type))

@@ -4,6 +4,7 @@
 #define SHALE_FRONT_GLSL_ARITHMETIC_H
 
 #include "front/glsl/tree.h"
+#include "front/math/math.h"
 
 static inline unsigned glsl_column_count(const ir_type *type)
 {
@@ -16,6 +17,7 @@ static inline bool glsl_fits_operand(const ir_type *type)
     return ir_type_is_numeric(type) || type->base == IR_POINTER;
 }
 
+math_matrix glsl_as_matrix(const ir_type *type, const glsl_operand *operand);
 glsl_operand glsl_constant_operand(ir_shader *shader, const ir_type *type, const uint64_t *bits);
 
 /* Between numeric types of one shape. */

@@ -1,22 +1,16 @@
 /* Calls of built-in functions, into IR. */
+#include "front/glsl/arithmetic.h"
 #include "front/glsl/signature.h"
 
 enum {
     MAX_ARGUMENTS = GLSL_MAX_BUILTIN_PARAMETERS + GLSL_MAX_IMPLIED_ARGUMENTS
 };
 
-static math_matrix as_matrix(const glsl_operand *operand, unsigned columns)
-{
-    math_matrix matrix = {.count = columns};
-    memcpy(matrix.columns, operand->parts, columns * sizeof(ir_value));
-    return matrix;
-}
-
 static glsl_operand emit_on_matrices(ir_builder *b, const glsl_overload *overload,
                                      const glsl_operand *arguments)
 {
     const glsl_signature *row = overload->signature;
-    math_matrix matrix = as_matrix(&arguments[0], overload->parameters[0]->columns);
+    math_matrix matrix = glsl_as_matrix(overload->parameters[0], &arguments[0]);
     switch (row->form) {
     case FORM_DETERMINANT:
         return (glsl_operand){{math_determinant(b, &matrix)}};
@@ -74,9 +68,9 @@ static ir_value emit_counter(ir_builder *b, const glsl_overload *overload, ir_va
 static ir_value emit_stream(ir_builder *b, ir_op op, ir_value stream)
 {
     uint32_t number = ir_is_constant(stream) ? (uint32_t)ir_constant_bits(stream, 0) : 0;
-    if (number > 3)
-        error_at(b->shader->ctx, b->loc, "a stream's number must be from 0 to 3, not %d",
-                 (int32_t)number);
+    if (number >= GLSL_MAX_STREAMS)
+        error_at(b->shader->ctx, b->loc, "a stream's number must be from 0 to %d, not %d",
+                 GLSL_MAX_STREAMS - 1, (int32_t)number);
     return emit_instruction(b, op, &ir_void_type, NULL, 0, number);
 }
 
@@ -162,7 +156,7 @@ glsl_operand glsl_emit_builtin(ir_builder *b, const glsl_overload *overload,
     if (form >= FORM_EACH_COLUMN && form <= FORM_OUTER_PRODUCT)
         return emit_on_matrices(b, overload, arguments);
     if (form == FORM_TRANSFORM) {
-        math_matrix matrix = as_matrix(&arguments[0], 4);
+        math_matrix matrix = glsl_as_matrix(ir_matrix_type(IR_FLOAT, 4, 4), &arguments[0]);
         return (glsl_operand){{math_matrix_times_vector(b, &matrix, arguments[1].parts[0])}};
     }
 

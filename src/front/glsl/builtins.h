@@ -86,8 +86,9 @@ typedef struct glsl_overload {
     bool can_fold;     /* with constant arguments it is a constant expression, and emits nothing */
     bool reads_image;  /* so the image must not be `writeonly` */
     bool writes_image;
-    uint8_t
-        scope; /* these two are of an atomic operation that states them, as SPIR-V numbers them */
+
+    /* Of an atomic operation that states them, as SPIR-V numbers them. */
+    uint8_t scope;
     uint16_t semantics;
 
     /* Built-in variables, by name, whose values go after the arguments: ftransform() reads two. */
@@ -118,7 +119,7 @@ uint32_t glsl_builtin_overloads(arena *memory, const glsl_dialect *dialect,
 
 /* A scalar, vector or reference is parts[0]. A matrix is its columns; the array of
  * textureGatherOffsets() is its elements. Vulkan's sampler2D(t, s) is the references t and s; for
- * any other sampler parts[1] is IR_NONE. */
+ * any other sampler parts[1] is IR_NONE. Other parts need not be set. */
 typedef struct glsl_operand {
     ir_value parts[4];
 } glsl_operand;

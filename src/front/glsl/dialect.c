@@ -114,9 +114,13 @@ const char *glsl_feature_advice(const glsl_dialect *dialect, glsl_feature featur
             buffer_printf(&ways, "%s'#extension GL_%s : enable'",
                           ways.bytes.count > 0 ? " or " : "", glsl_extension_name(grantor));
     }
+
+    bool may_mean_es = dialect->is_assumed && row->es == 100;
+    const char *remedy = may_mean_es ? " (for GLSL ES, write '#version 100' or pass --es)" : "";
     if (ways.bytes.count == 0)
-        return arena_printf(memory, "is not available in %s", current);
-    return arena_printf(memory, "needs %s; this shader is in %s", buffer_string(&ways), current);
+        return arena_printf(memory, "is not available in %s%s", current, remedy);
+    return arena_printf(memory, "needs %s; this shader is in %s%s", buffer_string(&ways), current,
+                        remedy);
 }
 
 bool glsl_require_for(const glsl_dialect *dialect, glsl_feature feature, source_loc loc,

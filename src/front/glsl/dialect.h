@@ -32,7 +32,8 @@ typedef struct glsl_dialect {
     bool is_es;
     bool is_compatibility; /* desktop GLSL before 1.40, or that profile */
     bool is_vulkan;
-    uint32_t revision;                        /* moves on whenever an extension is set */
+    bool is_assumed;   /* it is 1.10 only because nothing has stated a version */
+    uint32_t revision; /* moves on whenever an extension is set */
     uint8_t extensions[GLSL_EXTENSION_COUNT]; /* glsl_behavior */
     bool was_enabled[GLSL_EXTENSION_COUNT];
 

@@ -27,6 +27,7 @@ static void set_version(glsl_dialect *dialect, uint32_t version, bool is_es, boo
 {
     dialect->version = (uint16_t)version;
     dialect->is_es = is_es;
+    dialect->is_assumed = false;
     dialect->is_compatibility = is_compatibility || (!is_es && version < 140);
 
     /* Real programs use these without asking, as drivers let them. */
@@ -93,6 +94,7 @@ void pp_read_version(glsl_preprocessor *pp)
         keep(pp, first.loc);
     } else {
         pp->input.at = pp->input.text;
+        pp->dialect->is_assumed = options->default_version == 0 && !options->default_is_es;
     }
     pp->is_in_directive = false;
     if (options->forces_version)

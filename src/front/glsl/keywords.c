@@ -76,7 +76,8 @@ static void classify_keyword(glsl_preprocessor *pp, pp_word *word, const keyword
     if (!is_granted(pp->dialect, row)) {
         if (!glsl_is_at_least(pp->dialect, row->reserved_desktop, row->reserved_es))
             return;
-        if (row->kind == TOKEN_IDENTIFIER)
+        word->was_refused = row->kind == TOKEN_IDENTIFIER;
+        if (word->was_refused)
             error_at(pp->ctx, loc, "'%s' is a reserved word in %s", row->name,
                      glsl_dialect_name(pp->dialect));
         else
@@ -125,6 +126,11 @@ void pp_classify_name(glsl_preprocessor *pp, pp_word *word, source_loc loc)
         if (row)
             classify_keyword(pp, word, row, loc);
     }
+}
+
+bool glsl_was_refused(const glsl_preprocessor *pp, uint32_t name)
+{
+    return pp->words.items[name]->was_refused;
 }
 
 void glsl_explain_name(glsl_preprocessor *pp, uint32_t name, source_loc loc)

@@ -185,13 +185,18 @@ static const char *scan_stray(const char *start, uint8_t *kind)
     const char *at = start + 1;
     *kind = LEXEME_STRAY;
     if (*start == '"') {
-        const char *close = at + strcspn(at, "\"\r\n");
+        const char *first_quote = at + strcspn(at, "\"\r\n");
+        const char *close = first_quote;
         while (*close == '"' && is_escaped(close))
             close += 1 + strcspn(close + 1, "\"\r\n");
         if (*close == '"') {
             *kind = LEXEME_STRING;
             return close + 1;
         }
+
+        /* Each of its escaped quotes would otherwise start the search again. */
+        if (close != first_quote)
+            return close;
     }
     while (is_utf8_continuation(*at))
         at++;

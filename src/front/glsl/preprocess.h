@@ -21,6 +21,9 @@ void glsl_next_token(glsl_preprocessor *pp, glsl_token *token);
 const char *glsl_name(const glsl_preprocessor *pp, uint32_t name);
 uint32_t glsl_intern(glsl_preprocessor *pp, const char *spelling);
 
+/* Whether a name is a reserved word, and so has been reported. */
+bool glsl_was_refused(const glsl_preprocessor *pp, uint32_t name);
+
 /* If a name would be a keyword or a type in another dialect, adds a note to the last error that
  * says in which. */
 void glsl_explain_name(glsl_preprocessor *pp, uint32_t name, source_loc loc);

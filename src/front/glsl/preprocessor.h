@@ -56,6 +56,7 @@ typedef struct pp_word {
     uint32_t length;
     uint32_t parameter; /* while a macro is being defined, its position there plus one */
     bool is_expanding;
+    bool was_refused;                   /* as a reserved word */
     _Alignas(uint64_t) char spelling[]; /* ended by zeros, up to a multiple of sixteen bytes */
 } pp_word;
 

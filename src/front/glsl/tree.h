@@ -86,6 +86,7 @@ enum {
     GLSL_MAX_WEIGHT = UINT8_MAX, /* also of anything that must not be evaluated needlessly */
     GLSL_MAX_NUMERIC_OPERANDS = 16,
     GLSL_MAX_XFB_BUFFERS = 4,
+    GLSL_MAX_STREAMS = 4,
 };
 
 struct glsl_expr {

@@ -74,7 +74,8 @@ static inline bool spirv_is_descriptor(const ir_variable *variable)
             ir_type_is_opaque(ir_type_without_arrays(variable->type)));
 }
 
-/* reflect.c: adds the facts of one stage to its record. */
-void spirv_reflect_stage(fact *record, const ir_variable_list *variables);
+/* reflect.c. The first returns the list to which the second adds a stage. */
+fact *spirv_begin_reflection(fact *record);
+void spirv_reflect_stage(fact *stages, const ir_shader *shader, const ir_variable_list *variables);
 
 #endif

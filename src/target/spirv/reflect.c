@@ -2,6 +2,10 @@
 #include "ir/layout.h"
 #include "target/spirv/interface.h"
 
+enum {
+    REFLECTION_VERSION = 1
+};
+
 static void add_values(fact *list, const ir_type *type, const uint64_t *bits)
 {
     if (!ir_type_is_numeric(type)) {
@@ -75,6 +79,22 @@ static void add_places(fact *record, const ir_qualifiers *qualifiers)
     }
 }
 
+/* A range of push constants is in whole words, and needs no padding after its last member. */
+static uint32_t block_bytes(const ir_variable *variable)
+{
+    ir_placed_type whole = ir_place_block(variable);
+    if (variable->mode != IR_MODE_PUSH_CONSTANT)
+        return ir_size_bytes(whole);
+
+    uint32_t end = 0;
+    ir_placed_type placed = whole;
+    for (uint32_t i = 0; i < whole.type->length; i++) {
+        placed = i == 0 ? ir_place_part(whole, 0) : ir_place_next_member(whole, placed, i);
+        end = MAX(end, placed.offset_bytes + ir_size_bytes(placed));
+    }
+    return round_up(end, sizeof(uint32_t));
+}
+
 static void add_variable(fact *list, const ir_variable *variable)
 {
     fact *record =
@@ -84,7 +104,7 @@ static void add_variable(fact *list, const ir_variable *variable)
     const ir_type *leaf = ir_type_without_arrays(variable->type);
     ir_mode mode = variable->mode;
     if (mode == IR_MODE_UNIFORM_BLOCK || mode == IR_MODE_BUFFER || mode == IR_MODE_PUSH_CONSTANT) {
-        fact_add_integer(record, "size", ir_size_bytes(ir_place_block(variable)));
+        fact_add_integer(record, "size", block_bytes(variable));
         add_members(record, ir_place_block(variable), variable->initializer);
     } else if (leaf->is_block) {
         fact *members = fact_add_list(record, "members");
@@ -95,7 +115,18 @@ static void add_variable(fact *list, const ir_variable *variable)
     }
 }
 
-void spirv_reflect_stage(fact *record, const ir_variable_list *variables)
+static void add_local_size(fact *record, const ir_shader *shader)
+{
+    const uint32_t *properties = shader->properties;
+    fact *sizes = fact_add_list(record, "local_size");
+    fact *ids = fact_add_list(record, "local_size_ids");
+    for (unsigned axis = 0; axis < 3; axis++) {
+        fact_add_integer(sizes, NULL, MAX(properties[IR_PROPERTY_LOCAL_SIZE_X + axis], 1));
+        fact_add_integer(ids, NULL, (int64_t)properties[IR_PROPERTY_LOCAL_SIZE_X_ID + axis] - 1);
+    }
+}
+
+static void add_variables(fact *record, const ir_variable_list *variables)
 {
     static const char *const keys[IR_MODE_COUNT] = {
         [IR_MODE_INPUT] = "inputs",
@@ -116,4 +147,21 @@ void spirv_reflect_stage(fact *record, const ir_variable_list *variables)
         if (lists[variable->mode] && !is_builtin)
             add_variable(lists[variable->mode], variable);
     }
+}
+
+fact *spirv_begin_reflection(fact *record)
+{
+    fact_add_integer(record, "version", REFLECTION_VERSION);
+    fact_add_string(record, "target", "spirv");
+    return fact_add_list(record, "stages");
+}
+
+void spirv_reflect_stage(fact *stages, const ir_shader *shader, const ir_variable_list *variables)
+{
+    fact *record = fact_add_record(stages, NULL);
+    fact_add_string(record, "stage", ir_stage_name(shader->stage));
+    fact_add_string(record, "entry", "main");
+    if (shader->stage == IR_STAGE_COMPUTE)
+        add_local_size(record, shader);
+    add_variables(record, variables);
 }

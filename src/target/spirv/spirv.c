@@ -249,12 +249,8 @@ static void report_stage(const spv_writer *w, const ir_variable_list *variables,
                  .unrolled_instructions = w->instruction_count,
                  .loops = w->loop_count,
              });
-    if (stages) {
-        fact *record = fact_add_record(stages, NULL);
-        fact_add_string(record, "stage", ir_stage_name(shader->stage));
-        fact_add_string(record, "entry", "main");
-        spirv_reflect_stage(record, variables);
-    }
+    if (stages)
+        spirv_reflect_stage(stages, shader, variables);
     if (w->options->dumps & DUMP_LOWERED)
         ir_print(shader, w->options->dump);
 }
@@ -282,7 +278,7 @@ static void emit(program *linked, const target_options *options, target_output *
     m.version = has_version ? options->spirv->version : versions[wanted];
     spv_writer w = {.m = &m, .ctx = ctx, .options = options, .is_vulkan = is_vulkan};
 
-    fact *stages = output->reflection ? fact_add_list(output->reflection, "stages") : NULL;
+    fact *stages = output->reflection ? spirv_begin_reflection(output->reflection) : NULL;
     spv_require(&m, SpvCapabilityShader);
     size_t counted_bytes = 0;
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {

@@ -138,7 +138,7 @@ void glsl_bind_variable(glsl_lowering *l, glsl_variable *variable, const glsl_op
 {
     if (l->binds && variable->mode == IR_MODE_LOCAL &&
         !(variable->qualifiers.flags & IR_IS_WRITTEN))
-        variable->bound = memcpy(arena_alloc(&l->ctx->memory, sizeof *value), value, sizeof *value);
+        variable->bound = arena_copy(&l->ctx->memory, value, sizeof *value);
     else
         glsl_store(l, glsl_variable_ref(l, variable), value);
 }

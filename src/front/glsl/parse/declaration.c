@@ -293,7 +293,7 @@ static bool is_at_declaration(glsl_parser *p)
         return symbol->kind == SYMBOL_TYPE;
 
     /* Two names in a row can only be a declaration, with a type that is misspelled. */
-    return glsl_peek(p) == TOKEN_IDENTIFIER;
+    return glsl_peek(p) == TOKEN_IDENTIFIER || glsl_is_at_foreign_qualifier(p);
 }
 
 bool glsl_parse_declaration(glsl_parser *p)
@@ -304,6 +304,11 @@ bool glsl_parse_declaration(glsl_parser *p)
         glsl_parse_default_precision(p);
         return true;
     }
+
+    /* As in `static const`. */
+    if (is_at(p, TOKEN_IDENTIFIER) && glsl_is_at_foreign_qualifier(p) &&
+        glsl_peek(p) >= TOKEN_FIRST_QUALIFIER)
+        advance(p);
 
     glsl_qualifiers qualifiers;
     parse_qualifiers(p, &qualifiers);

@@ -52,6 +52,11 @@ typedef struct glsl_meaning {
     glsl_swizzle swizzle;
 } glsl_meaning;
 
+typedef struct glsl_member_hint {
+    uint32_t name;
+    uint32_t position;
+} glsl_member_hint;
+
 typedef struct glsl_default_precision {
     const ir_type *type;
     ir_precision precision;
@@ -106,7 +111,8 @@ typedef struct glsl_parser {
     source_loc pending_loc;
     VEC(glsl_expr *) operands; /* a stack, for lists that are being read */
 
-    VEC(glsl_meaning) meanings; /* by name */
+    VEC(glsl_meaning) meanings;        /* by name */
+    VEC(glsl_member_hint) outer_hints; /* to put back after a structure within another */
     glsl_symbol *locals;
     uint32_t scope_depth;
     VEC(glsl_default_precision) precisions;
@@ -241,6 +247,11 @@ static inline bool is_integer_scalar(const ir_type *type)
 {
     return glsl_is_integer(type->base) && type->lanes == 1;
 }
+
+/* ---- unit.c ---- */
+
+/* Parses by the options alone. Returns whether the shader uses what only Vulkan has. */
+bool glsl_parse_source(context *ctx, glsl_source *source, const glsl_options *options);
 
 /* ---- scope.c: what names mean ---- */
 
@@ -474,6 +485,11 @@ void glsl_parse_statements(glsl_parser *p);
 /* ---- type.c, precision.c ---- */
 
 bool glsl_is_at_type(glsl_parser *p);
+
+/* Whether a reserved word stands before a type or a qualifier, as `static` or `unsigned` do in C.
+ */
+bool glsl_is_at_foreign_qualifier(glsl_parser *p);
+
 const ir_type *glsl_parse_type(glsl_parser *p);
 
 /* Starts at the first bracket. */

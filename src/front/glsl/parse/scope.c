@@ -128,9 +128,11 @@ void glsl_report_unknown(glsl_parser *p, const char *what, uint32_t name, source
         return;
 
     const char *text = spelling(p, name);
-    glsl_error(p, loc, "unknown %s '%s'%s", what, text, glsl_suggest_name(p, text));
-    glsl_explain_name(p->pp, name, loc);
-    glsl_explain_builtin(p->dialect, text, loc);
+    if (!glsl_was_refused(p->pp, name)) {
+        glsl_error(p, loc, "unknown %s '%s'%s", what, text, glsl_suggest_name(p, text));
+        glsl_explain_name(p->pp, name, loc);
+        glsl_explain_builtin(p->dialect, text, loc);
+    }
 
     /* Once is enough for each scope. */
     glsl_meaning *meaning = meaning_of(p, name);

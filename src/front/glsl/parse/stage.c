@@ -3,7 +3,6 @@
 #include "front/glsl/parse/parser.h"
 
 enum {
-    MAX_STREAMS = 4,
     MAX_GEOMETRY_INVOCATIONS = 32,
     MAX_WORKGROUP_INVOCATIONS = 1024,
     WORKGROUP_AXES = 3,
@@ -76,7 +75,7 @@ void glsl_check_stream(glsl_parser *p, const glsl_qualifiers *qualifiers)
 {
     const glsl_layout *stream = find_layout(qualifiers, LAYOUT_STREAM);
     if (stream)
-        check_range(p, stream, 0, MAX_STREAMS - 1);
+        check_range(p, stream, 0, GLSL_MAX_STREAMS - 1);
 }
 
 void glsl_declare_xfb_buffer(glsl_parser *p, uint32_t xfb_buffer, const glsl_layout *stride,

@@ -113,9 +113,9 @@ const ir_type *glsl_parse_array_type(glsl_parser *p, const ir_type *element)
     return is_specialized ? glsl_specialize_length(p, type, size) : type;
 }
 
+/* A name that the list has already is found by its hint. */
 static void add_member(glsl_parser *p, glsl_member_list *members, glsl_declarator member)
 {
-    /* The name's hint is from this list, unless a structure within it has used the name since. */
     uint32_t *hint = &meaning_of(p, member.name)->member_hint;
     if (*hint < members->count && members->items[*hint].name == member.name) {
         glsl_report_redeclaration(p, spelling(p, member.name), member.loc,
@@ -126,6 +126,8 @@ static void add_member(glsl_parser *p, glsl_member_list *members, glsl_declarato
         glsl_error(p, member.loc, "a member cannot be 'void'");
         member.type = &glsl_error_type;
     }
+    if (p->type_depth > 1)
+        VEC_PUSH(p->memory, &p->outer_hints, (glsl_member_hint){member.name, *hint});
     *hint = members->count;
     VEC_PUSH(p->memory, members, member);
 }
@@ -159,6 +161,7 @@ static void parse_member_line(glsl_parser *p, glsl_member_list *members, bool is
 glsl_member_list glsl_parse_members(glsl_parser *p, bool is_block)
 {
     glsl_member_list members = {0};
+    uint32_t outer_count = p->outer_hints.count;
     descend(p, &p->type_depth, "types");
     glsl_open_brace(p);
     do {
@@ -166,6 +169,10 @@ glsl_member_list glsl_parse_members(glsl_parser *p, bool is_block)
     } while (!is_at(p, TOKEN_RIGHT_BRACE) && !is_at(p, TOKEN_END));
     glsl_close_brace(p);
     p->type_depth--;
+    while (p->outer_hints.count > outer_count) {
+        glsl_member_hint outer = VEC_POP(&p->outer_hints);
+        meaning_of(p, outer.name)->member_hint = outer.position;
+    }
     return members;
 }
 
@@ -227,8 +234,31 @@ bool glsl_is_at_type(glsl_parser *p)
     return symbol && symbol->kind == SYMBOL_TYPE;
 }
 
+bool glsl_is_at_foreign_qualifier(glsl_parser *p)
+{
+    if (!is_at(p, TOKEN_IDENTIFIER) || !glsl_was_refused(p->pp, p->token.name))
+        return false;
+    glsl_token_kind next = glsl_peek(p);
+    if (next != TOKEN_IDENTIFIER)
+        return next == TOKEN_TYPE || next == TOKEN_STRUCT || next >= TOKEN_FIRST_QUALIFIER;
+    const glsl_symbol *symbol = meaning_of(p, p->ahead.name)->symbol;
+    return glsl_was_refused(p->pp, p->ahead.name) || (symbol && symbol->kind == SYMBOL_TYPE);
+}
+
+/* What `unsigned int` or `long int` is meant to be is not known, so nothing more is said of it. */
+static const ir_type *parse_foreign_type(glsl_parser *p)
+{
+    while (glsl_is_at_foreign_qualifier(p) || is_at_qualifier(p))
+        advance(p);
+    const ir_type *type = glsl_parse_type(p);
+    return ir_type_without_arrays(type) == ir_scalar_type(IR_INT) ? &glsl_error_type : type;
+}
+
 static const ir_type *parse_type_name(glsl_parser *p)
 {
+    if (glsl_is_at_foreign_qualifier(p))
+        return parse_foreign_type(p);
+
     glsl_token token = p->token;
     if (!accept(p, TOKEN_IDENTIFIER)) {
         glsl_syntax_error(p, "a type");

@@ -1,4 +1,4 @@
-/* A whole shader, and the choice between OpenGL's rules and Vulkan's. */
+/* A whole shader. */
 #include "front/glsl/parse/parser.h"
 
 static void check_stage(glsl_parser *p)
@@ -103,8 +103,7 @@ static void parse_unit(context *ctx, void *data)
     }
 }
 
-/* Returns whether the shader uses what only Vulkan has. */
-static bool parse_source(context *ctx, glsl_source *source, const glsl_options *options)
+bool glsl_parse_source(context *ctx, glsl_source *source, const glsl_options *options)
 {
     glsl_unit *unit = ARENA_NEW(&ctx->memory, glsl_unit);
     unit->loc = source->file->start;
@@ -125,100 +124,4 @@ static bool parse_source(context *ctx, glsl_source *source, const glsl_options *
     if (ctx->ran_out_of_memory)
         context_abandon(ctx);
     return options->is_vulkan && (parser.uses_vulkan || uses_vulkan_extension(&unit->dialect));
-}
-
-static bool parse_sources(context *ctx, glsl_source *sources, uint32_t count,
-                          const glsl_options *options)
-{
-    bool uses_vulkan = false;
-    for (uint32_t i = 0; i < count && ctx->error_count <= ctx->limits.messages; i++)
-        uses_vulkan |= parse_source(ctx, &sources[i], options);
-    return uses_vulkan;
-}
-
-typedef struct message_counts {
-    uint32_t diagnostics;
-    uint32_t errors;
-    uint32_t warnings;
-} message_counts;
-
-static void take_back_messages(context *ctx, message_counts before)
-{
-    ctx->diagnostics.count = before.diagnostics;
-    ctx->error_count = before.errors;
-    ctx->warning_count = before.warnings;
-}
-
-/* Vulkan's rules are laxer in places, so they excuse only a shader that is written for Vulkan. */
-static void parse_by_guess(context *ctx, glsl_source *sources, uint32_t count, glsl_options options)
-{
-    message_counts before = {ctx->diagnostics.count, ctx->error_count, ctx->warning_count};
-    options.is_vulkan = options.guess == GLSL_GUESS_VULKAN;
-    bool is_for_vulkan = parse_sources(ctx, sources, count, &options);
-    uint32_t first_errors = ctx->error_count;
-    if (first_errors == before.errors || is_for_vulkan)
-        return;
-
-    take_back_messages(ctx, before);
-    options.is_vulkan = !options.is_vulkan;
-    is_for_vulkan = parse_sources(ctx, sources, count, &options);
-    if (ctx->error_count <= first_errors && (is_for_vulkan || !options.is_vulkan))
-        return;
-
-    take_back_messages(ctx, before);
-    options.is_vulkan = !options.is_vulkan;
-    parse_sources(ctx, sources, count, &options);
-}
-
-static void parse_by_either_api(context *ctx, glsl_source *sources, uint32_t count,
-                                const glsl_options *options)
-{
-    if (options->guess == GLSL_NO_GUESS)
-        parse_sources(ctx, sources, count, options);
-    else
-        parse_by_guess(ctx, sources, count, *options);
-}
-
-static bool lacks_version(const glsl_source *sources, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        if (!strstr(sources[i].file->bytes, "#version"))
-            return true;
-    }
-    return false;
-}
-
-/* Shaders for OpenGL ES 2 seldom state their version. */
-static void parse_again_as_es(context *ctx, glsl_source *sources, uint32_t count,
-                              const glsl_options *options, message_counts before)
-{
-    uint32_t desktop_errors = ctx->error_count;
-    glsl_options as_es = *options;
-    as_es.default_is_es = true;
-    take_back_messages(ctx, before);
-    parse_sources(ctx, sources, count, &as_es);
-    if (ctx->error_count >= desktop_errors) {
-        take_back_messages(ctx, before);
-        parse_by_either_api(ctx, sources, count, options);
-    }
-}
-
-void glsl_parse_program(context *ctx, glsl_source *sources, uint32_t count,
-                        const glsl_options *options)
-{
-    message_counts before = {ctx->diagnostics.count, ctx->error_count, ctx->warning_count};
-    parse_by_either_api(ctx, sources, count, options);
-    if (ctx->error_count > before.errors && options->may_be_es && options->default_version == 0 &&
-        lacks_version(sources, count))
-        parse_again_as_es(ctx, sources, count, options, before);
-    if (ctx->error_count > ctx->limits.messages)
-        context_abandon(ctx);
-}
-
-glsl_unit *glsl_parse(context *ctx, const source_file *file, ir_stage stage,
-                      const glsl_options *options)
-{
-    glsl_source source = {file, stage, NULL};
-    glsl_parse_program(ctx, &source, 1, options);
-    return source.unit;
 }
