@@ -22,22 +22,15 @@ typedef struct fact_case {
     int64_t wrong;
 } fact_case;
 
-#define FACT_AT(path, member, expected, wrong)                                                     \
-    {                                                                                              \
-        path, offsetof(amd_binary, member), sizeof(((amd_binary *)0)->member), expected, wrong     \
-    }
+/* clang-format off */
+#define FACT_AT(path, member, expected, wrong) \
+    {path, offsetof(amd_binary, member), sizeof(((amd_binary *)0)->member), expected, wrong}
 #define FACT(member, expected, wrong) FACT_AT(#member, member, expected, wrong)
-#define SLOT(name, slot, first, words)                                                             \
-    FACT_AT("user_sgprs_locs." name ".sgpr", slots[slot].sgpr, first, (first) + 1),                \
-        FACT_AT("user_sgprs_locs." name ".count", slots[slot].count, words, 0)
-#define FACTS(...)                                                                                 \
-    (const fact_case[])                                                                            \
-    {                                                                                              \
-        __VA_ARGS__,                                                                               \
-        {                                                                                          \
-            0                                                                                      \
-        }                                                                                          \
-    }
+#define SLOT(name, slot, first, words) \
+    FACT_AT("user_sgprs_locs." name ".sgpr", slots[slot].sgpr, first, (first) + 1), \
+    FACT_AT("user_sgprs_locs." name ".count", slots[slot].count, words, 0)
+#define FACTS(...) (const fact_case[]){__VA_ARGS__, {0}}
+/* clang-format on */
 
 static const fact *reflected(context *ctx, const fact *node, const char *path)
 {

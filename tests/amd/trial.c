@@ -323,6 +323,8 @@ void assert_agreement(context *ctx, const trial *self)
         if (result.difference || result.undefined + result.unstable > 0)
             fail_at(ctx, NO_LOC, "%s",
                     result.difference ? result.difference : "a result is undefined or unstable");
+        if (result.compared == 0)
+            fail_at(ctx, NO_LOC, "the program leaves nothing to compare");
     }
 }
 
