@@ -34,13 +34,20 @@ static inline unsigned count_leading_matches(run_bytes matches)
 #endif
 }
 
+/* By a signed comparison, since x86 has no other. */
+static inline run_bytes match_range(run_bytes text, char first, char last)
+{
+    typedef int8_t signed_bytes __attribute__((vector_size(LONGEST_RUN)));
+    signed_bytes at_top = (signed_bytes)(text + (uint8_t)(INT8_MAX - last));
+    return (run_bytes)(at_top > (int8_t)(INT8_MAX - 1 - (last - first)));
+}
+
 static inline unsigned count_name_characters(const char *at)
 {
     run_bytes text;
     memcpy(&text, at, sizeof text);
-    run_bytes letters = (text | ' ') - 'a';
-    run_bytes digits = text - '0';
-    return count_leading_matches((run_bytes)((letters < 26) | (digits < 10) | (text == '_')));
+    return count_leading_matches(match_range(text | ' ', 'a', 'z') | match_range(text, '0', '9') |
+                                 (run_bytes)(text == '_'));
 }
 
 /* Blanks and line breaks. */
@@ -48,8 +55,7 @@ static inline unsigned count_white_space(const char *at)
 {
     run_bytes text;
     memcpy(&text, at, sizeof text);
-    run_bytes controls = text - '\t';
-    return count_leading_matches((run_bytes)((text == ' ') | (controls <= '\r' - '\t')));
+    return count_leading_matches(match_range(text, '\t', '\r') | (run_bytes)(text == ' '));
 }
 
 #endif

@@ -109,15 +109,9 @@ static void classify_type(glsl_preprocessor *pp, pp_word *word, const glsl_type_
         word->token.type = ir_opaque_type(pp->memory, type->base, type->shape);
 }
 
-void pp_classify_name(glsl_preprocessor *pp, pp_word *word, source_loc loc)
+__attribute__((noinline)) static void classify_candidate(glsl_preprocessor *pp, pp_word *word,
+                                                         const ir_type *earlier, source_loc loc)
 {
-    const ir_type *earlier = word->token.kind == TOKEN_TYPE ? word->token.type : NULL;
-    word->token = (glsl_token){.kind = TOKEN_IDENTIFIER, .name = word->id};
-
-    /* Keywords and types start in lower case. */
-    if (word->spelling[0] < 'a' || word->length == 1)
-        return;
-
     glsl_type_name type;
     if (glsl_read_type_name(pp->dialect, word->spelling, &type)) {
         classify_type(pp, word, &type, earlier, loc);
@@ -126,6 +120,17 @@ void pp_classify_name(glsl_preprocessor *pp, pp_word *word, source_loc loc)
         if (row)
             classify_keyword(pp, word, row, loc);
     }
+}
+
+void pp_classify_name(glsl_preprocessor *pp, pp_word *word, source_loc loc)
+{
+    const ir_type *earlier = word->token.kind == TOKEN_TYPE ? word->token.type : NULL;
+    word->token = (glsl_token){.kind = TOKEN_IDENTIFIER, .name = word->id};
+
+    /* Keywords and types start in lower case, and go on so or with a width. */
+    const char *name = word->spelling;
+    if (name[0] >= 'a' && (name[1] >= 'a' || word->length >= strlen("i8vec2")))
+        classify_candidate(pp, word, earlier, loc);
 }
 
 bool glsl_was_refused(const glsl_preprocessor *pp, uint32_t name)

@@ -5,7 +5,8 @@
 /* What a character can start. A punctuator that never grows is its own token kind. */
 enum {
     CLASS_STRAY = 0,
-    CLASS_OPERATOR = 248,
+    CLASS_OPERATOR = 247,
+    CLASS_DOT,
     CLASS_END,
     CLASS_BLANK,
     CLASS_NEWLINE,
@@ -31,7 +32,7 @@ static const uint8_t classes[256] = {
     ['['] = TOKEN_LEFT_BRACKET, [']'] = TOKEN_RIGHT_BRACKET,
     ['{'] = TOKEN_LEFT_BRACE, ['}'] = TOKEN_RIGHT_BRACE,
     [','] = TOKEN_COMMA, [':'] = TOKEN_COLON, [';'] = TOKEN_SEMICOLON,
-    ['?'] = TOKEN_QUESTION, ['~'] = TOKEN_TILDE, ['.'] = TOKEN_DOT,
+    ['?'] = TOKEN_QUESTION, ['~'] = TOKEN_TILDE, ['.'] = CLASS_DOT,
     ['+'] = CLASS_OPERATOR, ['-'] = CLASS_OPERATOR, ['*'] = CLASS_OPERATOR,
     ['%'] = CLASS_OPERATOR, ['&'] = CLASS_OPERATOR, ['|'] = CLASS_OPERATOR,
     ['^'] = CLASS_OPERATOR, ['<'] = CLASS_OPERATOR, ['>'] = CLASS_OPERATOR,
@@ -138,19 +139,22 @@ static inline const char *scan_name(const char *at)
     return at;
 }
 
+static inline bool signs_exponent(const char *number, const char *at)
+{
+    return (at[-1] | ' ') == 'e' && (*at == '+' || *at == '-') &&
+           !(number[0] == '0' && (number[1] | ' ') == 'x');
+}
+
 /* As in C, a number takes in all the letters and dots that touch it, and is checked later. */
 static inline const char *scan_number(const char *start)
 {
-    bool is_hexadecimal = start[0] == '0' && (start[1] | 0x20) == 'x';
     const char *at = start + 1;
     for (bool has_point = *start == '.';; at++) {
-        if (class_of(*at) >= CLASS_DIGIT)
-            continue;
-        bool signs_exponent =
-            (*at == '+' || *at == '-') && (at[-1] | 0x20) == 'e' && !is_hexadecimal;
+        while (class_of(*at) >= CLASS_DIGIT)
+            at++;
         if (*at == '.' && !has_point)
             has_point = true;
-        else if (!signs_exponent)
+        else if (!signs_exponent(start, at))
             return at;
     }
 }
@@ -211,13 +215,13 @@ static inline const char *scan(glsl_preprocessor *pp, const char *start, pp_lexe
     if (class == CLASS_LETTER) {
         at = scan_name(start);
         lexeme->kind = LEXEME_NAME;
-    } else if (class == CLASS_DIGIT || (class == TOKEN_DOT && class_of(*at) == CLASS_DIGIT)) {
+    } else if (class == CLASS_DIGIT || (class == CLASS_DOT && class_of(*at) == CLASS_DIGIT)) {
         at = scan_number(start);
         lexeme->kind = LEXEME_NUMBER;
     } else if (class == CLASS_STRAY) {
         at = scan_stray(start, &lexeme->kind);
-    } else if (class < CLASS_OPERATOR) {
-        lexeme->kind = (uint8_t) class;
+    } else if (class < CLASS_OPERATOR || class == CLASS_DOT) {
+        lexeme->kind = class == CLASS_DOT ? TOKEN_DOT : (uint8_t) class;
         return at;
     } else if (class == CLASS_OPERATOR || class == CLASS_SLASH) {
         return scan_operator(start, &lexeme->kind);
@@ -260,12 +264,20 @@ static inline void give_word(const glsl_preprocessor *pp, const pp_word *word, c
     token->loc = pp_loc(pp, start);
 }
 
-/* These two take the word from `start` to the input's position. */
-
-__attribute__((noinline)) static void read_word(glsl_preprocessor *pp, glsl_token *token,
-                                                const char *start)
+static inline void give_punctuator(glsl_preprocessor *pp, glsl_token *token, unsigned kind,
+                                   const char *start, const char *end)
 {
-    pp_word *word = pp_intern(pp, start, (size_t)(pp->input.at - start));
+    pp->input.at = end;
+    token->kind = (uint8_t)kind;
+    token->loc = pp_loc(pp, start);
+}
+
+/* The functions from here on end in tail calls, and so need no registers saved unless they meet
+ * something new. A word runs from `start` to the input's position. */
+
+static inline void take_word(glsl_preprocessor *pp, glsl_token *token, const char *start,
+                             pp_word *word)
+{
     if (word->macro) {
         pp_lexeme name = {.kind = LEXEME_NAME, .loc = pp_loc(pp, start), .word = word->id};
         pp_finish_token(pp, name, token);
@@ -278,43 +290,57 @@ __attribute__((noinline)) static void read_word(glsl_preprocessor *pp, glsl_toke
     give_word(pp, word, start, token);
 }
 
-static inline void read_short_word(glsl_preprocessor *pp, glsl_token *token, const char *start,
-                                   size_t length)
+/* `word` is null if it has not been seen. */
+__attribute__((noinline)) static void take_short_word(glsl_preprocessor *pp, glsl_token *token,
+                                                      const char *start, pp_word *word)
 {
-    const pp_word *word = pp_find_short(pp, start, length);
+    if (!word)
+        word = pp_add_short(pp, start, (size_t)(pp->input.at - start));
+    take_word(pp, token, start, word);
+}
+
+__attribute__((noinline)) static void read_long_word(glsl_preprocessor *pp, glsl_token *token,
+                                                     const char *start)
+{
+    if (class_of(*start) == CLASS_LETTER)
+        pp->input.at = scan_name(pp->input.at);
+    take_word(pp, token, start, pp_intern_long(pp, start, (size_t)(pp->input.at - start)));
+}
+
+static inline void read_word(glsl_preprocessor *pp, glsl_token *token, const char *start,
+                             size_t length)
+{
+    pp->input.at = start + length;
+    if (length >= sizeof(pp_block)) {
+        read_long_word(pp, token, start);
+        return;
+    }
+    pp_word *word = pp_find_short(pp, start, length);
     if (word && word->epoch == pp->epoch && !word->macro)
         give_word(pp, word, start, token);
     else
-        read_word(pp, token, start);
+        take_short_word(pp, token, start, word);
 }
 
-__attribute__((noinline)) static void read_name(glsl_preprocessor *pp, glsl_token *token,
-                                                const char *start)
+/* Whatever is no name, white space or punctuator that never grows. */
+__attribute__((noinline)) static void read_other(glsl_preprocessor *pp, glsl_token *token,
+                                                 const char *at, unsigned class)
 {
-    unsigned length = count_name_characters(start);
-    if (length < LONGEST_RUN) {
-        pp->input.at = start + length;
-        read_short_word(pp, token, start, length);
+    if (class == CLASS_OPERATOR ? *at != '#' : class == CLASS_SLASH && !starts_comment(at)) {
+        uint8_t kind;
+        const char *end = scan_operator(at, &kind);
+        give_punctuator(pp, token, kind, at, end);
+    } else if (class == CLASS_DOT && class_of(at[1]) != CLASS_DIGIT) {
+        give_punctuator(pp, token, TOKEN_DOT, at, at + 1);
+    } else if (class == CLASS_DIGIT || class == CLASS_DOT) {
+        read_word(pp, token, at, (size_t)(scan_number(at) - at));
     } else {
-        pp->input.at = scan_name(start + length);
-        read_word(pp, token, start);
+        pp_next_token(pp, token);
     }
 }
 
-__attribute__((noinline)) static void read_number(glsl_preprocessor *pp, glsl_token *token,
-                                                  const char *start)
-{
-    pp->input.at = scan_number(start);
-    size_t length = (size_t)(pp->input.at - start);
-    if (length < sizeof(pp_block))
-        read_short_word(pp, token, start, length);
-    else
-        read_word(pp, token, start);
-}
-
 /* Most tokens are punctuators and known words, which go from the text to the parser without being
- * lexemes. The rest start again on the general path. Words have functions of their own so that
- * this one needs no registers saved. */
+ * lexemes. The rest start again on the general path. */
 void glsl_next_token(glsl_preprocessor *pp, glsl_token *token)
 {
     if (pp->pending.count > 0) {
@@ -325,29 +351,20 @@ void glsl_next_token(glsl_preprocessor *pp, glsl_token *token)
     /* Whether one space comes first is past guessing, so it takes no branch. */
     const char *at = pp->input.at + (*pp->input.at == ' ');
     unsigned class = class_of(*at);
+    if (class != CLASS_STRAY && class < CLASS_OPERATOR) {
+        give_punctuator(pp, token, class, at, at + 1);
+        return;
+    }
     while (class == CLASS_BLANK || class == CLASS_NEWLINE) {
         at += count_white_space(at);
         class = class_of(*at);
     }
-    if (class == CLASS_LETTER) {
-        read_name(pp, token, at);
-        return;
-    }
-
-    uint8_t kind = (uint8_t) class;
-    if (class != CLASS_STRAY && class < CLASS_OPERATOR &&
-        (class != TOKEN_DOT || class_of(at[1]) != CLASS_DIGIT)) {
-        pp->input.at = at + 1;
-    } else if (class == CLASS_OPERATOR ? *at != '#' : class == CLASS_SLASH && !starts_comment(at)) {
-        pp->input.at = scan_operator(at, &kind);
-    } else if (class == CLASS_DIGIT || class == TOKEN_DOT) {
-        read_number(pp, token, at);
-        return;
-    } else {
-        pp_next_token(pp, token);
-        return;
-    }
-    *token = (glsl_token){.kind = kind, .loc = pp_loc(pp, at)};
+    if (class == CLASS_LETTER)
+        read_word(pp, token, at, count_name_characters(at));
+    else if (class != CLASS_STRAY && class < CLASS_OPERATOR)
+        give_punctuator(pp, token, class, at, at + 1);
+    else
+        read_other(pp, token, at, class);
 }
 
 bool pp_paste(glsl_preprocessor *pp, pp_lexeme *left, pp_lexeme right)
@@ -360,10 +377,15 @@ bool pp_paste(glsl_preprocessor *pp, pp_lexeme *left, pp_lexeme right)
     memcpy(joined, first, split + 1);
     memcpy(joined + split, second, length - split + 1);
 
-    pp_lexeme pasted = {.follows_space = left->follows_space, .loc = left->loc};
-    if (scan(pp, joined, &pasted) != joined + length)
+    /* The joined text stands in for the input, for one lexeme. */
+    pp_input input = pp->input;
+    pp->input = (pp_input){.file = input.file, .at = joined};
+    pp_lexeme pasted = starts_comment(joined) ? (pp_lexeme){0} : pp_lex(pp);
+    bool is_whole = pp->input.at == joined + length;
+    pp->input = input;
+    if (!is_whole)
         return false;
-    *left = pasted;
+    *left = (pp_lexeme){pasted.kind, left->follows_space, false, left->loc, pasted.word};
     return true;
 }
 

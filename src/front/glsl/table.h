@@ -28,14 +28,18 @@ static inline uint64_t glsl_name_prefix(const char *name)
 
 /* The first row with that name, or null. Rows are sorted, and start with an array of more than
  * eight characters. The halving looks at prefixes alone, and so needs no branch. */
-static inline const void *glsl_search_rows(const void *rows, size_t count, size_t row_size,
-                                           const char *name, uint64_t prefix)
+__attribute__((always_inline)) static inline const void *
+glsl_search_rows(const void *rows, size_t count, size_t row_size, const char *name, uint64_t prefix)
 {
     const char *row = rows;
     const char *end = row + count * row_size;
-    for (; count > 1; count -= count / 2) {
+    unsigned halvings = highest_bit(count) + 1;
+#pragma GCC unroll 10
+    for (unsigned i = 0; i < halvings; i++) {
         const char *middle = row + count / 2 * row_size;
-        row = glsl_row_prefix(middle - row_size) < prefix ? middle : row;
+        if (count > 1)
+            row = glsl_row_prefix(middle - row_size) < prefix ? middle : row;
+        count -= count / 2;
     }
     for (; row < end && glsl_row_prefix(row) == prefix; row += row_size) {
         if ((prefix & UINT8_MAX) == 0 || strcmp(row, name) == 0)

@@ -52,7 +52,8 @@ typedef enum glsl_token_kind {
 /* clang-format on */
 
 /* A word is a keyword or a type only where the shader's dialect makes it one. A reserved word is
- * reported, and arrives as an identifier. Literals have been checked against the dialect too. */
+ * reported, and arrives as an identifier. Literals have been checked against the dialect too. A
+ * punctuator has only its kind and place. */
 typedef struct glsl_token {
     uint8_t kind;   /* glsl_token_kind */
     uint8_t base;   /* ir_base, of a literal */

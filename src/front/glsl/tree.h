@@ -228,6 +228,13 @@ static inline bool glsl_is_unsized(const ir_type *type)
     return type->base == IR_ARRAY && type->length == 0;
 }
 
+static inline bool glsl_has_unsized(const ir_type *type)
+{
+    while (type->base == IR_ARRAY && type->length > 0)
+        type = type->element;
+    return type->base == IR_ARRAY;
+}
+
 static inline bool glsl_is_integer(ir_base base)
 {
     return base >= IR_INT8 && base <= IR_UINT64;

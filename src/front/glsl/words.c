@@ -25,8 +25,8 @@ void pp_init_words(glsl_preprocessor *pp, size_t source_bytes)
     make_room(pp, BIT(highest_bit(MIN(source_bytes / USUAL_BYTES_FOR_WORD, 512) | 32) + 1));
 }
 
-static pp_word *add_word(glsl_preprocessor *pp, const char *characters, size_t length,
-                         uint64_t hash)
+__attribute__((always_inline)) static inline pp_word *
+add_word(glsl_preprocessor *pp, const char *characters, size_t length, uint64_t hash)
 {
     size_t last = length - length % sizeof(pp_block);
     pp_word *word = arena_alloc(pp->memory, sizeof *word + last + sizeof(pp_block));
@@ -42,9 +42,16 @@ static pp_word *add_word(glsl_preprocessor *pp, const char *characters, size_t l
 
     /* Predefined macros come to be when they are first named. */
     const char *name = word->spelling;
-    if (memcmp(name, "GL_", 3) == 0 || memcmp(name, "__", 2) == 0 || memcmp(name, "VULK", 4) == 0)
+    if (name[0] < 'a' &&
+        (memcmp(name, "GL", 2) == 0 || memcmp(name, "__", 2) == 0 || memcmp(name, "VU", 2) == 0))
         word->macro = pp_predefined(pp, name);
     return word;
+}
+
+pp_word *pp_add_short(glsl_preprocessor *pp, const char *characters, size_t length)
+{
+    length %= sizeof(pp_block); /* tells the compiler that there is one block */
+    return add_word(pp, characters, length, pp_hash_block(0, pp_load_block(characters, length)));
 }
 
 static bool is_spelled(const pp_word *word, const char *characters, size_t length)
@@ -57,9 +64,9 @@ static bool is_spelled(const pp_word *word, const char *characters, size_t lengt
     return true;
 }
 
-pp_word *pp_intern(glsl_preprocessor *pp, const char *characters, size_t length)
+pp_word *pp_intern_long(glsl_preprocessor *pp, const char *characters, size_t length)
 {
-    uint64_t hash = pp_hash_block(0, pp_load_block(characters, length));
+    uint64_t hash = pp_hash_block(0, pp_load_block(characters, sizeof(pp_block)));
     for (size_t done = sizeof(pp_block); done < length; done += sizeof(pp_block))
         hash = pp_hash_block(hash, pp_load_block(characters + done, length - done));
 

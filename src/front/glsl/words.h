@@ -50,6 +50,17 @@ static inline pp_word *pp_find_short(const glsl_preprocessor *pp, const char *ch
 }
 
 void pp_init_words(glsl_preprocessor *pp, size_t source_bytes);
-pp_word *pp_intern(glsl_preprocessor *pp, const char *characters, size_t length);
+
+/* The two halves of pp_intern(). */
+pp_word *pp_add_short(glsl_preprocessor *pp, const char *characters, size_t length);
+pp_word *pp_intern_long(glsl_preprocessor *pp, const char *characters, size_t length);
+
+static inline pp_word *pp_intern(glsl_preprocessor *pp, const char *characters, size_t length)
+{
+    if (length >= sizeof(pp_block))
+        return pp_intern_long(pp, characters, length);
+    pp_word *word = pp_find_short(pp, characters, length);
+    return word ? word : pp_add_short(pp, characters, length);
+}
 
 #endif

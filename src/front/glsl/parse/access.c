@@ -169,7 +169,8 @@ glsl_expr *glsl_index(glsl_parser *p, glsl_expr *whole, glsl_expr *index, source
     return expr;
 }
 
-static glsl_expr *select_member(glsl_parser *p, glsl_expr *whole, uint32_t name, source_loc loc)
+__attribute__((noinline)) static glsl_expr *select_member(glsl_parser *p, glsl_expr *whole,
+                                                          uint32_t name, source_loc loc)
 {
     const ir_type *type = whole->type;
     const char *wanted = spelling(p, name);
@@ -190,8 +191,8 @@ static glsl_expr *select_member(glsl_parser *p, glsl_expr *whole, uint32_t name,
 }
 
 /* After an error it has no lanes. */
-static glsl_swizzle read_swizzle(glsl_parser *p, const ir_type *type, const char *letters,
-                                 source_loc loc)
+__attribute__((noinline)) static glsl_swizzle read_swizzle(glsl_parser *p, const ir_type *type,
+                                                           const char *letters, source_loc loc)
 {
     /* Each letter's set, times four, plus its lane; 0 for any other. */
     static const uint8_t codes['z' + 1] = {

@@ -261,6 +261,7 @@ static void declare_instance(glsl_parser *p, const block *b)
     glsl_variable *variable = glsl_new_variable(p, b->is_named ? spelling(p, instance->name) : "",
                                                 instance->type, b->mode, instance->loc);
     variable->qualifiers = b->qualifiers;
+    glsl_track_members(p, variable);
     VEC_PUSH(p->memory, &p->unit->globals, variable);
     if (variable->type != &glsl_error_type)
         check_instance(p, b, variable);

@@ -101,7 +101,8 @@ glsl_expr *glsl_builtin_call(glsl_parser *p, const char *name, const glsl_overlo
 {
     uint32_t count = overload->parameter_count;
     for (uint32_t i = 0; i < count; i++) {
-        if (!check_argument(p, name, overload, i, arguments[i]))
+        if (overload->passing[i] != GLSL_PASS_VALUE &&
+            !check_argument(p, name, overload, i, arguments[i]))
             return glsl_error_expr(p, loc);
     }
     for (uint32_t i = 0; i < overload->implied_count; i++) {

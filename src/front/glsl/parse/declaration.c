@@ -25,8 +25,8 @@ static void check_specialization(glsl_parser *p, const glsl_declarator *declarat
     variable->is_specialized = true;
 }
 
-static void check_variable(glsl_parser *p, const glsl_declarator *declarator,
-                           glsl_variable *variable)
+__attribute__((noinline)) static void
+check_variable(glsl_parser *p, const glsl_declarator *declarator, glsl_variable *variable)
 {
     const glsl_qualifiers *qualifiers = declarator->qualifiers;
     if (variable->type->holds_opaque && variable->mode != IR_MODE_UNIFORM) {
@@ -66,8 +66,8 @@ static void check_variable(glsl_parser *p, const glsl_declarator *declarator,
     }
 }
 
-static glsl_variable *new_declared_variable(glsl_parser *p, const glsl_declarator *declarator,
-                                            ir_mode mode)
+__attribute__((always_inline)) static inline glsl_variable *
+new_declared_variable(glsl_parser *p, const glsl_declarator *declarator, ir_mode mode)
 {
     const glsl_qualifiers *qualifiers = declarator->qualifiers;
     glsl_variable *variable = glsl_new_variable(p, spelling(p, declarator->name), declarator->type,
@@ -76,12 +76,14 @@ static glsl_variable *new_declared_variable(glsl_parser *p, const glsl_declarato
         glsl_error(p, declarator->loc, "a variable cannot be 'void'");
         variable->type = &glsl_error_type;
     }
-    variable->is_const = (qualifiers->words & WORD(CONST)) != 0;
-    variable->is_nonuniform = (qualifiers->words & WORD(NONUNIFORM)) != 0;
-    glsl_apply_qualifiers(qualifiers, &variable->qualifiers);
+    if (qualifiers->words) {
+        variable->is_const = (qualifiers->words & WORD(CONST)) != 0;
+        variable->is_nonuniform = (qualifiers->words & WORD(NONUNIFORM)) != 0;
+        glsl_apply_qualifiers(qualifiers, &variable->qualifiers);
+    }
     variable->qualifiers.precision =
-        (uint8_t)glsl_precision_of(p, qualifiers, variable->type, declarator->loc);
-    if (variable->type != &glsl_error_type)
+        (uint8_t)precision_of(p, qualifiers, variable->type, declarator->loc);
+    if ((qualifiers->words || variable->type->holds_opaque) && variable->type != &glsl_error_type)
         check_variable(p, declarator, variable);
     return variable;
 }
@@ -184,7 +186,8 @@ static void check_uninitialized(glsl_parser *p, glsl_variable *variable)
 static glsl_variable *parse_variable(glsl_parser *p, const glsl_declarator *declarator,
                                      ir_mode mode)
 {
-    glsl_variable *earlier = glsl_redeclare(p, declarator, mode);
+    const glsl_symbol *symbol = glsl_lookup(p, declarator->name);
+    glsl_variable *earlier = symbol ? glsl_redeclare(p, symbol, declarator, mode) : NULL;
     glsl_variable *variable = earlier ? earlier : new_declared_variable(p, declarator, mode);
     if (accept(p, TOKEN_ASSIGN))
         parse_initial_value(p, variable);
@@ -203,7 +206,7 @@ glsl_expr *glsl_parse_declaring_condition(glsl_parser *p)
 {
     glsl_qualifiers qualifiers;
     parse_qualifiers(p, &qualifiers);
-    glsl_declarator declarator = {.qualifiers = &qualifiers, .type = glsl_parse_type(p)};
+    glsl_declarator declarator = {.qualifiers = &qualifiers, .type = parse_type(p)};
     glsl_allow_words(p, &qualifiers, PLAIN_WORDS, "a local variable");
     if (!expect_name(p, "a name", &declarator.name, &declarator.loc))
         return glsl_error_expr(p, qualifiers.loc);
@@ -226,7 +229,7 @@ static void check_nameless(glsl_parser *p, const glsl_qualifiers *qualifiers, co
     if (type->base == IR_ATOMIC_COUNTER) {
         glsl_set_counter_offset(p, qualifiers);
     } else if (qualifiers->words & PRECISION_WORDS) {
-        glsl_precision_of(p, qualifiers, type, qualifiers->loc);
+        precision_of(p, qualifiers, type, qualifiers->loc);
     } else if (type->base != IR_STRUCT && type != &glsl_error_type) {
         warning_at(p->ctx, qualifiers->loc, "this declares nothing");
     }
@@ -281,7 +284,7 @@ static bool parse_untyped(glsl_parser *p, const glsl_qualifiers *qualifiers)
     return true;
 }
 
-static bool is_at_declaration(glsl_parser *p)
+bool glsl_is_at_declaration(glsl_parser *p)
 {
     if (is_at(p, TOKEN_NONUNIFORM))
         return glsl_peek(p) != TOKEN_LEFT_PAREN;
@@ -298,8 +301,6 @@ static bool is_at_declaration(glsl_parser *p)
 
 bool glsl_parse_declaration(glsl_parser *p)
 {
-    if (!is_at_declaration(p))
-        return false;
     if (is_at(p, TOKEN_PRECISION)) {
         glsl_parse_default_precision(p);
         return true;
@@ -320,7 +321,7 @@ bool glsl_parse_declaration(glsl_parser *p)
         return true;
 
     bool defines_struct = is_at(p, TOKEN_STRUCT);
-    const ir_type *type = glsl_parse_type(p);
+    const ir_type *type = parse_type(p);
     if (!qualifiers.words && is_at(p, TOKEN_LEFT_PAREN) && !is_global_scope(p)) {
         p->pending_type = type;
         p->pending_loc = qualifiers.loc;

@@ -68,16 +68,8 @@ static glsl_expr *parse_index(glsl_parser *p, glsl_expr *whole)
     return glsl_index(p, whole, index, loc);
 }
 
-static glsl_expr *parse_field(glsl_parser *p, glsl_expr *whole)
+static glsl_expr *parse_method(glsl_parser *p, glsl_expr *whole, uint32_t name, source_loc loc)
 {
-    uint32_t name;
-    source_loc loc;
-    advance(p);
-    if (!expect_name(p, "the name of a member", &name, &loc))
-        return glsl_error_expr(p, whole->loc);
-    if (!is_at(p, TOKEN_LEFT_PAREN))
-        return glsl_field(p, whole, name, loc);
-
     uint32_t count = glsl_parse_arguments(p);
     glsl_pop_operands(p, count);
     if (strcmp(spelling(p, name), "length") != 0)
@@ -85,6 +77,17 @@ static glsl_expr *parse_field(glsl_parser *p, glsl_expr *whole)
     if (count > 0)
         return glsl_error(p, loc, "length() takes no arguments");
     return glsl_length(p, whole, loc);
+}
+
+static inline glsl_expr *parse_field(glsl_parser *p, glsl_expr *whole)
+{
+    uint32_t name;
+    source_loc loc;
+    advance(p);
+    if (!expect_name(p, "the name of a member", &name, &loc))
+        return glsl_error_expr(p, whole->loc);
+    return is_at(p, TOKEN_LEFT_PAREN) ? parse_method(p, whole, name, loc)
+                                      : glsl_field(p, whole, name, loc);
 }
 
 static glsl_expr *parse_subroutine_use(glsl_parser *p, glsl_variable *uniform, source_loc loc)
@@ -168,11 +171,14 @@ static glsl_expr *parse_nonuniform(glsl_parser *p)
 
 static glsl_expr *parse_literal(glsl_parser *p)
 {
-    glsl_token token = p->token;
+    source_loc loc = p->token.loc;
+    if (p->token.base == IR_VOID) {
+        advance(p);
+        return glsl_error(p, loc, "a string can only be the format of debugPrintfEXT()");
+    }
+    glsl_expr *literal = glsl_literal(p, p->token.base, p->token.bits, loc);
     advance(p);
-    if (token.base == IR_VOID)
-        return glsl_error(p, token.loc, "a string can only be the format of debugPrintfEXT()");
-    return glsl_literal(p, token.base, token.bits, token.loc);
+    return literal;
 }
 
 static glsl_expr *parse_pending_constructor(glsl_parser *p)
@@ -191,7 +197,7 @@ static glsl_expr *parse_primary(glsl_parser *p)
     case TOKEN_LITERAL:
         return parse_literal(p);
     case TOKEN_TYPE:
-        return glsl_parse_constructor(p, glsl_parse_type(p), loc);
+        return glsl_parse_constructor(p, parse_type(p), loc);
     case TOKEN_LEFT_PAREN:
         return p->pending_type ? parse_pending_constructor(p) : parse_parenthesis(p);
     case TOKEN_PRINT:

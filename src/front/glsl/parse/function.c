@@ -51,7 +51,7 @@ static glsl_variable *parse_parameter(glsl_parser *p, uint32_t *name)
     glsl_qualifiers qualifiers;
     parse_qualifiers(p, &qualifiers);
     glsl_declarator declarator = {.qualifiers = &qualifiers, .loc = p->token.loc};
-    declarator.type = glsl_parse_type(p);
+    declarator.type = parse_type(p);
     *name = NAME_ABSENT;
     if (is_at(p, TOKEN_IDENTIFIER)) {
         expect_name(p, "a name", name, &declarator.loc);
@@ -68,10 +68,12 @@ static glsl_variable *parse_parameter(glsl_parser *p, uint32_t *name)
                      WORD(CONST) | DIRECTION_WORDS | PRECISION_WORDS | WORD(PRECISE) |
                          MEMORY_WORDS | WORD(NONUNIFORM),
                      "a parameter");
-    glsl_check_memory_words(p, &declarator);
-    glsl_apply_qualifiers(&qualifiers, &parameter->qualifiers);
+    if (qualifiers.words & ~DIRECTION_WORDS) {
+        glsl_check_memory_words(p, &declarator);
+        glsl_apply_qualifiers(&qualifiers, &parameter->qualifiers);
+    }
     parameter->qualifiers.precision =
-        (uint8_t)glsl_precision_of(p, &qualifiers, declarator.type, declarator.loc);
+        (uint8_t)precision_of(p, &qualifiers, declarator.type, declarator.loc);
     check_parameter(p, parameter);
     return parameter;
 }
@@ -107,7 +109,7 @@ static void check_result(glsl_parser *p, const glsl_declarator *declarator, glsl
                      "a function");
     glsl_allow_layouts(p, qualifiers, qualifiers->subroutine_types ? LAYOUT(INDEX) : 0,
                        "a function");
-    function->precision = (uint8_t)glsl_precision_of(p, qualifiers, type, declarator->loc);
+    function->precision = (uint8_t)precision_of(p, qualifiers, type, declarator->loc);
     function->is_exact = (qualifiers->words & WORD(PRECISE)) != 0;
 
     if (type->holds_opaque)

@@ -82,7 +82,8 @@ static bool check_variable_writable(glsl_parser *p, const glsl_expr *target, con
     return true;
 }
 
-bool glsl_check_writable(glsl_parser *p, glsl_expr *target, bool is_read)
+__attribute__((noinline)) static bool check_any_writable(glsl_parser *p, glsl_expr *target,
+                                                         bool is_read)
 {
     const glsl_expr *root = target;
     for (; glsl_is_access(root); root = root->operands[0]) {
@@ -104,6 +105,24 @@ bool glsl_check_writable(glsl_parser *p, glsl_expr *target, bool is_read)
         return false;
     }
     p->function->is_exact |= (flags & IR_PRECISE) != 0;
+    if (!is_read)
+        glsl_note_unread(target);
+    return true;
+}
+
+static bool is_plain_local(const glsl_variable *variable)
+{
+    return variable->mode == IR_MODE_LOCAL && !variable->is_const &&
+           !variable->type->holds_opaque &&
+           !(variable->qualifiers.flags & (IR_READONLY | IR_PRECISE));
+}
+
+/* Most writes are to the whole of a local, where nothing can be wrong. */
+bool glsl_check_writable(glsl_parser *p, glsl_expr *target, bool is_read)
+{
+    if (target->kind != EXPR_VARIABLE || !is_plain_local(target->variable))
+        return check_any_writable(p, target, is_read);
+    target->variable->qualifiers.flags |= IR_IS_WRITTEN;
     if (!is_read)
         glsl_note_unread(target);
     return true;

@@ -92,7 +92,7 @@ static const ir_type *product_type(operation *o, const ir_type *left, const ir_t
     return ir_matrix_type(left->base, right->columns, left->lanes);
 }
 
-static inline const ir_type *arithmetic_type(glsl_parser *p, operation *o)
+static const ir_type *arithmetic_type(glsl_parser *p, operation *o)
 {
     if (!is_arithmetic(o->operands[0]->type) || !is_arithmetic(o->operands[1]->type))
         return refuse(o, "it needs numbers, vectors or matrices");
@@ -200,23 +200,31 @@ COLD static void report_operation(glsl_parser *p, const operation *o, const glsl
 }
 
 /* Null after an error. */
-static inline const ir_type *check_operation(glsl_parser *p, operation *o, source_loc loc)
+static const ir_type *check_operation(glsl_parser *p, operation *o, source_loc loc)
 {
     const glsl_expr *left = o->operands[0];
     const glsl_expr *right = o->operands[1];
     if (is_error(left) || is_error(right))
         return NULL;
 
-    /* Most operations are plain arithmetic, which needs no call. */
-    bool is_plain = o->op >= TOKEN_PLUS && o->op <= TOKEN_SLASH && left->type->base != IR_POINTER;
-    const ir_type *type = is_plain ? arithmetic_type(p, o) : operation_type(p, o, loc);
+    const ir_type *type = operation_type(p, o, loc);
     if (o->fault)
         report_operation(p, o, left, right, loc);
     return type;
 }
 
-glsl_expr *glsl_binary(glsl_parser *p, glsl_token_kind op, glsl_expr *left, glsl_expr *right,
-                       source_loc loc)
+static inline glsl_expr *new_binary(glsl_parser *p, glsl_token_kind op, const ir_type *type,
+                                    glsl_expr *left, glsl_expr *right, source_loc loc)
+{
+    glsl_expr *expr = glsl_new_expr(p, EXPR_BINARY, type, loc, (glsl_expr *[]){left, right}, 2);
+    expr->op = (uint8_t)op;
+    if (left->kind == EXPR_BINARY)
+        left->outer = expr;
+    return expr;
+}
+
+__attribute__((noinline)) static glsl_expr *
+check_binary(glsl_parser *p, glsl_token_kind op, glsl_expr *left, glsl_expr *right, source_loc loc)
 {
     if (op == TOKEN_MINUS && left->type->base == IR_POINTER && left->type == right->type)
         return glsl_pointer_difference(p, left, right, loc);
@@ -226,10 +234,7 @@ glsl_expr *glsl_binary(glsl_parser *p, glsl_token_kind op, glsl_expr *left, glsl
     if (!type)
         return glsl_error_expr(p, loc);
 
-    glsl_expr *expr = glsl_new_expr(p, EXPR_BINARY, type, loc, o.operands, 2);
-    expr->op = (uint8_t)op;
-    if (o.operands[0]->kind == EXPR_BINARY)
-        o.operands[0]->outer = expr;
+    glsl_expr *expr = new_binary(p, op, type, o.operands[0], o.operands[1], loc);
     if (op == TOKEN_COMMA) {
         expr->traits |= TRAIT_SEQUENCE;
         expr->precision = right->precision;
@@ -239,6 +244,24 @@ glsl_expr *glsl_binary(glsl_parser *p, glsl_token_kind op, glsl_expr *left, glsl
         expr->weight = GLSL_MAX_WEIGHT;
     }
     return expr;
+}
+
+/* The commonest operations are + - * / on floats, of one type or with a scalar. Null for others. */
+static const ir_type *plain_float_type(glsl_token_kind op, const ir_type *left,
+                                       const ir_type *right)
+{
+    if (op < TOKEN_PLUS || op > TOKEN_SLASH || left->base != IR_FLOAT || right->base != IR_FLOAT)
+        return NULL;
+    if (right->scalars == 1 || (left == right && !ir_type_is_matrix(left)))
+        return left;
+    return left->scalars == 1 ? right : NULL;
+}
+
+glsl_expr *glsl_binary(glsl_parser *p, glsl_token_kind op, glsl_expr *left, glsl_expr *right,
+                       source_loc loc)
+{
+    const ir_type *type = plain_float_type(op, left->type, right->type);
+    return type ? new_binary(p, op, type, left, right, loc) : check_binary(p, op, left, right, loc);
 }
 
 glsl_expr *glsl_select(glsl_parser *p, glsl_expr *condition, glsl_expr *yes, glsl_expr *no,
@@ -274,20 +297,10 @@ static inline glsl_expr *new_assignment(glsl_parser *p, glsl_expr_kind kind, gls
     return expr;
 }
 
-glsl_expr *glsl_assign(glsl_parser *p, glsl_token_kind op, glsl_expr *target, glsl_expr *value,
-                       source_loc loc)
+__attribute__((noinline)) static glsl_expr *assign_result(glsl_parser *p, glsl_token_kind op,
+                                                          glsl_expr *target, glsl_expr *value,
+                                                          source_loc loc)
 {
-    if (is_error(target) || !glsl_check_writable(p, target, op != TOKEN_ASSIGN) || is_error(value))
-        return glsl_error_expr(p, loc);
-
-    if (op == TOKEN_ASSIGN) {
-        if (!check_whole(p, target, "assigned"))
-            return glsl_error_expr(p, loc);
-        if (value->type != target->type)
-            value = glsl_convert(p, value, target->type, "assignment");
-        return is_error(value) ? value : new_assignment(p, EXPR_ASSIGN, op, target, value, loc);
-    }
-
     operation o = {.op = op, .operands = {target, value}};
     const ir_type *type = check_operation(p, &o, loc);
     if (!type)
@@ -297,6 +310,20 @@ glsl_expr *glsl_assign(glsl_parser *p, glsl_token_kind op, glsl_expr *target, gl
                           glsl_token_kind_text(op), type_name(p, type), type_name(p, target->type));
     }
     return new_assignment(p, EXPR_ASSIGN, op, target, o.operands[1], loc);
+}
+
+glsl_expr *glsl_assign(glsl_parser *p, glsl_token_kind op, glsl_expr *target, glsl_expr *value,
+                       source_loc loc)
+{
+    if (is_error(target) || !glsl_check_writable(p, target, op != TOKEN_ASSIGN) || is_error(value))
+        return glsl_error_expr(p, loc);
+    if (op != TOKEN_ASSIGN)
+        return assign_result(p, op, target, value, loc);
+    if (!check_whole(p, target, "assigned"))
+        return glsl_error_expr(p, loc);
+    if (value->type != target->type)
+        value = glsl_convert(p, value, target->type, "assignment");
+    return is_error(value) ? value : new_assignment(p, EXPR_ASSIGN, op, target, value, loc);
 }
 
 glsl_expr *glsl_increment(glsl_parser *p, glsl_expr_kind kind, glsl_token_kind op,

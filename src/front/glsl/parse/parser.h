@@ -297,6 +297,9 @@ void glsl_report_redeclaration(glsl_parser *p, const char *name, source_loc loc,
 glsl_variable *glsl_new_variable(glsl_parser *p, const char *name, const ir_type *type,
                                  ir_mode mode, source_loc loc);
 
+/* Gives a block, or an array of them, its `member_extents`. */
+void glsl_track_members(glsl_parser *p, glsl_variable *variable);
+
 /* `what` is "name", "function" or "type". Suggests what may have been meant. */
 void glsl_report_unknown(glsl_parser *p, const char *what, uint32_t name, source_loc loc);
 
@@ -490,7 +493,8 @@ bool glsl_is_at_type(glsl_parser *p);
  */
 bool glsl_is_at_foreign_qualifier(glsl_parser *p);
 
-const ir_type *glsl_parse_type(glsl_parser *p);
+/* A structure, or the name of one. */
+const ir_type *glsl_parse_declared_type(glsl_parser *p);
 
 /* Starts at the first bracket. */
 const ir_type *glsl_parse_array_type(glsl_parser *p, const ir_type *element);
@@ -500,9 +504,21 @@ static inline const ir_type *parse_array_sizes(glsl_parser *p, const ir_type *el
     return is_at(p, TOKEN_LEFT_BRACKET) ? glsl_parse_array_type(p, element) : element;
 }
 
+/* type: (built-in | struct | name) sizes */
+static inline const ir_type *parse_type(glsl_parser *p)
+{
+    const ir_type *type;
+    if (is_at(p, TOKEN_TYPE)) {
+        type = p->token.type;
+        advance(p);
+    } else {
+        type = glsl_parse_declared_type(p);
+    }
+    return parse_array_sizes(p, type);
+}
+
 const ir_type *glsl_array_of(glsl_parser *p, const ir_type *element, uint32_t length,
                              source_loc loc);
-bool glsl_has_unsized(const ir_type *type);
 uint32_t glsl_type_bases(glsl_parser *p, const ir_type *type);
 
 typedef VEC(glsl_declarator) glsl_member_list;
@@ -516,8 +532,16 @@ ir_type *glsl_struct_of(glsl_parser *p, const char *name, const ir_member *membe
 void glsl_parse_default_precision(glsl_parser *p);
 
 /* The precision that a declaration gives or inherits. None in desktop OpenGL, which ignores it. */
-ir_precision glsl_precision_of(glsl_parser *p, const glsl_qualifiers *qualifiers,
-                               const ir_type *type, source_loc loc);
+ir_precision glsl_find_precision(glsl_parser *p, const glsl_qualifiers *qualifiers,
+                                 const ir_type *type, source_loc loc);
+
+static inline ir_precision precision_of(glsl_parser *p, const glsl_qualifiers *qualifiers,
+                                        const ir_type *type, source_loc loc)
+{
+    bool is_silent =
+        !(qualifiers->words & PRECISION_WORDS) && !p->dialect->is_es && !p->dialect->is_vulkan;
+    return is_silent ? IR_PRECISION_NONE : glsl_find_precision(p, qualifiers, type, loc);
+}
 
 /* ---- qualifiers.c, layout.c ---- */
 
@@ -538,9 +562,20 @@ static inline void parse_qualifiers(glsl_parser *p, glsl_qualifiers *qualifiers)
 
 void glsl_parse_layout(glsl_parser *p, glsl_qualifiers *qualifiers);
 
-/* Each reports a qualifier that is not allowed on `subject`. */
-bool glsl_allow_words(glsl_parser *p, const glsl_qualifiers *qualifiers, uint32_t allowed,
-                      const char *subject);
+COLD void glsl_refuse_words(glsl_parser *p, const glsl_qualifiers *qualifiers, uint32_t wrong,
+                            const char *subject);
+
+/* These two report a qualifier that is not allowed on `subject`. */
+
+static inline bool glsl_allow_words(glsl_parser *p, const glsl_qualifiers *qualifiers,
+                                    uint32_t allowed, const char *subject)
+{
+    uint32_t wrong = qualifiers->words & ~allowed;
+    if (wrong)
+        glsl_refuse_words(p, qualifiers, wrong, subject);
+    return !wrong;
+}
+
 bool glsl_allow_layouts(glsl_parser *p, const glsl_qualifiers *qualifiers, uint64_t allowed,
                         const char *subject);
 
@@ -549,7 +584,9 @@ void glsl_apply_qualifiers(const glsl_qualifiers *qualifiers, ir_qualifiers *to)
 
 /* ---- declaration.c, function.c, interface.c, uniform.c, block.c, redeclare.c, stage.c ---- */
 
-/* Reads a declaration or a function. Returns false if it finds an expression instead. */
+bool glsl_is_at_declaration(glsl_parser *p);
+
+/* Reads a declaration or a function. Returns false if it finds a constructor instead. */
 bool glsl_parse_declaration(glsl_parser *p);
 
 /* `type name = value`, in a loop's condition. */
@@ -595,7 +632,8 @@ uint32_t glsl_apply_packing(glsl_parser *p, const glsl_qualifiers *qualifiers, i
                             uint32_t flags);
 
 /* Returns the variable that a declaration declares again, or null if it is a new one. */
-glsl_variable *glsl_redeclare(glsl_parser *p, const glsl_declarator *declarator, ir_mode mode);
+glsl_variable *glsl_redeclare(glsl_parser *p, const glsl_symbol *symbol,
+                              const glsl_declarator *declarator, ir_mode mode);
 void glsl_redeclare_per_vertex(glsl_parser *p, const char *name, const glsl_declarator *block,
                                ir_mode mode, const glsl_member_list *members);
 

@@ -59,14 +59,11 @@ static ir_precision written_precision(uint32_t words)
     return words & WORD(MEDIUMP) ? IR_PRECISION_MEDIUM : IR_PRECISION_HIGH;
 }
 
-ir_precision glsl_precision_of(glsl_parser *p, const glsl_qualifiers *qualifiers,
-                               const ir_type *type, source_loc loc)
+ir_precision glsl_find_precision(glsl_parser *p, const glsl_qualifiers *qualifiers,
+                                 const ir_type *type, source_loc loc)
 {
     bool is_written = (qualifiers->words & PRECISION_WORDS) != 0;
     bool matters = p->dialect->is_es || p->dialect->is_vulkan;
-    if (!is_written && !matters)
-        return IR_PRECISION_NONE;
-
     const ir_type *governor = governing_type(type);
     if (!governor && is_written && type != &glsl_error_type)
         glsl_error(p, qualifiers->loc, "'%s' cannot have a precision", type_name(p, type));
@@ -99,7 +96,7 @@ void glsl_parse_default_precision(glsl_parser *p)
     advance(p);
 
     source_loc loc = p->token.loc;
-    const ir_type *type = glsl_parse_type(p);
+    const ir_type *type = parse_type(p);
     if (governing_type(type) == type) {
         set_default(p, type, precision);
     } else if (type != &glsl_error_type) {

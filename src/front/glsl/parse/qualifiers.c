@@ -127,14 +127,10 @@ void glsl_add_qualifiers(glsl_parser *p, glsl_qualifiers *qualifiers)
     } while (is_at_qualifier(p));
 }
 
-bool glsl_allow_words(glsl_parser *p, const glsl_qualifiers *qualifiers, uint32_t allowed,
-                      const char *subject)
+void glsl_refuse_words(glsl_parser *p, const glsl_qualifiers *qualifiers, uint32_t wrong,
+                       const char *subject)
 {
-    uint32_t wrong = qualifiers->words & ~allowed;
-    if (wrong)
-        glsl_error(p, qualifiers->loc, "'%s' is not allowed on %s", first_word_text(wrong),
-                   subject);
-    return !wrong;
+    glsl_error(p, qualifiers->loc, "'%s' is not allowed on %s", first_word_text(wrong), subject);
 }
 
 bool glsl_allow_layouts(glsl_parser *p, const glsl_qualifiers *qualifiers, uint64_t allowed,

@@ -107,10 +107,10 @@ static void redeclare_builtin(glsl_parser *p, glsl_variable *variable,
         requalify_builtin(p, variable, declarator, mode);
 }
 
-glsl_variable *glsl_redeclare(glsl_parser *p, const glsl_declarator *declarator, ir_mode mode)
+glsl_variable *glsl_redeclare(glsl_parser *p, const glsl_symbol *symbol,
+                              const glsl_declarator *declarator, ir_mode mode)
 {
-    const glsl_symbol *symbol = glsl_lookup(p, declarator->name);
-    if (!symbol || symbol->kind != SYMBOL_VARIABLE || symbol->depth != p->scope_depth ||
+    if (symbol->kind != SYMBOL_VARIABLE || symbol->depth != p->scope_depth ||
         declarator->type == &glsl_error_type)
         return NULL;
 

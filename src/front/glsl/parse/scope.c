@@ -43,11 +43,14 @@ glsl_variable *glsl_new_variable(glsl_parser *p, const char *name, const ir_type
     variable->type = type;
     variable->mode = (uint8_t)mode;
     variable->loc = loc;
+    return variable;
+}
 
-    const ir_type *element = ir_type_without_arrays(type);
+void glsl_track_members(glsl_parser *p, glsl_variable *variable)
+{
+    const ir_type *element = ir_type_without_arrays(variable->type);
     if (element->is_block)
         variable->member_extents = ARENA_ARRAY(p->memory, uint32_t, element->length);
-    return variable;
 }
 
 static glsl_variable *new_builtin(glsl_parser *p, const glsl_builtin_variable *builtin,
@@ -57,6 +60,7 @@ static glsl_variable *new_builtin(glsl_parser *p, const glsl_builtin_variable *b
         glsl_new_variable(p, builtin->name, builtin->type, builtin->mode, loc);
     p->uses_vulkan |= builtin->qualifiers.builtin == IR_BUILTIN_INSTANCE_INDEX ||
                       builtin->qualifiers.builtin == IR_BUILTIN_VERTEX_ID;
+    glsl_track_members(p, variable);
     variable->is_builtin = true;
     variable->is_per_vertex = builtin->is_per_vertex;
     variable->is_const = builtin->constant != NULL;
@@ -104,7 +108,8 @@ void glsl_report_redeclaration(glsl_parser *p, const char *name, source_loc loc,
     glsl_note(p, first, "the earlier declaration is here");
 }
 
-glsl_symbol *glsl_declare(glsl_parser *p, glsl_symbol_kind kind, uint32_t name, source_loc loc)
+__attribute__((noinline)) static void check_name_is_free(glsl_parser *p, glsl_symbol_kind kind,
+                                                         uint32_t name, source_loc loc)
 {
     const glsl_meaning *meaning = meaning_of(p, name);
     const glsl_symbol *earlier = meaning->symbol;
@@ -119,6 +124,14 @@ glsl_symbol *glsl_declare(glsl_parser *p, glsl_symbol_kind kind, uint32_t name, 
         glsl_report_redeclaration(p, spelling(p, name), loc, meaning->overloads->loc);
     else if (is_global && meaning->block_modes)
         glsl_error(p, loc, "'%s' is already the name of a block", spelling(p, name));
+}
+
+glsl_symbol *glsl_declare(glsl_parser *p, glsl_symbol_kind kind, uint32_t name, source_loc loc)
+{
+    /* Nothing speaks against most locals. */
+    if (meaning_of(p, name)->symbol || p->scope_depth == 0 ||
+        glsl_is_reserved_name(spelling(p, name)))
+        check_name_is_free(p, kind, name, loc);
     return bind(p, kind, name, p->scope_depth, loc);
 }
 

@@ -118,10 +118,10 @@ static void parse_do(glsl_parser *p, source_loc loc)
 }
 
 /* simple: declaration | [expression] ';' */
-static void parse_simple_statement(glsl_parser *p)
+static inline void parse_simple_statement(glsl_parser *p)
 {
     source_loc loc = p->token.loc;
-    if (accept(p, TOKEN_SEMICOLON) || glsl_parse_declaration(p))
+    if (accept(p, TOKEN_SEMICOLON) || (glsl_is_at_declaration(p) && glsl_parse_declaration(p)))
         return;
     glsl_add_statement(p, STATEMENT_EXPRESSION, loc, glsl_parse_expression(p));
     expect(p, TOKEN_SEMICOLON);

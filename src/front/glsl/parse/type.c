@@ -53,13 +53,6 @@ static void check_limits(glsl_parser *p, const ir_type *type, source_loc loc)
                 limits->type_scalars);
 }
 
-bool glsl_has_unsized(const ir_type *type)
-{
-    while (type->base == IR_ARRAY && type->length > 0)
-        type = type->element;
-    return type->base == IR_ARRAY;
-}
-
 const ir_type *glsl_array_of(glsl_parser *p, const ir_type *element, uint32_t length,
                              source_loc loc)
 {
@@ -143,7 +136,7 @@ static void parse_member_line(glsl_parser *p, glsl_member_list *members, bool is
                    is_block ? "block" : "structure");
     }
 
-    const ir_type *type = glsl_parse_type(p);
+    const ir_type *type = parse_type(p);
     do {
         if (!expect_name(p, "the name of a member", &member.name, &member.loc))
             return;
@@ -183,7 +176,7 @@ ir_member glsl_new_member(glsl_parser *p, const glsl_declarator *declarator)
     glsl_check_not_reserved(p, declarator->name, declarator->loc);
     glsl_apply_qualifiers(declarator->qualifiers, &member.qualifiers);
     member.qualifiers.precision =
-        (uint8_t)glsl_precision_of(p, declarator->qualifiers, declarator->type, declarator->loc);
+        (uint8_t)precision_of(p, declarator->qualifiers, declarator->type, declarator->loc);
     return member;
 }
 
@@ -250,7 +243,7 @@ static const ir_type *parse_foreign_type(glsl_parser *p)
 {
     while (glsl_is_at_foreign_qualifier(p) || is_at_qualifier(p))
         advance(p);
-    const ir_type *type = glsl_parse_type(p);
+    const ir_type *type = parse_type(p);
     return ir_type_without_arrays(type) == ir_scalar_type(IR_INT) ? &glsl_error_type : type;
 }
 
@@ -275,15 +268,7 @@ static const ir_type *parse_type_name(glsl_parser *p)
     return &glsl_error_type;
 }
 
-/* type: (built-in | struct | name) sizes */
-const ir_type *glsl_parse_type(glsl_parser *p)
+const ir_type *glsl_parse_declared_type(glsl_parser *p)
 {
-    const ir_type *type;
-    if (is_at(p, TOKEN_TYPE)) {
-        type = p->token.type;
-        advance(p);
-    } else {
-        type = is_at(p, TOKEN_STRUCT) ? parse_struct(p) : parse_type_name(p);
-    }
-    return parse_array_sizes(p, type);
+    return is_at(p, TOKEN_STRUCT) ? parse_struct(p) : parse_type_name(p);
 }

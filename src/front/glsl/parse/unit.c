@@ -87,7 +87,9 @@ static void parse_unit(context *ctx, void *data)
     glsl_parser *p = data;
     begin_unit(p);
     while (!is_at(p, TOKEN_END)) {
-        if (!accept(p, TOKEN_SEMICOLON) && !glsl_parse_declaration(p))
+        if (glsl_is_at_declaration(p))
+            glsl_parse_declaration(p);
+        else if (!accept(p, TOKEN_SEMICOLON))
             glsl_syntax_error(p, is_at(p, TOKEN_IDENTIFIER) && glsl_peek(p) == TOKEN_LEFT_PAREN
                                      ? "a function's result type, such as 'void'"
                                      : "a declaration");
