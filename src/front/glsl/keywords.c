@@ -76,12 +76,15 @@ static void classify_keyword(glsl_preprocessor *pp, pp_word *word, const keyword
     if (!is_granted(pp->dialect, row)) {
         if (!glsl_is_at_least(pp->dialect, row->reserved_desktop, row->reserved_es))
             return;
-        word->was_refused = row->kind == TOKEN_IDENTIFIER;
-        if (word->was_refused)
-            error_at(pp->ctx, loc, "'%s' is a reserved word in %s", row->name,
-                     glsl_dialect_name(pp->dialect));
-        else
-            report_missing(pp, word, (glsl_feature)row->feature, loc);
+        /* Who writes `unsigned` has C in mind, and not the one extension that has it. */
+        word->was_refused = row->kind == TOKEN_IDENTIFIER || row->kind == TOKEN_UNSIGNED;
+        if (word->was_refused) {
+            error_at(pp->ctx, loc, "'%s' is a reserved word in %s%s", row->name,
+                     glsl_dialect_name(pp->dialect),
+                     row->kind == TOKEN_UNSIGNED ? "; the type is 'uint'" : "");
+            return;
+        }
+        report_missing(pp, word, (glsl_feature)row->feature, loc);
     }
 
     glsl_token *token = &word->token;

@@ -24,7 +24,7 @@
     X(BREAK, "break") X(CASE, "case") X(CONTINUE, "continue") X(DEFAULT, "default") \
     X(DISCARD, "discard") X(DEMOTE, "demote") X(DO, "do") X(ELSE, "else") X(FOR, "for") \
     X(IF, "if") X(RETURN, "return") X(SWITCH, "switch") X(WHILE, "while") X(PRINT, "debugPrintfEXT") \
-    X(STRUCT, "struct") X(PRECISION, "precision") \
+    X(STRUCT, "struct") X(UNSIGNED, "unsigned") X(PRECISION, "precision") \
     /* Qualifiers, from TOKEN_FIRST_QUALIFIER to TOKEN_LAST_QUALIFIER. No kind follows them. */ \
     X(CONST, "const") X(ATTRIBUTE, "attribute") X(VARYING, "varying") X(UNIFORM, "uniform") \
     X(BUFFER, "buffer") X(SHARED, "shared") X(IN, "in") X(OUT, "out") X(INOUT, "inout") \

@@ -197,6 +197,7 @@ static glsl_expr *parse_primary(glsl_parser *p)
     case TOKEN_LITERAL:
         return parse_literal(p);
     case TOKEN_TYPE:
+    case TOKEN_UNSIGNED:
         return glsl_parse_constructor(p, parse_type(p), loc);
     case TOKEN_LEFT_PAREN:
         return p->pending_type ? parse_pending_constructor(p) : parse_parenthesis(p);

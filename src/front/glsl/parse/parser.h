@@ -493,8 +493,8 @@ bool glsl_is_at_type(glsl_parser *p);
  */
 bool glsl_is_at_foreign_qualifier(glsl_parser *p);
 
-/* A structure, or the name of one. */
-const ir_type *glsl_parse_declared_type(glsl_parser *p);
+/* Any type that is not a single TOKEN_TYPE. */
+const ir_type *glsl_parse_other_type(glsl_parser *p);
 
 /* Starts at the first bracket. */
 const ir_type *glsl_parse_array_type(glsl_parser *p, const ir_type *element);
@@ -512,7 +512,7 @@ static inline const ir_type *parse_type(glsl_parser *p)
         type = p->token.type;
         advance(p);
     } else {
-        type = glsl_parse_declared_type(p);
+        type = glsl_parse_other_type(p);
     }
     return parse_array_sizes(p, type);
 }

@@ -268,7 +268,20 @@ static const ir_type *parse_type_name(glsl_parser *p)
     return &glsl_error_type;
 }
 
-const ir_type *glsl_parse_declared_type(glsl_parser *p)
+/* 'unsigned' 'int', of GL_EXT_gpu_shader4 */
+static const ir_type *parse_unsigned(glsl_parser *p)
 {
+    advance(p);
+    if (is_at(p, TOKEN_TYPE) && is_scalar(p->token.type, IR_INT))
+        advance(p);
+    else
+        glsl_syntax_error(p, "'int' after 'unsigned'");
+    return ir_scalar_type(IR_UINT);
+}
+
+const ir_type *glsl_parse_other_type(glsl_parser *p)
+{
+    if (is_at(p, TOKEN_UNSIGNED))
+        return parse_unsigned(p);
     return is_at(p, TOKEN_STRUCT) ? parse_struct(p) : parse_type_name(p);
 }
