@@ -172,9 +172,9 @@ static void optimize_program(program *linked, const target *machine)
     for (ir_stage stage = IR_STAGE_COMPUTE; !linked->is_separable && stage-- > 0;) {
         if (!linked->stages[stage])
             continue;
-        if (consumer != IR_STAGE_COUNT && link_optimize_varyings(linked, stage, consumer)) {
-            optimize_shader(linked->stages[consumer], &machine->styles[consumer]);
-            optimize_shader(linked->stages[stage], &machine->styles[stage]);
+        if (consumer != IR_STAGE_COUNT) {
+            FOR_EACH_BIT(changed, link_optimize_varyings(linked, stage, consumer))
+                optimize_shader(linked->stages[changed], &machine->styles[changed]);
         }
         consumer = stage;
     }
@@ -209,10 +209,9 @@ static uint32_t count_inputs_in(const pipeline_job *job, language written_in)
 static bool stays_raw(const ir_shader *shader, const pipeline_job *job)
 {
     const target *machine = job->options.target;
-    if (job->options.optimizes)
-        return false;
     if (!machine->takes_raw_glsl)
         return machine->takes_raw_ir;
+
     return count_inputs_in(job, LANGUAGE_GLSL) == job->inputs.count &&
            machine->takes_raw_glsl(shader);
 }
@@ -223,11 +222,15 @@ static void normalize_stage(ir_shader *shader, const pipeline_job *job)
     if (!machine->takes_raw_ir && count_inputs_in(job, LANGUAGE_IR) > 0)
         refuse_lowered(shader);
 
-    bool is_extended = !machine->is_portable && shader->properties[IR_PROPERTY_IS_EXTENDED] != 0;
-    if (is_extended || !stays_raw(shader, job))
+    if (shader->properties[IR_PROPERTY_IS_EXTENDED] && !machine->is_portable) {
         normalize_shader(shader);
-    if (is_extended && run_pass(shader, PASS_lower_extensions))
-        run_pass(shader, PASS_variables_to_ssa);
+        if (run_pass(shader, PASS_lower_extensions))
+            run_pass(shader, PASS_variables_to_ssa);
+    } else if (job->options.optimizes) {
+        normalize_for_optimizer(shader);
+    } else if (!stays_raw(shader, job)) {
+        normalize_shader(shader);
+    }
 }
 
 target_output *pipeline_emit(program *linked, const pipeline_job *job)

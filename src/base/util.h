@@ -41,6 +41,16 @@ static inline unsigned highest_bit(uint64_t bits)
     return 63 - (unsigned)__builtin_clzll(bits);
 }
 
+/* Runs its body for the number of each set bit of a mask, from the lowest. */
+#define FOR_EACH_BIT(bit, mask)                                                                    \
+    for (unsigned bit##_left = (mask), bit;                                                        \
+         bit##_left != 0 && ((bit) = lowest_bit(bit##_left), true); bit##_left &= bit##_left - 1)
+
+static inline uint32_t saturate_u32(uint64_t value)
+{
+    return (uint32_t)MIN(value, UINT32_MAX);
+}
+
 static inline uint32_t round_up(uint32_t value, uint32_t multiple)
 {
     return (value + multiple - 1) / multiple * multiple;

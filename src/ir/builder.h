@@ -87,6 +87,12 @@ ir_value ir_insert_lane(ir_builder *b, ir_value vector, ir_value index, ir_value
 ir_value ir_fold(ir_shader *shader, ir_op op, ir_kind kind, unsigned lanes, const ir_value *sources,
                  uint32_t source_count);
 
+/* An index of any width, as the i32 that addresses are computed in. */
+static inline ir_value ir_index32(ir_builder *b, ir_value index)
+{
+    return ir_kind_of(index) == IR_I32 ? index : ir_convert(b, OP_i2i, IR_I32, index);
+}
+
 /* An element, member or column. */
 ir_value ir_deref(ir_builder *b, ir_value parent, ir_value index);
 ir_value ir_deref_part(ir_builder *b, ir_value parent, uint32_t index);

@@ -239,6 +239,12 @@ static inline unsigned ir_lane_mask(unsigned lanes)
     return (1U << lanes) - 1;
 }
 
+/* The lanes in a mask of up to four. Without an instruction for it, count_bits() is a call. */
+static inline unsigned ir_lane_count(unsigned mask)
+{
+    return (unsigned)(UINT64_C(0x4332322132212110) >> 4 * mask & 7);
+}
+
 static inline ir_value ir_make_value(ir_instr *def, unsigned lanes, unsigned swizzle)
 {
     return (ir_value){def, (uint8_t)lanes, (uint8_t)(swizzle & ((1U << 2 * lanes) - 1))};

@@ -9,14 +9,9 @@ typedef struct extent {
     uint32_t alignment;
 } extent;
 
-static uint32_t saturate(uint64_t value)
-{
-    return (uint32_t)MIN(value, UINT32_MAX);
-}
-
 static uint32_t align(uint64_t value, uint32_t alignment)
 {
-    return saturate((value + alignment - 1) / alignment * alignment);
+    return saturate_u32((value + alignment - 1) / alignment * alignment);
 }
 
 static uint32_t lane_bytes(ir_base base)
@@ -79,7 +74,7 @@ static ir_placed_type place_member(ir_placed_type whole, uint32_t index, uint64_
         start = align(start, taken->alignment);
     if (ir_has_layout(qualifiers, IR_LAYOUT_ALIGN))
         start = align(start, MAX(qualifiers->layouts[IR_LAYOUT_ALIGN], 1));
-    placed.offset_bytes = saturate(whole.offset_bytes + start);
+    placed.offset_bytes = saturate_u32(whole.offset_bytes + start);
     return placed;
 }
 
@@ -92,7 +87,7 @@ static extent struct_extent(ir_placed_type whole)
         extent taken;
         end = place_member(whole, i, end, &taken).offset_bytes;
         end += taken.size;
-        result.size = MAX(result.size, saturate(end));
+        result.size = MAX(result.size, saturate_u32(end));
         result.alignment = MAX(result.alignment, taken.alignment);
     }
     if (whole.rule != IR_RULE_SCALAR)
@@ -107,12 +102,12 @@ static extent extent_of(ir_placed_type placed)
         return struct_extent(placed);
     if (type->base == IR_ARRAY) {
         extent element = element_extent(placed);
-        return (extent){saturate((uint64_t)element.size * type->length), element.alignment};
+        return (extent){saturate_u32((uint64_t)element.size * type->length), element.alignment};
     }
     if (ir_type_is_matrix(type)) {
         extent line = matrix_line_extent(placed);
         uint64_t lines = placed.is_row_major ? type->lanes : type->columns;
-        return (extent){saturate(line.size * lines), line.alignment};
+        return (extent){saturate_u32(line.size * lines), line.alignment};
     }
     return vector_extent(type->base, type->lanes, placed.rule);
 }
@@ -164,7 +159,7 @@ ir_placed_type ir_place_part(ir_placed_type whole, uint32_t index)
 
     part.type = whole.type->element;
     part.offset_bytes =
-        saturate(whole.offset_bytes + (uint64_t)index * ir_part_stride_bytes(whole));
+        saturate_u32(whole.offset_bytes + (uint64_t)index * ir_part_stride_bytes(whole));
     part.is_column = ir_type_is_matrix(whole.type);
     if (part.is_column)
         part.matrix_stride_bytes = matrix_line_extent(whole).size;
@@ -201,12 +196,12 @@ uint32_t ir_alignment_bytes(ir_placed_type placed)
 uint32_t ir_location_count(const ir_type *type)
 {
     if (type->base == IR_ARRAY)
-        return saturate((uint64_t)type->length * ir_location_count(type->element));
+        return saturate_u32((uint64_t)type->length * ir_location_count(type->element));
     if (type->base != IR_STRUCT)
         return type->vectors * (type->lanes * lane_bytes(type->base) > VEC4_BYTES ? 2 : 1);
 
     uint64_t count = 0;
     for (uint32_t i = 0; i < type->length; i++)
         count += ir_location_count(type->members[i].type);
-    return saturate(count);
+    return saturate_u32(count);
 }

@@ -64,11 +64,6 @@ const ir_type *ir_matrix_type(ir_base base, unsigned columns, unsigned rows)
     return &matrix_types[base - IR_HALF][(columns - 2) * 3 + (rows - 2)];
 }
 
-static uint32_t saturate(uint64_t count)
-{
-    return (uint32_t)MIN(count, UINT32_MAX);
-}
-
 ir_type *ir_array_type(arena *memory, const ir_type *element, uint32_t length)
 {
     ir_type *type = ARENA_NEW(memory, ir_type);
@@ -77,8 +72,8 @@ ir_type *ir_array_type(arena *memory, const ir_type *element, uint32_t length)
     type->holds_formula = element->holds_formula;
     type->length = length;
     type->element = element;
-    type->scalars = saturate((uint64_t)element->scalars * length);
-    type->vectors = saturate((uint64_t)element->vectors * length);
+    type->scalars = saturate_u32((uint64_t)element->scalars * length);
+    type->vectors = saturate_u32((uint64_t)element->vectors * length);
     return type;
 }
 
@@ -91,8 +86,8 @@ ir_type *ir_struct_type(arena *memory, const char *name, const ir_member *member
         placed[i] = members[i];
         placed[i].first_scalar = type->scalars;
         placed[i].first_vector = type->vectors;
-        type->scalars = saturate((uint64_t)type->scalars + member_type->scalars);
-        type->vectors = saturate((uint64_t)type->vectors + member_type->vectors);
+        type->scalars = saturate_u32((uint64_t)type->scalars + member_type->scalars);
+        type->vectors = saturate_u32((uint64_t)type->vectors + member_type->vectors);
         type->holds_opaque |= member_type->holds_opaque;
         type->holds_formula |= member_type->holds_formula;
     }

@@ -12,7 +12,7 @@ void link_interfaces(program *linked);
 void link_list_symbols(program *linked);
 
 /* Drops what one normalised stage writes and the next never reads, and moves constant and repeated
- * values into the reader. Variables stay declared. True if it changed either stage. */
-bool link_optimize_varyings(program *linked, ir_stage producer, ir_stage consumer);
+ * values into the reader. Variables stay declared. Returns a bit for each changed stage. */
+unsigned link_optimize_varyings(program *linked, ir_stage producer, ir_stage consumer);
 
 #endif

@@ -301,7 +301,7 @@ static ir_value rebuild_load(ir_builder *b, const ir_instr *load, const input_ve
 static bool rewrite_load(ir_builder *b, ir_instr *instr, void *data)
 {
     const varying_optimizer *o = data;
-    if (instr->op != OP_load || instr->sources[0].def->ref.mode != IR_MODE_INPUT)
+    if (instr->sources[0].def->ref.mode != IR_MODE_INPUT)
         return false;
 
     ir_path path = ir_trace(instr->sources[0].def);
@@ -336,7 +336,7 @@ static bool trim_store(ir_builder *b, ir_instr *instr, void *data)
     return true;
 }
 
-bool link_optimize_varyings(program *linked, ir_stage producer, ir_stage consumer)
+unsigned link_optimize_varyings(program *linked, ir_stage producer, ir_stage consumer)
 {
     arena *scratch = &linked->ctx->scratch;
     arena_mark mark = arena_save(scratch);
@@ -352,15 +352,15 @@ bool link_optimize_varyings(program *linked, ir_stage producer, ir_stage consume
     for (uint32_t i = 0; i < linked->varyings.count; i++)
         plan_symbol(&o, &linked->varyings.items[i]);
 
-    bool changed = false;
-    if (ir_rewrite(o.consumer, rewrite_load, &o)) {
+    unsigned changed_stages = 0;
+    if (ir_rewrite_ops(o.consumer, IR_OPS(OP_load), rewrite_load, &o)) {
         o.consumer->entry->valid_analyses = 0;
-        changed = true;
+        changed_stages |= BIT(consumer);
     }
-    if (ir_rewrite(o.producer, trim_store, &o)) {
+    if (ir_rewrite_ops(o.producer, IR_OPS(OP_store), trim_store, &o)) {
         o.producer->entry->valid_analyses = 0;
-        changed = true;
+        changed_stages |= BIT(producer);
     }
     arena_restore(scratch, mark);
-    return changed;
+    return changed_stages;
 }

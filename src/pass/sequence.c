@@ -7,7 +7,7 @@ enum {
     MAX_ROUNDS = 24,
 };
 
-void normalize_shader(ir_shader *shader)
+void normalize_for_optimizer(ir_shader *shader)
 {
     uint64_t writable = BIT(IR_MODE_LOCAL) | BIT(IR_MODE_GLOBAL) | BIT(IR_MODE_OUTPUT);
     run_pass_with(shader, PASS_lower_initializers, (pass_args){.mask = writable});
@@ -17,6 +17,11 @@ void normalize_shader(ir_shader *shader)
     run_pass(shader, PASS_lower_copies);
     run_pass(shader, PASS_propagate_invariance);
     run_pass(shader, PASS_variables_to_ssa);
+}
+
+void normalize_shader(ir_shader *shader)
+{
+    normalize_for_optimizer(shader);
     run_pass(shader, PASS_trim_lanes);
     run_pass(shader, PASS_clean_control_flow);
 }

@@ -16,6 +16,9 @@ typedef struct optimize_style {
  * arrays that are indexed at run time. Every target but the interpreter needs this, even at -O0. */
 void normalize_shader(ir_shader *shader);
 
+/* The same, but it leaves dead code to optimize_shader(). */
+void normalize_for_optimizer(ir_shader *shader);
+
 /* Optimises a normalised shader until nothing more is to be had. */
 void optimize_shader(ir_shader *shader, const optimize_style *style);
 

@@ -400,7 +400,7 @@ static void run_trial(context *ctx, void *data)
                               .optimizes = t->seed % 2 == 1,
                               .mali_unproven = t->seed % 4 == 0};
     mali_pp_code code = {0};
-    pp_compile(shader, &(mali_program){0}, &options, &code);
+    pp_compile(shader, &options, &code);
     t->statistics = code.statistics;
     pp_result results[QUAD_PIXELS];
     simulate(ctx, &code, t, options.mali_unproven, results);

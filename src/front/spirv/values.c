@@ -252,7 +252,7 @@ ir_value spirv_operand(spirv_reader *r, uint32_t position, char class, unsigned 
 ir_value spirv_index(spirv_reader *r, uint32_t position)
 {
     ir_value index = spirv_operand(r, position, 'i', 1);
-    return ir_kind_of(index) == IR_I32 ? index : ir_convert(&r->b, OP_i2i, IR_I32, index);
+    return ir_index32(&r->b, index);
 }
 
 uint32_t spirv_constant(spirv_reader *r, uint32_t position)

@@ -25,9 +25,6 @@ enum {
     EXPAND_FATAN2 = 1 << 16,
 };
 
-/* The bit that names an opcode, or 0. */
-uint32_t expansion_of(ir_op op);
-
 /* For expand_slot_indexing. */
 enum {
     INDEXED_INPUTS = 1 << 0,

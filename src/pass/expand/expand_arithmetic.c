@@ -1,9 +1,8 @@
 /* Spells out the arithmetic that a target lacks. Expansions build through apply(), so what they use
  * is expanded in its turn. They make no booleans or integers, and no intermediate value leaves the
  * range of 16-bit floats unless an operand or the result comes near to doing so. */
+#include "base/portable_math.h"
 #include "pass/expand/expand.h"
-
-#define PI 3.14159265358979323846
 
 typedef struct expander {
     ir_builder *b;
@@ -11,26 +10,33 @@ typedef struct expander {
     ir_kind kind; /* of the instruction in hand */
 } expander;
 
-static const uint32_t mask_bits[IR_OP_COUNT] = {
-    [OP_fdiv] = EXPAND_FDIV,         [OP_fmod] = EXPAND_FMOD,         [OP_fpow] = EXPAND_FPOW,
-    [OP_flrp] = EXPAND_FLRP,         [OP_ffma] = EXPAND_FFMA,         [OP_fdot] = EXPAND_FDOT,
-    [OP_fsat] = EXPAND_FSAT,         [OP_fsign] = EXPAND_FSIGN,       [OP_ffract] = EXPAND_FFRACT,
-    [OP_ftrunc] = EXPAND_FTRUNC,     [OP_fceil] = EXPAND_FCEIL,       [OP_fround] = EXPAND_FROUND,
-    [OP_fsqrt] = EXPAND_FSQRT,       [OP_fsin] = EXPAND_FSIN_FCOS,    [OP_fcos] = EXPAND_FSIN_FCOS,
-    [OP_fasin] = EXPAND_FASIN_FACOS, [OP_facos] = EXPAND_FASIN_FACOS, [OP_fatan] = EXPAND_FATAN,
-    [OP_fatan2] = EXPAND_FATAN2,
+static const struct {
+    uint8_t op;
+    uint32_t bit;
+} expansions[] = {
+    {OP_fdiv, EXPAND_FDIV},         {OP_fmod, EXPAND_FMOD},         {OP_fpow, EXPAND_FPOW},
+    {OP_flrp, EXPAND_FLRP},         {OP_ffma, EXPAND_FFMA},         {OP_fdot, EXPAND_FDOT},
+    {OP_fsat, EXPAND_FSAT},         {OP_fsign, EXPAND_FSIGN},       {OP_ffract, EXPAND_FFRACT},
+    {OP_ftrunc, EXPAND_FTRUNC},     {OP_fceil, EXPAND_FCEIL},       {OP_fround, EXPAND_FROUND},
+    {OP_fsqrt, EXPAND_FSQRT},       {OP_fsin, EXPAND_FSIN_FCOS},    {OP_fcos, EXPAND_FSIN_FCOS},
+    {OP_fasin, EXPAND_FASIN_FACOS}, {OP_facos, EXPAND_FASIN_FACOS}, {OP_fatan, EXPAND_FATAN},
+    {OP_fatan2, EXPAND_FATAN2},
 };
 
-uint32_t expansion_of(ir_op op)
+static uint32_t expansion_of(ir_op op)
 {
-    return mask_bits[op];
+    for (size_t i = 0; i < COUNT_OF(expansions); i++) {
+        if (expansions[i].op == op)
+            return expansions[i].bit;
+    }
+    return 0;
 }
 
 static ir_value expand(const expander *e, ir_op op, const ir_value *sources);
 
 static ir_value apply(const expander *e, ir_op op, const ir_value *sources)
 {
-    if (e->mask & mask_bits[op])
+    if (e->mask & expansion_of(op))
         return expand(e, op, sources);
     return ir_arithmetic(e->b, op, IR_NO_VALUE, sources);
 }
@@ -79,7 +85,7 @@ static ir_value odd_polynomial(const expander *e, ir_value x, const double *term
 static ir_value sine_or_cosine(const expander *e, ir_op op, ir_value radians)
 {
     static const double terms[] = {6.28316404, -41.3371424, 81.3407669, -70.9934333};
-    ir_value turns = times(e, radians, 0.5 / PI);
+    ir_value turns = times(e, radians, 0.5 / MATH_PI);
     if (op == OP_fsin)
         turns = plus(e, turns, -0.25);
     ir_value from_half = unary(e, OP_fabs, plus(e, unary(e, OP_ffract, turns), -0.5));
@@ -89,7 +95,7 @@ static ir_value sine_or_cosine(const expander *e, ir_op op, ir_value radians)
 /* acos(|x|) = sqrt(1 - |x|) * p(|x|), within 2e-5. */
 static ir_value arccosine_of_magnitude(const expander *e, ir_value x)
 {
-    static const double terms[] = {PI / 2, -0.2143665, 0.0860209, -0.0382236, 0.0100439};
+    static const double terms[] = {MATH_PI / 2, -0.2143665, 0.0860209, -0.0382236, 0.0100439};
     ir_value magnitude = unary(e, OP_fabs, x);
     ir_value root = unary(e, OP_fsqrt, ir_fsub(e->b, number(e, 1), magnitude));
     return ir_fmul(e->b, root, polynomial(e, magnitude, terms, COUNT_OF(terms)));
@@ -103,14 +109,14 @@ static ir_value complement_if(const expander *e, ir_value condition, double whol
 
 static ir_value arcsine(const expander *e, ir_value x)
 {
-    ir_value angle = ir_fsub(e->b, number(e, PI / 2), arccosine_of_magnitude(e, x));
+    ir_value angle = ir_fsub(e->b, number(e, MATH_PI / 2), arccosine_of_magnitude(e, x));
     return ir_fmul(e->b, angle, unary(e, OP_fsign, x));
 }
 
 static ir_value arccosine(const expander *e, ir_value x)
 {
     ir_value is_negative = binary(e, OP_slt, x, number(e, 0));
-    return complement_if(e, is_negative, PI, arccosine_of_magnitude(e, x));
+    return complement_if(e, is_negative, MATH_PI, arccosine_of_magnitude(e, x));
 }
 
 /* For |x| <= 1, within 2e-5: Abramowitz and Stegun, 4.4.47. */
@@ -126,7 +132,7 @@ static ir_value arctangent(const expander *e, ir_value x)
     ir_value inverse = unary(e, OP_frcp, binary(e, OP_fmax, magnitude, number(e, 1)));
     ir_value ratio = binary(e, OP_fmin, magnitude, inverse);
     ir_value is_steep = binary(e, OP_slt, number(e, 1), magnitude);
-    ir_value angle = complement_if(e, is_steep, PI / 2, small_arctangent(e, ratio));
+    ir_value angle = complement_if(e, is_steep, MATH_PI / 2, small_arctangent(e, ratio));
     return ir_fmul(e->b, angle, unary(e, OP_fsign, x));
 }
 
@@ -140,8 +146,8 @@ static ir_value arctangent_of_ratio(const expander *e, ir_value y, ir_value x)
     ir_value ratio = ir_fmul(e->b, ir_fmul(e->b, binary(e, OP_fmin, rise, run), root), root);
 
     ir_value angle = small_arctangent(e, ratio);
-    angle = complement_if(e, binary(e, OP_slt, run, rise), PI / 2, angle);
-    angle = complement_if(e, binary(e, OP_slt, x, number(e, 0)), PI, angle);
+    angle = complement_if(e, binary(e, OP_slt, run, rise), MATH_PI / 2, angle);
+    angle = complement_if(e, binary(e, OP_slt, x, number(e, 0)), MATH_PI, angle);
     ir_value sign = plus(e, times(e, binary(e, OP_sge, y, number(e, 0)), 2), -1);
     return ir_fmul(e->b, angle, sign);
 }
@@ -212,8 +218,6 @@ static ir_value expand(const expander *e, ir_op op, const ir_value *sources)
 static bool rewrite(ir_builder *b, ir_instr *instr, void *data)
 {
     expander *e = data;
-    if (!(e->mask & mask_bits[instr->op]))
-        return false;
     e->b = b;
     e->kind = (ir_kind)instr->kind;
 
@@ -221,8 +225,7 @@ static bool rewrite(ir_builder *b, ir_instr *instr, void *data)
     ir_value sources[IR_MAX_OPERANDS] = {0};
     for (uint32_t i = 0; i < instr->source_count; i++) {
         ir_value source = instr->sources[i];
-        bool repeats =
-            instr->op != OP_fdot && ir_same_value(source, ir_splat(source, source.lanes));
+        bool repeats = instr->op != OP_fdot && ir_is_splat(source);
         sources[i] = repeats ? ir_lane(source, 0) : source;
     }
     ir_value result = expand(e, (ir_op)instr->op, sources);
@@ -231,5 +234,11 @@ static bool rewrite(ir_builder *b, ir_instr *instr, void *data)
 
 bool expand_arithmetic(ir_shader *shader, pass_args args)
 {
-    return ir_rewrite(shader, rewrite, &(expander){.mask = args.mask});
+    uint8_t ops[COUNT_OF(expansions)];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(expansions); i++) {
+        if (args.mask & expansions[i].bit)
+            ops[count++] = expansions[i].op;
+    }
+    return ir_rewrite_ops(shader, ops, count, rewrite, &(expander){.mask = args.mask});
 }

@@ -76,13 +76,12 @@ static bool expand(ir_builder *b, ir_instr *instr, void *data)
     b->flags |= IR_EXACT;
     if (instr->op == OP_fldexp)
         return ir_rewrite_to(b, instr, scale(b, instr->sources[0], instr->sources[1]));
-    if (instr->op == OP_frexp_significand || instr->op == OP_frexp_exponent)
-        return ir_rewrite_to(b, instr, split(b, (ir_op)instr->op, instr->sources[0]));
-    return false;
+    return ir_rewrite_to(b, instr, split(b, (ir_op)instr->op, instr->sources[0]));
 }
 
 bool expand_exponents(ir_shader *shader, pass_args args)
 {
     (void)args;
-    return ir_rewrite(shader, expand, NULL);
+    return ir_rewrite_ops(shader, IR_OPS(OP_fldexp, OP_frexp_significand, OP_frexp_exponent),
+                          expand, NULL);
 }

@@ -25,8 +25,7 @@ static bool rewrite(ir_builder *b, ir_instr *instr, void *data)
             continue;
         }
         uint32_t stride = whole->element->vectors;
-        if (ir_kind_of(step) != IR_I32)
-            step = ir_convert(b, OP_i2i, IR_I32, step);
+        step = ir_index32(b, step);
         if (stride > 1)
             step = ir_binary(b, OP_imul, step, ir_integer(b, ir_kind_of(step), stride));
         index = index.def ? ir_binary(b, OP_iadd, index, step) : step;

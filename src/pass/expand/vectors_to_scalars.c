@@ -14,8 +14,7 @@ static bool splits_arithmetic(const ir_instr *instr, uint64_t mask)
         return true;
     if (instr->op != OP_select)
         return (mask & SPLIT_COSTLY) && ir_has(instr, IR_OP_COSTLY);
-    ir_value condition = instr->sources[0];
-    return (mask & SPLIT_SELECTS) && !ir_same_value(condition, ir_splat(condition, instr->lanes));
+    return (mask & SPLIT_SELECTS) && !ir_is_splat(instr->sources[0]);
 }
 
 static ir_value split_arithmetic(ir_builder *b, const ir_instr *instr)

@@ -46,5 +46,5 @@ static bool expand(ir_builder *b, ir_instr *instr, void *data)
 bool expand_sampler_indexing(ir_shader *shader, pass_args args)
 {
     (void)args;
-    return ir_rewrite(shader, expand, NULL);
+    return shader->has_made[OP_deref] && ir_rewrite_ops(shader, IR_TEXTURE_OPS, expand, NULL);
 }

@@ -51,9 +51,7 @@ static ir_value counter_index(ir_builder *b, const ir_instr *ref)
 
     ir_value outer = counter_index(b, ref->sources[0].def);
     ir_value step = ir_integer(b, IR_I32, ref->ref.type->vectors);
-    ir_value index = ref->sources[1];
-    if (ir_kind_of(index) != IR_I32)
-        index = ir_convert(b, OP_i2i, IR_I32, index);
+    ir_value index = ir_index32(b, ref->sources[1]);
     return ir_binary(b, OP_iadd, outer, ir_binary(b, OP_imul, index, step));
 }
 

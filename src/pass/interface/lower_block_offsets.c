@@ -37,8 +37,7 @@ static address find_address(ir_builder *b, ir_value ref)
         return found;
     }
 
-    if (ir_kind_of(index) != IR_I32)
-        index = ir_convert(b, OP_i2i, IR_I32, index);
+    index = ir_index32(b, index);
     ir_value stride = ir_integer(b, IR_I32, ir_part_stride_bytes(found.placed));
     ir_value bytes = ir_binary(b, OP_imul, index, stride);
     found.added_bytes =

@@ -24,7 +24,7 @@ static void store_distances(ir_builder *b, const void *data)
 
 bool lower_clip_planes(ir_shader *shader, pass_args args)
 {
-    clipping c = {.enabled = key_of(args)->clip_planes};
+    clipping c = {.enabled = args.key->clip_planes};
     if (!c.enabled || shader->stage >= IR_STAGE_FRAGMENT ||
         ir_find_builtin(shader, IR_MODE_OUTPUT, IR_BUILTIN_CLIP_DISTANCE))
         return false;

@@ -4,7 +4,7 @@
 
 bool lower_clip_to_discard(ir_shader *shader, pass_args args)
 {
-    unsigned enabled = key_of(args)->clip_planes;
+    unsigned enabled = args.key->clip_planes;
     if (!enabled || shader->stage != IR_STAGE_FRAGMENT)
         return false;
 

@@ -31,7 +31,7 @@ static void clamp_colors(ir_builder *b, const void *data)
 
 bool lower_color_clamp(ir_shader *shader, pass_args args)
 {
-    const draw_key *key = key_of(args);
+    const draw_key *key = args.key;
     if (!(shader->stage == IR_STAGE_FRAGMENT ? key->clamps_fragment_color
                                              : key->clamps_vertex_color))
         return false;

@@ -20,5 +20,5 @@ static bool lower(ir_builder *b, ir_instr *instr, void *data)
 bool lower_samplers(ir_shader *shader, pass_args args)
 {
     slot_table table = slot_table_of(shader, args);
-    return ir_rewrite(shader, lower, &table);
+    return ir_rewrite_ops(shader, IR_TEXTURE_OPS, lower, &table);
 }

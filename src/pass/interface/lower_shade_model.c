@@ -3,7 +3,7 @@
 
 bool lower_shade_model(ir_shader *shader, pass_args args)
 {
-    if (!key_of(args)->is_flat_shaded || shader->stage != IR_STAGE_FRAGMENT)
+    if (!args.key->is_flat_shaded || shader->stage != IR_STAGE_FRAGMENT)
         return false;
 
     bool changed = false;

@@ -42,7 +42,7 @@ static ir_value spread(ir_builder *b, depth_mode mode, ir_value verdict)
 
 static bool lower(ir_builder *b, ir_instr *instr, void *data)
 {
-    const draw_key *key = key_of(*(const pass_args *)data);
+    const draw_key *key = ((const pass_args *)data)->key;
     if (!has_role(instr, IR_ROLE_COMPARATOR) || has_role(instr, IR_ROLE_TEXTURE) ||
         has_role(instr, IR_ROLE_UNIT) || instr->texture.unit >= KEY_SAMPLERS)
         return false;

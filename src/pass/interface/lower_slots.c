@@ -24,13 +24,13 @@ static ir_value lower_load(ir_builder *b, const ir_instr *load, slot_address add
                         load->lanes);
 
     ir_op op = ref->ref.mode == IR_MODE_INPUT ? OP_load_input : OP_load_uniform;
-    ir_value loaded = ir_load_slot(b, op, (ir_kind)load->kind, count_bits(placed),
+    ir_value loaded = ir_load_slot(b, op, (ir_kind)load->kind, ir_lane_count(placed),
                                    io_at(ref, address), address.index);
     /* A lane that is missing is either unread or undefined, so any other will do. */
     unsigned swizzle = 0;
     for (unsigned lane = 0; lane < load->lanes; lane++) {
         if (placed & BIT(lane))
-            swizzle |= count_bits(placed & ir_lane_mask(lane)) << 2 * lane;
+            swizzle |= ir_lane_count(placed & ir_lane_mask(lane)) << 2 * lane;
     }
     return ir_swizzle(loaded, load->lanes, swizzle);
 }

@@ -98,5 +98,9 @@ static bool lower(ir_builder *b, ir_instr *instr, void *data)
 
 bool lower_system_values(ir_shader *shader, pass_args args)
 {
-    return ir_rewrite_ops(shader, IR_OPS(OP_load), lower, &args.mask);
+    for (uint32_t i = 0; i < shader->variables.count; i++) {
+        if (shader->variables.items[i]->mode == IR_MODE_SYSTEM)
+            return ir_rewrite_ops(shader, IR_OPS(OP_load), lower, &args.mask);
+    }
+    return false;
 }

@@ -26,6 +26,6 @@ static bool choose_side(ir_builder *b, ir_instr *instr, void *data)
 
 bool lower_two_sided_color(ir_shader *shader, pass_args args)
 {
-    return key_of(args)->is_two_sided && shader->stage == IR_STAGE_FRAGMENT &&
+    return args.key->is_two_sided && shader->stage == IR_STAGE_FRAGMENT &&
            ir_rewrite(shader, choose_side, NULL);
 }

@@ -63,8 +63,8 @@ bool lower_window_origin(ir_shader *shader, pass_args args)
 {
     uint32_t *properties = shader->properties;
     bool is_upper_left = properties[IR_PROPERTY_ORIGIN_UPPER_LEFT] != 0;
-    window w = {.flips_y = key_of(args)->flips_y,
-                .flips_position = key_of(args)->flips_y != is_upper_left,
+    window w = {.flips_y = args.key->flips_y,
+                .flips_position = args.key->flips_y != is_upper_left,
                 .shifts_position = properties[IR_PROPERTY_PIXEL_CENTER_INTEGER] != 0};
     bool has_conventions = is_upper_left || w.shifts_position;
     if (shader->stage != IR_STAGE_FRAGMENT || (!w.flips_y && !has_conventions))

@@ -64,8 +64,7 @@ static void add_indices(ir_builder *b, const ir_instr *ref, const vector_slot *f
         return;
 
     uint32_t stride = first[step].slot - first->slot;
-    if (ir_kind_of(index) != IR_I32)
-        index = ir_convert(b, OP_i2i, IR_I32, index);
+    index = ir_index32(b, index);
     if (stride != 1)
         index = ir_binary(b, OP_imul, index, ir_integer(b, IR_I32, stride));
     address->index = address->index.def ? ir_binary(b, OP_iadd, address->index, index) : index;

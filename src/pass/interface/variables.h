@@ -4,12 +4,6 @@
 
 #include "pass/pass.h"
 
-static inline const draw_key *key_of(pass_args args)
-{
-    static const draw_key zeroed;
-    return args.key ? args.key : &zeroed;
-}
-
 /* Each finds a variable, or else declares it. A `length` of 0 asks for no array. */
 ir_variable *require_state(ir_shader *shader, const char *name, unsigned lanes, uint32_t length);
 ir_variable *require_builtin(ir_shader *shader, ir_mode mode, ir_builtin builtin,

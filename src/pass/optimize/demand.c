@@ -1,15 +1,14 @@
 /* Demand flows back from effects. Uses follow their definitions, so one backward sweep does nearly
  * all; only what flows round a loop goes through a worklist.
  *
- * A construct is needed if anything in it is,
- * or one of its phis; a needed loop needs its jumps. So a loop that computes nothing is dead. */
+ * A construct is needed if anything in it is, or one of its phis; a needed loop needs its jumps.
+ * So a loop that computes nothing is dead. */
 #include "pass/optimize/demand.h"
 
 typedef struct search {
     arena *scratch;
     uint8_t *demand;
-    ir_instr *
-        *owners; /* by id, once swept: the first marker of the construct or function around it */
+    ir_instr **owners; /* by id, once swept: what begins the construct or function around it */
     VEC(ir_instr *) pending;
 } search;
 
@@ -23,15 +22,10 @@ static inline void need(search *state, ir_instr *instr, unsigned lanes)
         VEC_PUSH(state->scratch, &state->pending, instr);
 }
 
-/* `lanes` are those of the value, not of its definition. Unless `is_late`, the sweep has yet to
- * come to the definition. */
-static inline void need_value(search *state, ir_value value, unsigned lanes, bool is_late)
+/* `lanes` are those of the value, not of its definition. */
+static void need_value(search *state, ir_value value, unsigned lanes)
 {
-    unsigned def_lanes = ir_def_mask(value, lanes);
-    if (is_late)
-        need(state, value.def, def_lanes);
-    else
-        state->demand[value.def->id] |= (uint8_t)def_lanes;
+    need(state, value.def, ir_def_mask(value, lanes));
 }
 
 static void need_edges(search *state, const ir_join *join)
@@ -43,7 +37,7 @@ static void need_edges(search *state, const ir_join *join)
 /* The lanes of a source that the given lanes of the result depend on. */
 static unsigned source_lanes(const ir_instr *instr, uint32_t source, unsigned result_lanes)
 {
-    if (instr->op == OP_ddx || instr->op == OP_ddy)
+    if (ir_has(instr, IR_OP_LANEWISE) || instr->op == OP_ddx || instr->op == OP_ddy)
         return result_lanes;
     if (instr->op == OP_vec)
         return result_lanes >> source & 1;
@@ -54,21 +48,7 @@ static unsigned source_lanes(const ir_instr *instr, uint32_t source, unsigned re
     return ir_lane_mask(IR_MAX_LANES);
 }
 
-static inline void need_sources(search *state, const ir_instr *instr, unsigned lanes, bool is_late)
-{
-    if (ir_has(instr, IR_OP_LANEWISE)) {
-        for (uint32_t i = 0; i < instr->source_count; i++)
-            need_value(state, instr->sources[i], lanes, is_late);
-    } else if (instr->op == OP_load || instr->op == OP_deref) {
-        for (uint32_t i = 0; i < instr->source_count; i++)
-            need_value(state, ir_lane(instr->sources[i], 0), 1, is_late);
-    } else if (!ir_has(instr, IR_OP_EDGE)) {
-        for (uint32_t i = 0; i < instr->source_count; i++)
-            need_value(state, instr->sources[i], source_lanes(instr, i, lanes), is_late);
-    }
-}
-
-/* For phis and loops, which may need what has been swept; and for all that has been. */
+/* Passes the demand for an instruction or a phi on to all that it needs. */
 static void pass_on(search *state, const ir_instr *instr)
 {
     unsigned lanes = state->demand[instr->id];
@@ -77,27 +57,28 @@ static void pass_on(search *state, const ir_instr *instr)
     if (instr->op == OP_phi) {
         const ir_join *join = instr->phi.join;
         for (uint32_t i = 0; i < join->edges.count; i++)
-            need_value(state, ir_edge_value(join->edges.items[i], instr), lanes, true);
+            need_value(state, ir_edge_value(join->edges.items[i], instr), lanes);
     } else if (instr->op == OP_loop) {
         need_edges(state, &instr->construct->head);
         need_edges(state, &instr->construct->exit);
-    } else {
-        need_sources(state, instr, lanes, true);
+    } else if (!ir_has(instr, IR_OP_EDGE)) {
+        for (uint32_t i = 0; i < instr->source_count; i++)
+            need_value(state, instr->sources[i], source_lanes(instr, i, lanes));
     }
 }
 
-static inline void visit(search *state, ir_instr *instr, ir_instr *owner)
+/* The same, quicker, for most instructions. The sweep has yet to come to their sources. */
+static inline void pass_back(uint8_t *demand, const ir_instr *instr, const ir_instr *owner)
 {
-    state->owners[instr->id] = owner;
-    unsigned lanes = state->demand[instr->id];
-    if (lanes == 0)
-        return;
-    if (instr->op == OP_loop) {
-        pass_on(state, instr);
+    unsigned lanes = demand[instr->id];
+    demand[owner->id] |= 1;
+    if (instr->op == OP_load) {
+        demand[instr->sources[0].def->id] |= 1;
         return;
     }
-    state->demand[owner->id] |= 1;
-    need_sources(state, instr, lanes, false);
+    const ir_value *end = instr->sources + instr->source_count;
+    for (const ir_value *source = instr->sources; source < end; source++)
+        demand[source->def->id] |= (uint8_t)ir_def_mask(*source, lanes);
 }
 
 static void visit_phis(search *state, const ir_join *join, ir_instr *owner)
@@ -120,6 +101,13 @@ uint8_t *find_demand(ir_function *function)
     VEC(ir_instr *) outer_owners = {0};
     ir_instr *owner = &function->begin;
     IR_FOR_EACH_REVERSE(instr, function) {
+        if (ir_has(instr, IR_OP_LANEWISE) || instr->op == OP_load) {
+            state.owners[instr->id] = owner;
+            if (state.demand[instr->id])
+                pass_back(state.demand, instr, owner);
+            continue;
+        }
+
         if (instr->op == OP_end_if || instr->op == OP_end_loop) {
             VEC_PUSH(state.scratch, &outer_owners, owner);
             owner = instr->construct->begin;
@@ -130,7 +118,9 @@ uint8_t *find_demand(ir_function *function)
         } else if (ir_has(instr, IR_OP_EFFECT) || instr->op == OP_return) {
             state.demand[instr->id] = (uint8_t)ir_lane_mask(MAX(instr->lanes, 1));
         }
-        visit(&state, instr, owner);
+        state.owners[instr->id] = owner;
+        if (state.demand[instr->id])
+            pass_on(&state, instr);
     }
 
     while (state.pending.count > 0)

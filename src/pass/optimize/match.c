@@ -184,7 +184,7 @@ static uint64_t float_traits(double number)
 static uint64_t constant_traits(ir_value value)
 {
     uint64_t traits = RULE_TRAIT(RULE_K) | RULE_TRAIT(RULE_L);
-    if (!ir_same_value(value, ir_splat(value, value.lanes)))
+    if (!ir_is_splat(value))
         return traits;
     if (ir_kind_is_float(ir_kind_of(value)))
         return traits | float_traits(ir_constant_float(value, 0));
@@ -207,7 +207,7 @@ static uint64_t operand_traits(const ir_instr *instr)
         else if (def->op == OP_undef)
             traits |= RULE_TRAIT(RULE_UNDEF);
         else
-            traits |= UINT64_C(1) << def->op % RULE_OPCODE_TRAITS;
+            traits |= RULE_OPCODE_TRAIT(def->op);
         traits |= def == previous ? RULE_TRAIT_TWINS : 0;
         previous = def;
     }
@@ -217,6 +217,23 @@ static uint64_t operand_traits(const ir_instr *instr)
     return traits | (are_ends_twins ? RULE_TRAIT_TWINS : 0);
 }
 
+/* An outer swizzle may pick any lanes of an inner constant, so that may be any literal. */
+static uint64_t inner_traits(const ir_instr *instr)
+{
+    const uint64_t any_literal = RULE_TRAIT_TWINS - RULE_TRAIT(RULE_K);
+    uint64_t traits = 0;
+    for (uint32_t i = 0; i < instr->source_count; i++) {
+        const ir_instr *operand = instr->sources[i].def;
+        for (uint32_t j = 0; ir_has(operand, IR_OP_LANEWISE) && j < operand->source_count; j++) {
+            const ir_instr *inner = operand->sources[j].def;
+            traits |= ir_has(inner, IR_OP_FLOATS) ? any_literal : RULE_OPCODE_TRAIT(inner->op);
+            for (uint32_t k = 0; k < instr->source_count; k++)
+                traits |= instr->sources[k].def == inner ? RULE_TRAIT_NESTED : 0;
+        }
+    }
+    return traits;
+}
+
 ir_value apply_rules(ir_builder *b, ir_instr *instr, uint64_t mask)
 {
     const rule_set *set = &rule_sets[instr->op];
@@ -224,8 +241,13 @@ ir_value apply_rules(ir_builder *b, ir_instr *instr, uint64_t mask)
         return IR_NONE;
 
     uint64_t lacking = ~operand_traits(instr);
+    uint64_t inner_lacking = 0; /* found on demand */
     for (const rule *candidate = set->rules; candidate < set->rules + set->count; candidate++) {
         if (candidate->needs & lacking)
+            continue;
+        if (candidate->inner_needs && !inner_lacking)
+            inner_lacking = ~inner_traits(instr);
+        if (candidate->inner_needs & inner_lacking)
             continue;
         ir_value result = apply_rule(b, candidate, instr, mask);
         if (result.def)

@@ -1,24 +1,35 @@
-/* The words that rules.c is written in. An expression is a list in parentheses: its first token,
- * what it needs of its operands, and then all its tokens in prefix order. */
+/* The words that rules.c is written in. An expression is a list in parentheses: its own trait, the
+ * traits that it needs of its operands and of theirs, and then its tokens in prefix order. */
 #ifndef SHALE_PASS_OPTIMIZE_RULE_WORDS_H
 #define SHALE_PASS_OPTIMIZE_RULE_WORDS_H
 
 #include "pass/optimize/rules.h"
 
-#define HEAD(head, ...) (head)
-#define NEEDS(head, needs, ...) (needs)
-#define TOKENS(head, needs, ...) __VA_ARGS__
+#define TRAIT(trait, ...) (trait)
+#define NEEDS(trait, needs, ...) (needs)
+#define INNER_NEEDS(trait, needs, inner_needs, ...) (inner_needs)
+#define TOKENS(trait, needs, inner_needs, ...) __VA_ARGS__
 
-#define TWINS(a, b) ((int)(a) == (int)(b) && RULE_IS_VARIABLE(a) ? RULE_TRAIT_TWINS : 0)
-#define LEAF(token) (token, 0, token)
-#define UNARY(op, a) (op, RULE_TRAIT(HEAD a), op, TOKENS a)
+#define IF_SHARED(these, those, trait) ((these) & (those)&RULE_VARIABLE_TRAITS ? (trait) : 0)
+#define TWINS(a, b) IF_SHARED(TRAIT a, TRAIT b, RULE_TRAIT_TWINS)
+
+#define LEAF(token) (RULE_TRAIT(token), 0, 0, token)
+#define UNARY(op, a) (RULE_OPCODE_TRAIT(op), TRAIT a, NEEDS a, op, TOKENS a)
 #define BINARY(op, a, b)                                                                           \
-    (op, RULE_TRAIT(HEAD a) | RULE_TRAIT(HEAD b) | TWINS(HEAD a, HEAD b), op, TOKENS a, TOKENS b)
+    (RULE_OPCODE_TRAIT(op), TRAIT a | TRAIT b | TWINS(a, b), NEEDS a | NEEDS b, op, TOKENS a,      \
+     TOKENS b)
 #define TERNARY(op, a, b, c)                                                                       \
-    (op,                                                                                           \
-     RULE_TRAIT(HEAD a) | RULE_TRAIT(HEAD b) | RULE_TRAIT(HEAD c) | TWINS(HEAD a, HEAD b) |        \
-         TWINS(HEAD b, HEAD c),                                                                    \
-     op, TOKENS a, TOKENS b, TOKENS c)
+    (RULE_OPCODE_TRAIT(op), TRAIT a | TRAIT b | TRAIT c | TWINS(a, b) | TWINS(b, c),               \
+     NEEDS a | NEEDS b | NEEDS c, op, TOKENS a, TOKENS b, TOKENS c)
+
+/* A variable fits any operand, so it needs nothing unless it stands twice. */
+#define RULE(from, to, conditions)                                                                 \
+    {                                                                                              \
+        NEEDS from & ~RULE_VARIABLE_TRAITS,                                                        \
+            (INNER_NEEDS from & ~(RULE_VARIABLE_TRAITS | RULE_TRAIT_TWINS)) |                      \
+                IF_SHARED(NEEDS from, INNER_NEEDS from, RULE_TRAIT_NESTED),                        \
+            {TOKENS from}, {TOKENS to}, conditions                                                 \
+    }
 
 #define X LEAF(RULE_X)
 #define Y LEAF(RULE_Y)

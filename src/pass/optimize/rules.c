@@ -3,7 +3,6 @@
 #include "pass/optimize/rule_words.h"
 
 /* clang-format off */
-#define RULE(from, to, conditions) {NEEDS from, {TOKENS from}, {TOKENS to}, conditions}
 #define RULES(op, ...) \
     [OP_##op] = {(const rule[]){__VA_ARGS__}, sizeof((const rule[]){__VA_ARGS__}) / sizeof(rule)}
 

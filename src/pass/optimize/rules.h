@@ -46,19 +46,17 @@ enum {
     RULE_ADDENDS_ARE_SMALL = 1 << 7, /* adding a large k and taking it away is a way to round */
 };
 
-/* What the operands of an instruction are, as a set: a bit for each leaf, one that says that two
- * have the same definition, and the rest shared among the opcodes. Nearly all rules fail on these.
- */
-#define RULE_OPCODE_TRAITS 48
-#define RULE_TRAIT_TWINS (UINT64_C(1) << 63)
-#define RULE_IS_VARIABLE(token) ((int)(token) >= RULE_X && (int)(token) < RULE_K)
-#define RULE_TRAIT(token)                                                                          \
-    ((uint64_t)!RULE_IS_VARIABLE(token)                                                            \
-     << ((int)(token) < RULE_X ? (int)(token) % RULE_OPCODE_TRAITS                                 \
-                               : (int)(token)-RULE_X + RULE_OPCODE_TRAITS))
+/* Traits say, as a set, what the operands of an instruction are. Each leaf has a bit, and the
+ * opcodes share the bits below those. Nearly all rules fail on traits, and are never matched. */
+#define RULE_OPCODE_TRAIT(op) (UINT64_C(1) << ((op)&31))
+#define RULE_TRAIT(leaf) (UINT64_C(1) << (32 + (leaf)-RULE_X))
+#define RULE_VARIABLE_TRAITS (RULE_TRAIT(RULE_K) - RULE_TRAIT(RULE_X))
+#define RULE_TRAIT_TWINS (UINT64_C(1) << 62)  /* two operands have one definition */
+#define RULE_TRAIT_NESTED (UINT64_C(1) << 63) /* an operand is also an operand of another */
 
 typedef struct rule {
-    uint64_t needs; /* traits */
+    uint64_t needs;       /* traits of the operands */
+    uint64_t inner_needs; /* traits of their operands, all together */
     uint8_t from[RULE_MAX_TOKENS];
     uint8_t to[RULE_MAX_TOKENS];
     uint8_t conditions;

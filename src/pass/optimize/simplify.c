@@ -70,7 +70,7 @@ static ir_value compute_once(ir_builder *b, const ir_instr *instr)
 {
     ir_value scalars[IR_MAX_OPERANDS];
     for (uint32_t i = 0; i < instr->source_count; i++) {
-        if (!ir_same_value(instr->sources[i], ir_splat(instr->sources[i], instr->lanes)))
+        if (!ir_is_splat(instr->sources[i]))
             return IR_NONE;
         scalars[i] = ir_lane(instr->sources[i], 0);
     }

@@ -25,7 +25,7 @@ static ir_value renumber_lanes(ir_value value, unsigned kept)
     for (unsigned i = 0; i < value.lanes; i++) {
         unsigned lane = ir_def_lane(value, i);
         if (kept & BIT(lane))
-            swizzle |= count_bits(kept & (BIT(lane) - 1)) << 2 * i;
+            swizzle |= ir_lane_count(kept & (BIT(lane) - 1)) << 2 * i;
     }
     return ir_make_value(value.def, value.lanes, swizzle);
 }
@@ -35,7 +35,7 @@ static void narrow(trimming *state, ir_instr *instr, unsigned kept)
     if (kept == ir_lane_mask(instr->lanes))
         return;
     state->kept[instr->id] = (uint8_t)kept;
-    instr->lanes = (uint8_t)count_bits(kept);
+    instr->lanes = (uint8_t)ir_lane_count(kept);
     state->changed = true;
 }
 

@@ -59,7 +59,7 @@ static void count_function(ir_function *function, stage_statistics *statistics)
         } else if (!ir_ends_region(instr)) {
             statistics->instructions++;
             statistics->unrolled_instructions =
-                (uint32_t)MIN(statistics->unrolled_instructions + times, UINT32_MAX);
+                saturate_u32(statistics->unrolled_instructions + times);
         }
     }
     arena_restore(scratch, mark);

@@ -42,7 +42,6 @@ enum {
  * the code, the GP's constants, an opcode that the chip lacks) and calls context_refuse(). */
 void gp_compile(ir_shader *shader, const mali_program *layout, const target_options *options,
                 mali_gp_code *code);
-void pp_compile(ir_shader *shader, const mali_program *layout, const target_options *options,
-                mali_pp_code *code);
+void pp_compile(ir_shader *shader, const target_options *options, mali_pp_code *code);
 
 #endif

@@ -227,6 +227,10 @@ static bool fit_to_hardware(ir_builder *b, ir_instr *instr, void *data)
     stores *found = data;
     if (instr->op == OP_load_system && instr->immediate == IR_BUILTIN_FRAG_COORD)
         return ir_rewrite_to(b, instr, invert_w(b, instr));
+    if (instr->op == OP_deref && instr->ref.mode != IR_MODE_LOCAL) {
+        ir_remove(b->function, instr); /* its loads, stores and lookups are lowered */
+        return true;
+    }
     if (instr->op != OP_store_output)
         return false;
 
@@ -256,7 +260,8 @@ static bool finish_interface(ir_shader *shader, pass_args args)
 {
     const mali_program *layout = args.data;
     stores found = {0};
-    ir_rewrite(shader, fit_to_hardware, &found);
+    ir_rewrite_ops(shader, IR_OPS(OP_load_system, OP_deref, OP_store_output), fit_to_hardware,
+                   &found);
     for (uint32_t i = 0; i < found.instrs.count; i++)
         ir_move_before(&shader->entry->end, found.instrs.items[i], found.instrs.items[i]);
 
@@ -269,6 +274,20 @@ static bool finish_interface(ir_shader *shader, pass_args args)
     return true;
 }
 
+/* Whether some lane that is stored has no place, so that what computes it is dead. */
+static bool drops_stores(const ir_shader *shader, ir_usage usage, slot_table slots)
+{
+    for (uint32_t i = 0; i < shader->variables.count; i++) {
+        const ir_variable *variable = shader->variables.items[i];
+        const vector_slot *places = slots.variables[variable->id];
+        for (uint32_t k = 0; variable->mode == IR_MODE_OUTPUT && k < variable->type->vectors; k++) {
+            if (ir_usage_of(usage, variable, k).written & ~(places ? places[k].lane_mask : 0))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void lower_stage(const lowering *l, ir_shader *shader)
 {
     slot_table slots = placed_slots(&l->ctx->scratch, l->linked, shader->stage);
@@ -276,7 +295,8 @@ static void lower_stage(const lowering *l, ir_shader *shader)
     if (shader->stage == IR_STAGE_FRAGMENT)
         run_pass(shader, PASS_lower_system_values);
     run_private_pass(shader, "finish_interface", finish_interface, (pass_args){.data = l->layout});
-    run_pass(shader, PASS_remove_dead_code);
+    if (!l->options->optimizes || drops_stores(shader, l->usages[shader->stage], slots))
+        run_pass(shader, PASS_remove_dead_code);
 }
 
 void mali_lower_interfaces(program *linked, const target_options *options, mali_program *layout)

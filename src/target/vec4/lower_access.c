@@ -26,8 +26,7 @@ static ir_value word(ir_builder *b, int64_t value)
 
 static ir_value add_scaled(ir_builder *b, ir_value sum, ir_value index, uint32_t scale)
 {
-    if (ir_kind_of(index) != IR_I32)
-        index = ir_convert(b, OP_i2i, IR_I32, index);
+    index = ir_index32(b, index);
     if (scale != 1)
         index = ir_binary(b, OP_imul, index, word(b, scale));
     return sum.def ? ir_binary(b, OP_iadd, sum, index) : index;

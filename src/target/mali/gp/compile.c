@@ -208,7 +208,7 @@ static stage_statistics take_statistics(const gp_graph *graph, const gp_schedule
     return (stage_statistics){
         .stage = IR_STAGE_VERTEX,
         .instructions = schedule->length,
-        .unrolled_instructions = (uint32_t)MIN(unrolled, UINT32_MAX),
+        .unrolled_instructions = saturate_u32(unrolled),
         .code_bytes = schedule->length * GP_INSTR_WORDS * (uint32_t)sizeof(uint32_t),
         .registers = count_bits(rows),
         .loops = graph->loops.count,

@@ -18,7 +18,6 @@ enum {
 
 typedef struct survey {
     unsigned kinds; /* a bit for each that some value has */
-    bool has_expansions;
     bool has_indexed_input;
     uint32_t scratch_rows;
     const ir_instr *indexed_uniform; /* the one that reaches furthest */
@@ -43,7 +42,6 @@ static survey take_survey(const ir_function *function)
         found.kinds |= BIT(instr->kind);
         for (uint32_t i = 0; i < instr->source_count; i++)
             found.kinds |= BIT(instr->sources[i].def->kind);
-        found.has_expansions |= (expansion_of((ir_op)instr->op) & EXPANSIONS) != 0;
         if (ir_ops[instr->op].payload == IR_PAYLOAD_IO)
             survey_access(&found, instr);
         if (instr->op == OP_deref && !ir_is_constant(instr->sources[1]) &&
@@ -83,8 +81,7 @@ gp_lowering gp_lower(ir_shader *shader, const target_options *options)
                       (pass_args){.mask = indexed, .limit = LANES_THAT_MERIT_BRANCHES});
     if (found.kinds & BIT(IR_I32))
         run_pass(shader, PASS_integers_to_floats);
-    if (found.has_expansions)
-        run_pass_with(shader, PASS_expand_arithmetic, (pass_args){.mask = EXPANSIONS});
+    run_pass_with(shader, PASS_expand_arithmetic, (pass_args){.mask = EXPANSIONS});
     if (found.kinds & (BIT(IR_B1) | BIT(IR_I32)))
         run_pass(shader, PASS_booleans_to_floats);
     return result;

@@ -35,19 +35,29 @@ static uint32_t find_conflicts(const pp_lane_table *taken, const pp_range *range
            nonzero_bytes(met.words[2]) << 16;
 }
 
+static inline void mark_uses(uint64_t *word, uint64_t uses, const pp_home *home)
+{
+    *word = home->is_placed ? *word | uses : *word & ~uses;
+}
+
 static void mark_lanes(pp_lane_table *taken, const pp_range *range, const pp_home *home)
 {
     uint64_t lanes = 0;
     FOR_EACH_BIT(lane, range->mask)
         lanes |= UINT64_C(1) << 8 * pp_scalar_number(home->reg % 2,
                                                      pp_swizzled_lane(home->places, lane));
-    uint64_t kept = home->is_placed ? UINT64_MAX : 0;
-    unsigned uses = range->first_uses;
-    for (uint32_t at = range->first; at <= range->last; at++, uses = THROUGHOUT) {
-        uint64_t *word = &taken[at].words[home->reg / 2];
-        uint64_t own = lanes * (at == range->last ? uses & range->last_uses : uses);
-        *word = (*word & ~own) | (own & kept);
+
+    unsigned word = home->reg / 2;
+    uint32_t first = range->first;
+    uint32_t last = range->last;
+    if (first == last) {
+        mark_uses(&taken[first].words[word], lanes * (range->first_uses & range->last_uses), home);
+        return;
     }
+    mark_uses(&taken[first].words[word], lanes * range->first_uses, home);
+    mark_uses(&taken[last].words[word], lanes * range->last_uses, home);
+    for (uint32_t at = first + 1; at < last; at++)
+        mark_uses(&taken[at].words[word], lanes * THROUGHOUT, home);
 }
 
 void pp_occupy(pp_allocator *a, uint32_t temp, bool is_placed)
@@ -98,7 +108,7 @@ static bool choose_lanes(pp_home *home, const uint32_t free[4])
         of_use |= free[lane];
     }
     for (unsigned reg = 0; reg < PP_REGISTER_COUNT; reg++) {
-        if (pp_lane_count(of_use >> 4 * reg & ALL_LANES) < pp_lane_count(home->lanes))
+        if (ir_lane_count(of_use >> 4 * reg & ALL_LANES) < ir_lane_count(home->lanes))
             continue;
         home->reg = (uint8_t)reg;
         home->places = fits_in_place & BIT(4 * reg) ? PP_IDENTITY_SWIZZLE : 0;
@@ -132,7 +142,7 @@ static unsigned rank_of(const pp_allocator *a, uint32_t temp)
 {
     const pp_home *home = &a->result.homes[temp];
     bool is_pinned = (a->graph->temps.items[temp].pinned & home->lanes) != 0;
-    unsigned lanes = pp_lane_count(home->lanes);
+    unsigned lanes = ir_lane_count(home->lanes);
     return (4 - lanes) * 3 + (home->length > 8 * lanes ? 0 : is_pinned ? 1 : 2);
 }
 
@@ -148,7 +158,7 @@ static uint32_t sort_temps(pp_allocator *a, uint32_t *sorted)
         pp_home *home = &a->result.homes[temp];
         for (uint32_t i = home->first_range; i != 0; i = a->result.ranges.items[i - 1].next) {
             const pp_range *range = &a->result.ranges.items[i - 1];
-            home->length += (range->last - range->first) * pp_lane_count(range->mask);
+            home->length += (range->last - range->first) * ir_lane_count(range->mask);
         }
         if (home->lanes)
             starts[rank_of(a, temp) + 1]++;

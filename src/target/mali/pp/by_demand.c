@@ -169,13 +169,13 @@ static void find_need(item *it)
         it->inputs = sort_inputs(&it->inputs, it->waiting);
     it->unvisited = it->inputs;
     if (it->instr->op == OP_store_output)
-        it->size = pp_lane_count(it->instr->io.mask);
+        it->size = ir_lane_count(it->instr->io.mask);
     it->need = it->size;
     uint32_t held = 0;
     for (const input *in = it->inputs; in; in = in->next_of_reader) {
         if (in->value)
             it->need = MAX(it->need, held + in->producer->need);
-        held += pp_lane_count(in->lanes);
+        held += ir_lane_count(in->lanes);
     }
 }
 

@@ -71,24 +71,32 @@ static void retreat(attempt *a)
     assert(a->allocation.homeless.count == 0);
 }
 
-void pp_compile(ir_shader *shader, const mali_program *layout, const target_options *options,
-                mali_pp_code *code)
+static void fit_registers(attempt *a, ir_shader *shader, const target_options *options)
 {
-    (void)layout;
+    arena *scratch = &shader->ctx->scratch;
+    arena_mark mark = arena_save(scratch);
+    bool reorders = options->optimizes && pp_is_crowded(shader->entry);
+    if (!reorders) {
+        make_graph(&a->graph, shader, options);
+        if (fits(a, REGISTER_LANES, HOPELESS_NEED))
+            return;
+        reorders = options->optimizes && a->schedule.least_needed > TIGHT_NEED;
+    }
+    if (reorders) {
+        arena_restore(scratch, mark);
+        run_private_pass(shader, "pp_reorder", pp_reorder, (pass_args){0});
+        make_graph(&a->graph, shader, options);
+    }
+    retreat(a);
+}
+
+void pp_compile(ir_shader *shader, const target_options *options, mali_pp_code *code)
+{
     pp_lower(shader, options);
     arena *scratch = &shader->ctx->scratch;
     arena_mark mark = arena_save(scratch);
     attempt a;
-    make_graph(&a.graph, shader, options);
-    bool is_done = fits(&a, REGISTER_LANES, HOPELESS_NEED);
-    if (!is_done && a.schedule.least_needed > TIGHT_NEED && options->optimizes) {
-        arena_restore(scratch, mark);
-        run_private_pass(shader, "pp_reorder", pp_reorder, (pass_args){0});
-        arena_restore(scratch, mark);
-        make_graph(&a.graph, shader, options);
-    }
-    if (!is_done)
-        retreat(&a);
+    fit_registers(&a, shader, options);
 
     if (options->dumps & DUMP_NODES)
         pp_dump_nodes(&a.graph, options->dump);

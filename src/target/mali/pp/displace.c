@@ -86,7 +86,7 @@ static void find_prices(const displacer *d, price_list prices)
         const pp_home *tenant = &d->a->result.homes[range->temp];
         unsigned moves = d->moves[range->temp];
         bool stays =
-            moves >= MOST_MOVES || tenant->length > LONGEST_MOVED * pp_lane_count(tenant->lanes);
+            moves >= MOST_MOVES || tenant->length > LONGEST_MOVED * ir_lane_count(tenant->lanes);
         uint64_t price = stays ? IMMOVABLE : (uint64_t)(LEAST_PRICE + tenant->length) << 2 * moves;
         FOR_EACH_BIT(lane, range->mask)
             prices[tenant->reg][pp_swizzled_lane(tenant->places, lane)] += price;

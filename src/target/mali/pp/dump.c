@@ -173,7 +173,7 @@ const mali_origins *pp_find_origins(const pp_graph *graph, const pp_schedule *sc
     for (uint32_t i = 0; i < allocation->ranges.count; i++) {
         const pp_range *range = &allocation->ranges.items[i];
         for (uint32_t at = range->first; at < range->last + pp_outlasts(range); at++)
-            origins[at].live_lanes += pp_lane_count(range->mask);
+            origins[at].live_lanes += ir_lane_count(range->mask);
     }
     return origins;
 }

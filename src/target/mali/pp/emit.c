@@ -247,7 +247,7 @@ static void count_costs(const emitter *e, const pp_instr *instrs, stage_statisti
     uint64_t unrolled = 0;
     for (uint32_t i = 0; i < graph->blocks.count; i++)
         unrolled += (uint64_t)(e->starts[i + 1] - e->starts[i]) * graph->blocks.items[i]->trips;
-    statistics->unrolled_instructions = (uint32_t)MIN(unrolled, UINT32_MAX);
+    statistics->unrolled_instructions = saturate_u32(unrolled);
 
     for (uint32_t i = 0; i < statistics->instructions; i++) {
         statistics->spills += pp_has(&instrs[i], PP_STORE);

@@ -67,7 +67,7 @@ void pp_append(pp_graph *graph, pp_node_list *nodes, pp_node node)
                 loaded = source;
             moves = loaded.kind != source.kind || loaded.index != source.index;
         } else if (!moves && source.kind == SOURCE_CONSTANT) {
-            constant_lanes += pp_lane_count(source.reads);
+            constant_lanes += ir_lane_count(source.reads);
             moves = constant_lanes > 8;
         }
         if (moves)

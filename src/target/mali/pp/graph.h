@@ -11,11 +11,6 @@
 
 #define NO_TEMP UINT32_MAX
 
-/* Runs its body for the number of each set bit of a mask, from the lowest. */
-#define FOR_EACH_BIT(bit, mask)                                                                    \
-    for (unsigned bit##_left = (mask), bit;                                                        \
-         bit##_left != 0 && ((bit) = lowest_bit(bit##_left), true); bit##_left &= bit##_left - 1)
-
 enum {
     ALL_LANES = 0xf,
     REGISTER_LANES = 4 * PP_REGISTER_COUNT,
@@ -161,11 +156,6 @@ typedef struct pp_graph {
 static inline bool pp_stops(const pp_graph *graph, const pp_block *block)
 {
     return !block->next && block != graph->discard;
-}
-
-static inline unsigned pp_lane_count(unsigned mask)
-{
-    return (unsigned)(UINT64_C(0x4332322132212110) >> 4 * mask & 7);
 }
 
 static inline bool pp_is_one_lane(unsigned mask)

@@ -7,6 +7,9 @@
 /* Leaves only floats, and only operations that have nodes. */
 void pp_lower(ir_shader *shader, const target_options *options);
 
+/* Whether a lowered function has so much live that it cannot fit the registers as it stands. */
+bool pp_is_crowded(ir_function *function);
+
 /* A pass for lowered shaders: moves computations to where they take fewer registers. */
 bool pp_reorder(ir_shader *shader, pass_args args);
 

@@ -5,7 +5,7 @@
 /* In lanes. Three block as much as four, for anything but a scalar. */
 static int32_t size_of(unsigned mask)
 {
-    unsigned lanes = pp_lane_count(mask);
+    unsigned lanes = ir_lane_count(mask);
     return lanes == 3 ? 4 : (int32_t)lanes;
 }
 

@@ -11,6 +11,7 @@ enum {
     SHORTEST_MOVE = 4, /* in instructions; the scheduler sees to shorter ones */
     CROWDED = REGISTER_LANES - 4,
     BEARABLE_EXCESS = 100,
+    SHORTEST_CROWDED = 100, /* in instructions; a shorter function is quick to try */
 };
 
 /* An arm of an if, or the body of a loop. */
@@ -44,8 +45,7 @@ static site *survey(ir_function *function, arena *memory)
             site *source = &sites[value.def->id];
             source->users += source->last_use != position;
             source->last_use = position;
-            for (unsigned lane = 0; lane < value.lanes; lane++)
-                source->used_lanes |= (uint8_t)BIT(ir_def_lane(value, lane));
+            source->used_lanes |= (uint8_t)ir_def_mask(value, ALL_LANES);
         }
         if (instr->op == OP_if || instr->op == OP_loop)
             inside = arena_copy(memory, &(arm){inside, instr}, sizeof(arm));
@@ -64,7 +64,7 @@ static unsigned lanes_held(const site *sites, const ir_instr *instr, uint32_t so
             return 0;
     }
     bool is_fetched = def->source_count == 0 && def->op != OP_phi;
-    return is_fetched ? 0 : pp_lane_count(sites[def->id].used_lanes);
+    return is_fetched ? 0 : ir_lane_count(sites[def->id].used_lanes);
 }
 
 /* In lanes times instructions: what is kept for `instr` alone, if it moves that far down. */
@@ -98,7 +98,7 @@ static bool sink(site *sites, ir_instr *instr, uint32_t next_exit)
     uint32_t distance = anchor->position - own->position;
     if (distance < SHORTEST_MOVE || (ir_has(instr, IR_OP_QUAD) && anchor->position > next_exit) ||
         cost_of_sinking(sites, instr, own->position, anchor->position, LOOKAHEAD) >
-            (uint64_t)pp_lane_count(own->used_lanes) * distance)
+            (uint64_t)ir_lane_count(own->used_lanes) * distance)
         return false;
 
     ir_move_before(anchor->group_end ? anchor->group_end : own->anchor, instr, instr);
@@ -155,7 +155,7 @@ static ir_instr *rise(site *sites, ir_instr *instr, ir_instr *barrier, ir_instr 
         freed += lanes;
     }
     site *top = &sites[anchor->id];
-    if (freed < pp_lane_count(own->used_lanes) || own->position - top->position < SHORTEST_MOVE)
+    if (freed < ir_lane_count(own->used_lanes) || own->position - top->position < SHORTEST_MOVE)
         return instr;
     ir_instr *following = (top->group_end ? top->group_end : anchor)->next;
     if (following != instr)
@@ -193,21 +193,26 @@ static uint64_t measure_excess(ir_function *function, arena *memory)
     IR_FOR_EACH_REVERSE(instr, function) {
         const ir_join *join = ir_join_after(instr);
         for (uint32_t i = 0; join && i < join->phis.count; i++)
-            lanes -= pp_lane_count(live[join->phis.items[i]->id]);
-        lanes -= pp_lane_count(live[instr->id]);
+            lanes -= ir_lane_count(live[join->phis.items[i]->id]);
+        lanes -= ir_lane_count(live[instr->id]);
         for (uint32_t i = 0; i < instr->source_count; i++) {
             ir_value value = instr->sources[i];
             if (pp_is_fetched(value.def))
                 continue;
             uint8_t *read = &live[value.def->id];
-            for (unsigned lane = 0; lane < value.lanes; lane++) {
-                lanes += !(*read & BIT(ir_def_lane(value, lane)));
-                *read |= (uint8_t)BIT(ir_def_lane(value, lane));
-            }
+            unsigned added = ir_def_mask(value, ALL_LANES) & ~(unsigned)*read;
+            lanes += ir_lane_count(added);
+            *read |= (uint8_t)added;
         }
         excess += lanes > CROWDED && !pp_is_fetched(instr) ? lanes - CROWDED : 0;
     }
     return excess;
+}
+
+bool pp_is_crowded(ir_function *function)
+{
+    return function->id_count >= SHORTEST_CROWDED &&
+           measure_excess(function, &function->shader->ctx->scratch) >= BEARABLE_EXCESS;
 }
 
 /* The source's order tends to fill instructions better, so it stays unless the other is clearly

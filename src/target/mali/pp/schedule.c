@@ -20,8 +20,7 @@ enum {
 
 typedef struct candidate {
     pp_task *task;
-    uint32_t priority;
-    bool is_tried; /* for this instruction */
+    uint64_t urgency; /* 0 once it has been tried for this instruction */
 } candidate;
 
 /* The lanes of a temporary whose last reader is in a certain instruction. */
@@ -45,14 +44,15 @@ typedef struct scheduler {
 } scheduler;
 
 /* Depth alone knows nothing of busy units, and starts more than the registers can hold. */
-static uint32_t priority_of(const pp_task *task)
+static candidate candidate_of(pp_task *task, uint32_t bonus)
 {
-    return task->depth + task->position;
+    uint64_t priority = task->depth + task->position + bonus;
+    return (candidate){task, priority << 32 | (task->position + 1)};
 }
 
 static void add_candidate(scheduler *s, pp_task *task, uint32_t bonus)
 {
-    s->candidates[s->candidate_count++] = (candidate){task, priority_of(task) + bonus, false};
+    s->candidates[s->candidate_count++] = candidate_of(task, bonus);
 }
 
 static void slide_window(scheduler *s)
@@ -155,7 +155,7 @@ static bool try_candidate(scheduler *s, candidate *chosen)
 /* Two lanes can go apart, unless one reads the other. */
 static bool may_split(const pp_node *node)
 {
-    if (pp_lane_count(node->mask) != 2 || node->op > NODE_CEIL)
+    if (ir_lane_count(node->mask) != 2 || node->op > NODE_CEIL)
         return false;
     for (unsigned i = 0; i < node->source_count; i++) {
         if (node->sources[i].kind == SOURCE_TEMP && node->sources[i].index == node->dest)
@@ -183,12 +183,10 @@ static bool try_one_lane(scheduler *s, pp_task *task)
 static candidate *best_untried(scheduler *s)
 {
     candidate *best = NULL;
+    uint64_t most = 0;
     for (candidate *c = s->candidates; c < s->candidates + s->candidate_count; c++) {
-        if (c->is_tried)
-            continue;
-        if (!best || c->priority > best->priority ||
-            (c->priority == best->priority && c->task->position > best->task->position))
-            best = c;
+        best = c->urgency > most ? c : best;
+        most = MAX(most, c->urgency);
     }
     return best;
 }
@@ -205,7 +203,7 @@ static void place_last(scheduler *s)
 static void fill_bundle(scheduler *s)
 {
     for (candidate *c = best_untried(s); c; c = best_untried(s)) {
-        c->is_tried = true;
+        c->urgency = 0;
         try_candidate(s, c);
     }
     for (uint32_t i = 0; i < s->candidate_count; i++) {
@@ -214,7 +212,7 @@ static void fill_bundle(scheduler *s)
             try_candidate(s, c);
     }
     for (candidate *c = s->candidates; c < s->candidates + s->candidate_count; c++)
-        *c = (candidate){c->task, priority_of(c->task), false};
+        *c = candidate_of(c->task, 0);
 }
 
 static void begin_bundle(scheduler *s, pp_schedule *schedule)

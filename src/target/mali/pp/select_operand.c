@@ -198,7 +198,7 @@ void pp_copy(pp_selector *s, uint32_t dest, unsigned first_lane, ir_value value)
         return;
 
     /* A move that repeats a lane cannot be coalesced, but its producer may repeat it for free. */
-    if (source.kind == SOURCE_TEMP && pp_lane_count(source.reads) < value.lanes) {
+    if (source.kind == SOURCE_TEMP && ir_lane_count(source.reads) < value.lanes) {
         uint32_t widened = pp_new_temp(s->graph, mask);
         if (retarget(s, &s->values[value.def->id], source, widened, mask))
             source = pp_temp_source(widened, mask);
