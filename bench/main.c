@@ -12,8 +12,7 @@ static void run_parts(context *ctx, void *data)
     char **argv = data;
     bench run = {ctx, argv[1], argv[2], argv[3], .notes.memory = &ctx->memory};
 
-    /* A child's peak memory counts this process's at the fork, so those come before any peer loads.
-     */
+    /* A child's peak memory counts ours at the fork, so these come before any peer loads. */
     static const struct {
         const char *name;
         void (*measure)(bench *run);

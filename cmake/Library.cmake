@@ -10,6 +10,19 @@ function(shale_publish_library target alias)
   add_library(shale::${alias} ALIAS ${target})
 endfunction()
 
+# Code that takes little of any compilation's time is made small. AMD's time goes to LLVM.
+file(GLOB_RECURSE cold_sources src/target/amd/*.c src/ir/text/*.c)
+file(GLOB_RECURSE listing_sources src/target/*/disassemble.c src/target/*/dump.c)
+set_property(SOURCE ${cold_sources} ${listing_sources} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+
+# Together these save 3% of the time. Many Intel cores decode a jump that crosses 32 bytes anew each
+# time, and `rep stos` is slow to start for a small structure.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(tuning_flags -Wa,-mbranches-within-32B-boundaries
+                   -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign)
+  target_compile_options(shale_compiler PRIVATE "$<$<CONFIG:Release>:${tuning_flags}>")
+endif()
+
 # All objects are first linked into one. Link-time optimisation thus runs once, for the libraries and
 # the programs alike. In the libraries' copy the hidden symbols become local; otherwise a program
 # that links the archive could not have a function of its own called `simplify`.
@@ -18,7 +31,7 @@ set(sealed_object ${PROJECT_BINARY_DIR}/sealed_library.o)
 set(whole_flags -r -nostdlib)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   set_target_properties(shale_compiler PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
-  list(APPEND whole_flags -flto=auto -flinker-output=nolto-rel -fPIC)
+  list(APPEND whole_flags -flto=auto -flinker-output=nolto-rel -fPIC ${tuning_flags})
 endif()
 add_custom_command(OUTPUT ${whole_object} ${sealed_object}
   COMMAND ${CMAKE_C_COMPILER} ${whole_flags} -o ${whole_object}

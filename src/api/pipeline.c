@@ -173,8 +173,11 @@ static void optimize_program(program *linked, const target *machine)
         if (!linked->stages[stage])
             continue;
         if (consumer != IR_STAGE_COUNT) {
-            FOR_EACH_BIT(changed, link_optimize_varyings(linked, stage, consumer))
-                optimize_shader(linked->stages[changed], &machine->styles[changed]);
+            unsigned changed_stages = link_optimize_varyings(linked, stage, consumer);
+            if (changed_stages & BIT(consumer))
+                optimize_shader(linked->stages[consumer], &machine->styles[consumer]);
+            if (changed_stages & BIT(stage))
+                optimize_for_fewer_stores(linked->stages[stage], &machine->styles[stage]);
         }
         consumer = stage;
     }

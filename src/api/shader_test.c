@@ -1,6 +1,6 @@
 #include "api/shader_test.h"
 
-#include <stdio.h>
+#include <ctype.h>
 
 static const char *end_of_line(const char *line, const char *end)
 {
@@ -83,6 +83,31 @@ const shader_test_section *shader_test_find(const shader_test *test, const char 
     return NULL;
 }
 
+static bool take_word(const char **at, const char *word)
+{
+    *at += strspn(*at, " \t");
+    bool is_there = strncmp(*at, word, strlen(word)) == 0;
+    *at += is_there ? strlen(word) : 0;
+    return is_there;
+}
+
+/* Of a line like "GLSL >= 1.2" or "GLSL ES >= 3.00". */
+static void apply_version(const char *at, glsl_options *options)
+{
+    if (!take_word(&at, "GLSL"))
+        return;
+    bool is_es = take_word(&at, "ES");
+    if (!take_word(&at, ">="))
+        return;
+
+    at += strspn(at, " \t");
+    if (!isdigit((uint8_t)at[0]) || at[1] != '.' || !isdigit((uint8_t)at[2]))
+        return;
+    int hundredths = isdigit((uint8_t)at[3]) ? at[3] - '0' : 0;
+    options->default_version = (uint32_t)((at[0] - '0') * 100 + (at[2] - '0') * 10 + hundredths);
+    options->default_is_es = is_es;
+}
+
 static void apply_requirements(const shader_test_section *require, pipeline_job *job)
 {
     const char *end = require->text + require->size;
@@ -92,17 +117,8 @@ static void apply_requirements(const shader_test_section *require, pipeline_job 
 
         if (strstr(text, "SSO ENABLED"))
             job->is_separable = true;
-        if (job->glsl.forces_version || !strstr(text, "GLSL"))
-            continue;
-
-        char version[4];
-        bool is_es = sscanf(text, " GLSL ES >= %1[0-9].%2[0-9]", version, version + 1) == 2;
-        if (is_es || sscanf(text, " GLSL >= %1[0-9].%2[0-9]", version, version + 1) == 2) {
-            int hundredths = version[2] ? version[2] - '0' : 0;
-            job->glsl.default_version =
-                (uint32_t)((version[0] - '0') * 100 + (version[1] - '0') * 10 + hundredths);
-            job->glsl.default_is_es = is_es;
-        }
+        if (!job->glsl.forces_version)
+            apply_version(text, &job->glsl);
     }
 }
 

@@ -11,6 +11,7 @@
 
 enum {
     LARGEST_FILE_BYTES = 128 << 20, /* so that an endless one, such as /dev/zero, ends */
+    LONG_FILE_BYTES = 16 << 20,
 };
 
 /* Returns 0 or an errno. */
@@ -24,6 +25,10 @@ static int read_all(int descriptor, buffer *out)
         buffer_append(out, block, (size_t)size);
         if (out->bytes.count > LARGEST_FILE_BYTES)
             return EFBIG;
+
+        /* Room that is never touched costs nothing, and doubling would touch all twice over. */
+        if (out->bytes.count > LONG_FILE_BYTES)
+            VEC_RESERVE(out->memory, &out->bytes, LARGEST_FILE_BYTES + 2 * sizeof block);
     }
 }
 

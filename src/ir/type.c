@@ -112,10 +112,14 @@ static const char *opaque_name(arena *memory, ir_base base, ir_shape shape)
 
     /* The texel's prefix is that of its vectors. */
     const char *vector = ir_vector_type((ir_base)shape.texel, 2)->name;
-    int prefix_length = (int)(strlen(vector) - strlen("vec2"));
-    return arena_printf(memory, "%.*s%s%s%s%s%s", prefix_length, vector, noun,
-                        dimensions[shape.dimension], shape.is_multisample ? "MS" : "",
-                        shape.is_array ? "Array" : "", shadow);
+    buffer name = {.memory = memory};
+    buffer_append(&name, vector, strlen(vector) - strlen("vec2"));
+    buffer_puts(&name, noun);
+    buffer_puts(&name, dimensions[shape.dimension]);
+    buffer_puts(&name, shape.is_multisample ? "MS" : "");
+    buffer_puts(&name, shape.is_array ? "Array" : "");
+    buffer_puts(&name, shadow);
+    return buffer_string(&name);
 }
 
 static ir_type *new_leaf_type(arena *memory, ir_base base)

@@ -138,7 +138,7 @@ static ir_vector_usage use_of_ref(const ir_instr *instr, uint32_t source)
 
 static void visit(finder *f, const ir_instr *instr)
 {
-    bool only_passes_ref = instr->op == OP_deref || instr->op == OP_load;
+    bool only_passes_ref = instr->op == OP_deref;
     for (uint32_t i = 0; i < instr->source_count; i++) {
         ir_value source = instr->sources[i];
         if (source.def->op == OP_load)
@@ -157,8 +157,13 @@ ir_usage ir_find_usage(arena *memory, const ir_shader *shader, uint32_t modes)
 {
     finder f = {memory, modes, {ARENA_ARRAY(memory, ir_vector_usage *, shader->variable_count)}};
     for (uint32_t i = 0; i < shader->functions.count; i++) {
-        IR_FOR_EACH(instr, shader->functions.items[i])
-            visit(&f, instr);
+        bool has_loaded = false;
+        IR_FOR_EACH(instr, shader->functions.items[i]) {
+            if (instr->op == OP_load)
+                has_loaded |= (modes & BIT(instr->sources[0].def->ref.mode)) != 0;
+            else if (has_loaded || !ir_has(instr, IR_OP_LANEWISE))
+                visit(&f, instr);
+        }
     }
     return f.usage;
 }

@@ -237,10 +237,7 @@ static void check_instr(validator *v, const ir_instr *instr)
     ir_payload payload = ir_ops[instr->op].payload;
     require(v, instr, instr->previous->next == instr && instr->next->previous == instr,
             "is not linked to its neighbours");
-    require(v, instr,
-            !ir_has(instr, IR_OP_FLOATS) && instr->op != OP_phi && instr->op != OP_parameter &&
-                instr->op != OP_alias && instr->op != OP_removed && instr->op != OP_begin,
-            "cannot stand in the list");
+    require(v, instr, ir_op_stands_in_list((ir_op)instr->op), "cannot stand in the list");
     require(v, instr, payload != IR_PAYLOAD_CONSTRUCT || instr->construct, "has no construct");
     claim_id(v, instr);
 

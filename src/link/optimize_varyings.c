@@ -34,6 +34,7 @@ typedef struct varying_optimizer {
     input_vector **inputs;
     map carriers; /* from a stored lane to the first input lane with its value: see carrier_key() */
     VEC(const input_vector *) kept;
+    bool changes_inputs;
 } varying_optimizer;
 
 static uint32_t vectors_per_vertex(const ir_shader *shader, const ir_variable *variable)
@@ -168,8 +169,7 @@ static bool find_carrier(varying_optimizer *o, const program_symbol *symbol,
 {
     const input_vector *found = NULL;
     unsigned swizzle = 0;
-    for (unsigned rest = lanes; rest; rest &= rest - 1) {
-        unsigned lane = lowest_bit(rest);
+    FOR_EACH_BIT(lane, lanes) {
         uint32_t carrier = map_get(&o->carriers, carrier_key(symbol, output->lanes[lane]));
         if (carrier == MAP_ABSENT || (found && found != o->kept.items[carrier / 4]) ||
             (is_sampled && carrier % 4 != lane))
@@ -223,12 +223,13 @@ static unsigned plan_vector(varying_optimizer *o, const program_symbol *symbol,
         constant &= ~(unsigned)usage.sampled;
     input->constant_mask = (uint8_t)constant;
     input->is_changed = constant != 0;
+    o->changes_inputs |= input->is_changed;
 
     unsigned passed = read & ~constant;
     bool may_merge = o->consumer->stage == IR_STAGE_FRAGMENT && is_ordinary(symbol) &&
                      !(passed & (output->varied | constant_lanes(o, symbol, output)));
     if (may_merge && find_carrier(o, symbol, output, passed, usage.sampled != 0, input)) {
-        input->is_changed = true;
+        input->is_changed = o->changes_inputs = true;
         return 0;
     }
     if (may_merge)
@@ -353,7 +354,7 @@ unsigned link_optimize_varyings(program *linked, ir_stage producer, ir_stage con
         plan_symbol(&o, &linked->varyings.items[i]);
 
     unsigned changed_stages = 0;
-    if (ir_rewrite_ops(o.consumer, IR_OPS(OP_load), rewrite_load, &o)) {
+    if (o.changes_inputs && ir_rewrite_ops(o.consumer, IR_OPS(OP_load), rewrite_load, &o)) {
         o.consumer->entry->valid_analyses = 0;
         changed_stages |= BIT(consumer);
     }

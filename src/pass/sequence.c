@@ -78,6 +78,15 @@ void optimize_shader(ir_shader *shader, const optimize_style *style)
         tidy_shader(shader, style);
 }
 
+/* Constructs that shrink may now be worth flattening or unrolling. */
+void optimize_for_fewer_stores(ir_shader *shader, const optimize_style *style)
+{
+    if (shader->entry->locals.count > 0 || has_control_flow(shader->entry))
+        optimize_shader(shader, style);
+    else
+        run_pass(shader, PASS_trim_lanes);
+}
+
 void optimize_if_it_casts(ir_shader *shader, const optimize_style *style)
 {
     IR_FOR_EACH(instr, shader->entry) {

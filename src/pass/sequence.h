@@ -22,6 +22,9 @@ void normalize_for_optimizer(ir_shader *shader);
 /* Optimises a normalised shader until nothing more is to be had. */
 void optimize_shader(ir_shader *shader, const optimize_style *style);
 
+/* The same, for an optimised shader that has since lost only stores, or lanes of them. */
+void optimize_for_fewer_stores(ir_shader *shader, const optimize_style *style);
+
 /* For a target with only floats, where nothing is to be optimised: a register program casts at both
  * ends of each instruction, and only the optimiser finds that the casts cancel. */
 void optimize_if_it_casts(ir_shader *shader, const optimize_style *style);

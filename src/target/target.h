@@ -87,8 +87,7 @@ struct target {
     bool is_portable;   /* a driver takes it further, so specialisation and extensions stay */
     optimize_style styles[IR_STAGE_COUNT];
 
-    /* Whether at -O0 it can take this shader, of GLSL, with its calls and variables. May be null.
-     */
+    /* Whether at -O0 it takes this shader, of GLSL, with its calls and variables. May be null. */
     bool (*takes_raw_glsl)(const ir_shader *shader);
 
     /* Refuses what the target can never do, and applies the key, before any optimisation: these

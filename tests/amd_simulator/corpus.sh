@@ -14,10 +14,17 @@ trap 'rm -rf "$work"' EXIT
 
 flags=(--target "amd:$chip" --bare-code)
 [ "$wave_size" = 64 ] || flags+=(--wave32)
-"$SHALE" compile "$corpus/vulkan/pipelines.jsonl" "${flags[@]}" -o "$work/pipeline.bin"
+"$SHALE" compile "$corpus/vulkan/pipelines.jsonl" "${flags[@]}" -o "$work/pipeline.bin" \
+    --reflect "$work/pipeline.json"
 number=0
 while read -r program; do
-    "$SHALE" compile "$program" "${flags[@]}" -o "$work/$((number++)).bin" 2>"$work/log" ||
+    stem=$work/$((number++))
+    "$SHALE" compile "$program" "${flags[@]}" -o "$stem.bin" --reflect "$stem.json" 2>"$work/log" ||
         { cat "$work/log"; exit 1; }
 done < <(find "$corpus/shader-db" -name '*.shader_test' | LC_ALL=C sort | awk "NR % $one_in == 0")
+
+# The constants that follow the instructions are not to be decoded.
+for code in "$work"/*.bin; do
+    truncate --size "-$(grep -oP '"table_bytes": \K\d+' "${code%.bin}.json")" "$code"
+done
 "$decoder" "$chip" "$wave_size" "$work"/*.bin

@@ -51,7 +51,7 @@ printf '[vertex shader]\nvec4 f();\nvoid main() { gl_Position = f(); }\n[fragmen
 expect 0 '' stats -c split.shader_test --target mali-400 --json
 check test "$(grep -oP '"stage": "\K\w+' out | xargs)" = 'vertex fragment'
 expect 0 'from the front end' compile a.frag --target mali-400 --dump=ir -o /dev/null
-expect 0 'after variables_to_ssa' compile a.vert --target mali-400 -o /dev/null --dump
+expect 0 'after lower_viewport' compile a.vert --target mali-400 -o /dev/null --dump
 
 # IR text reads back to the same bytes, and compiles.
 "$SHALE" opt a.frag --passes optimize >a.ir

@@ -154,6 +154,10 @@ static void replay(fuzz_input input)
 
 bool fuzz_reader(const char *reader, fuzz_input input)
 {
+    /* Messages quote the input, which could thus pass for a fault. */
+    if (contains(input, "internal error"))
+        return true;
+
     if (strcmp(reader, "glsl") == 0) {
         compile(glsl_path(input), input);
     } else if (strcmp(reader, "spirv") == 0) {

@@ -252,8 +252,8 @@ static void wrong_rules_are_caught(context *ctx, void *unused)
         {0, 0, {OP_fadd, RULE_X, RULE_ZERO}, {RULE_X}, 0},                      /* -0 */
         {0, 0, {OP_inot, OP_flt, RULE_X, RULE_Y}, {OP_fge, RULE_X, RULE_Y}, 0}, /* NaN */
         {0, 0, {OP_frcp, OP_frcp, RULE_X}, {RULE_X}, 0},                        /* rounding */
-        {0, 0, {OP_idiv, RULE_X, RULE_TWO}, {OP_ishr, RULE_X, RULE_ONE}, 0},    /* negative numbers */
-        {0, 0, {OP_fsqrt, OP_fmul, RULE_X, RULE_X}, {RULE_X}, RULE_INEXACT},    /* negative numbers */
+        {0, 0, {OP_idiv, RULE_X, RULE_TWO}, {OP_ishr, RULE_X, RULE_ONE}, 0}, /* negative numbers */
+        {0, 0, {OP_fsqrt, OP_fmul, RULE_X, RULE_X}, {RULE_X}, RULE_INEXACT}, /* negative numbers */
         {0, 0, {OP_select, RULE_X, RULE_ONE, RULE_ZERO}, {RULE_X}, RULE_OF_FLOATS}, /* kinds */
     };
     for (size_t i = 0; i < COUNT_OF(wrong); i++)

@@ -98,6 +98,10 @@ static void refuses_with_the_limit_and_the_place(context *ctx, void *unused)
          "error: Mali-400 has no texture lookups in a vertex shader"},
         {PLAIN_VERTEX, "void main() { gl_FragData[0] = gl_FragData[2] = gl_TexCoord[0]; }",
          "needs 3 colour outputs; Mali-400 has 1"},
+        {NULL,
+         "#version 450\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+         "in float x; out vec4 c; void main() { c = vec4(int8_t(x) + int8_t(100)); }",
+         "error: Mali-400 has no 8-bit types"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         pipeline_job job = job_for(ctx, "mali-400", cases[i][0], cases[i][1]);

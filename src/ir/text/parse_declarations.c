@@ -175,8 +175,8 @@ static bool accept_struct_end(ir_reader *r)
     return false;
 }
 
-/* struct: ('struct' | 'block') $name, a line of (name ':' type qualifier*) for each member, 'end'
- */
+/* struct: ('struct' | 'block') $name, then
+ *         a line of (name ':' type qualifier*) for each member, then 'end' */
 void ir_read_struct(ir_reader *r, bool is_block)
 {
     source_loc loc = reader_loc(r);

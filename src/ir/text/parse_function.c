@@ -2,6 +2,7 @@
  * construct ends. */
 #include "ir/builder.h"
 #include "ir/text/reader.h"
+#include "ir/validate.h"
 
 typedef VEC(ir_value) value_list;
 
@@ -480,12 +481,6 @@ static ir_instr *read_plain(body *f, ir_op op, definition def)
     return instr;
 }
 
-static bool stands_in_list(ir_op op)
-{
-    return !ir_op_has(op, IR_OP_FLOATS) && op != OP_phi && op != OP_parameter && op != OP_alias &&
-           op != OP_removed && op != OP_begin && op != OP_end;
-}
-
 /* instruction: (definition '=')? opcode operands (key '=' value | flag)* */
 static void read_instr(body *f)
 {
@@ -499,7 +494,7 @@ static void read_instr(body *f)
     f->b.loc = reader_loc(r);
     ir_op op = (ir_op)read_listed(r, ir_op_words, "an instruction");
     const char *name = ir_ops[op].name;
-    if (!stands_in_list(op))
+    if (!ir_op_stands_in_list(op))
         fail_at(f->ctx, f->b.loc, "'%s' cannot stand here", name);
     if ((ir_ops[op].signature[0] != '-') != (def.name != NULL))
         fail_at(f->ctx, f->b.loc, "'%s' %s result", name, def.name ? "has no" : "must name its");
@@ -535,8 +530,8 @@ static void read_parameter(body *f)
     define(def, parameter.def);
 }
 
-/* function: 'function' name '(' definition,* ')' 'entry'?, lines of locals and instructions, 'end'
- */
+/* function: 'function' name '(' definition,* ')' 'entry'?, then
+ *           lines of locals and instructions, then 'end' */
 void ir_read_function(ir_reader *r)
 {
     source_loc loc = reader_loc(r);

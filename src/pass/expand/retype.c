@@ -43,6 +43,13 @@ static bool retype_phis(const ir_join *join, const retyping *how)
     return changed;
 }
 
+/* Most arithmetic takes and gives only floats, and is left as it is. */
+static bool is_all_floats(const ir_instr *instr)
+{
+    const ir_op_info *info = &ir_ops[instr->op];
+    return info->signature[0] == 'f' && info->signature[2] == 'f' && instr->op != OP_fldexp;
+}
+
 static bool retype(ir_builder *b, ir_instr *instr, void *data)
 {
     const retyping *how = data;
@@ -57,6 +64,9 @@ static bool retype(ir_builder *b, ir_instr *instr, void *data)
     default:
         break;
     }
+
+    if (ir_has(instr, IR_OP_LANEWISE) && is_all_floats(instr))
+        return false;
 
     /* Definitions come first, so a source of the old kind is a constant or undefined. */
     bool changed = retype_phis(ir_join_after(instr), how);

@@ -46,5 +46,10 @@ static bool expand(ir_builder *b, ir_instr *instr, void *data)
 bool expand_sampler_indexing(ir_shader *shader, pass_args args)
 {
     (void)args;
-    return shader->has_made[OP_deref] && ir_rewrite_ops(shader, IR_TEXTURE_OPS, expand, NULL);
+    for (uint32_t i = 0; i < shader->variables.count; i++) {
+        const ir_type *type = shader->variables.items[i]->type;
+        if (type->holds_opaque && !ir_type_is_opaque(type))
+            return ir_rewrite_ops(shader, IR_TEXTURE_OPS, expand, NULL);
+    }
+    return false;
 }

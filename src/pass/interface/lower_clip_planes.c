@@ -14,8 +14,7 @@ static void store_distances(ir_builder *b, const void *data)
 {
     const clipping *c = data;
     ir_value vertex = ir_load(b, ir_variable_ref(c->vertex));
-    for (unsigned rest = c->enabled; rest; rest &= rest - 1) {
-        unsigned number = lowest_bit(rest);
+    FOR_EACH_BIT(number, c->enabled) {
         ir_value plane = ir_load(b, ir_deref_part(b, ir_variable_ref(c->planes), number));
         ir_value distance = ir_dot(b, vertex, plane);
         ir_store(b, ir_deref_part(b, ir_variable_ref(c->distances), number), distance);

@@ -15,6 +15,26 @@ static ir_io io_at(const ir_instr *ref, slot_address address)
                    .component = address.first.component};
 }
 
+static ir_op load_op(const ir_instr *ref)
+{
+    return ref->ref.mode == IR_MODE_INPUT ? OP_load_input : OP_load_uniform;
+}
+
+/* Most loads keep their lanes and need no index. Changing those where they stand spares their
+ * users. */
+static bool lower_in_place(ir_shader *shader, ir_instr *load, slot_address address)
+{
+    if (address.index.def || address.first.lane_mask != ir_lane_mask(load->lanes))
+        return false;
+
+    const ir_instr *ref = load->sources[0].def;
+    load->op = (uint8_t)load_op(ref);
+    load->io = io_at(ref, address);
+    load->source_count = 0;
+    shader->has_made[load->op] = true;
+    return true;
+}
+
 static ir_value lower_load(ir_builder *b, const ir_instr *load, slot_address address)
 {
     const ir_instr *ref = load->sources[0].def;
@@ -23,8 +43,7 @@ static ir_value lower_load(ir_builder *b, const ir_instr *load, slot_address add
         return ir_splat(ir_constant(b->shader, (ir_kind)load->kind, 1, &(uint64_t){0}),
                         load->lanes);
 
-    ir_op op = ref->ref.mode == IR_MODE_INPUT ? OP_load_input : OP_load_uniform;
-    ir_value loaded = ir_load_slot(b, op, (ir_kind)load->kind, ir_lane_count(placed),
+    ir_value loaded = ir_load_slot(b, load_op(ref), (ir_kind)load->kind, ir_lane_count(placed),
                                    io_at(ref, address), address.index);
     /* A lane that is missing is either unread or undefined, so any other will do. */
     unsigned swizzle = 0;
@@ -61,7 +80,8 @@ static bool lower(ir_builder *b, ir_instr *instr, void *data)
 
     slot_address address = find_slot(b, l->table, ref);
     if (instr->op == OP_load)
-        return ir_rewrite_to(b, instr, lower_load(b, instr, address));
+        return lower_in_place(b->shader, instr, address) ||
+               ir_rewrite_to(b, instr, lower_load(b, instr, address));
     lower_store(b, instr, address);
     ir_remove(b->function, instr);
     return true;

@@ -10,8 +10,7 @@
 #define STATE_WINDOW_HEIGHT "gl_WindowHeight"
 
 /* Each a vec4[8] of user clip planes. The first is OpenGL's own, in eye space, and meets
- * gl_ClipVertex. The second is in clip space, and meets gl_Position where there is no clip vertex.
- */
+ * gl_ClipVertex. The second is in clip space, and meets gl_Position where there is none. */
 #define STATE_EYE_CLIP_PLANES "gl_ClipPlane"
 #define STATE_CLIP_SPACE_PLANES "gl_ClipSpacePlane"
 

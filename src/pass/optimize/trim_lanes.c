@@ -1,5 +1,4 @@
-/* Narrows arithmetic, phis and loads by slot to the lanes that are used, and drops what has none.
- */
+/* Narrows arithmetic, phis and loads by slot to the lanes that are used, and drops dead code. */
 #include "pass/optimize/demand.h"
 #include "pass/pass.h"
 

@@ -52,8 +52,7 @@ static bool unroll_function(ir_function *function, pass_args args)
 {
     bool changed = false;
     uint32_t depth = 0;
-    uint32_t waiting_depth =
-        0; /* loops up to here hold fresh copies, whose cost is not yet known */
+    uint32_t waiting_depth = 0; /* loops up to here hold fresh copies, of unknown cost */
 
     IR_FOR_EACH(instr, function) {
         depth += instr->op == OP_loop;

@@ -42,9 +42,8 @@ typedef struct promotion {
     const local_use *uses; /* by variable id */
     uint32_t *first_cells; /* by variable id; NO_CELL for one that stays */
     cell *cells;
-    VEC(change) log; /* values that were overwritten */
-    VEC(change)
-    saved; /* for an if, what its first arm left; for a loop, the cells that it stores */
+    VEC(change) log;   /* values that were overwritten */
+    VEC(change) saved; /* what the first arm of an if left, or the cells that a loop stores */
     VEC(frame) frames;
     uint32_t innermost_loop; /* an index into the frames */
     uint32_t stamp;

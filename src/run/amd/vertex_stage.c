@@ -73,8 +73,7 @@ static uint32_t take_position(const gcn_machine *self, const amd_vertex_facts *f
 
     uint8_t distances = (uint8_t)(facts->clip_dist_mask | facts->cull_dist_mask);
     vertex->clip_mask = (uint8_t)(facts->clip_dist_mask & self->key->clip_planes);
-    for (unsigned rest = distances; rest; rest &= rest - 1) {
-        unsigned i = lowest_bit(rest);
+    FOR_EACH_BIT(i, distances) {
         vertex->clip_distances[i] =
             float_from_bits(exported_word(self, next + 1 + i / 4, i % 4, lane));
         if (vertex->clip_distances[i] < 0)

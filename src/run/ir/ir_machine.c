@@ -50,8 +50,7 @@ static void lay_out_record(arena *memory, stage_unit *unit)
         if (variable->mode != IR_MODE_OUTPUT)
             continue;
 
-        const ir_type *type =
-            ir_is_per_vertex(shader, variable) ? variable->type->element : variable->type;
+        const ir_type *type = ir_vertex_type(shader, variable);
         uint32_t first = unit->record_size;
         unit->record_offsets[variable->id] = first;
         unit->record_size += type->scalars;

@@ -84,8 +84,7 @@ static void execute(pp_quad *quad)
         pp_run_varying(quad, lowest_bit(left));
     for (unsigned left = quad->active; left; left &= left - 1)
         run_to_adders(quad, lowest_bit(left));
-    for (unsigned left = quad->active; left; left &= left - 1) {
-        unsigned i = lowest_bit(left);
+    FOR_EACH_BIT(i, quad->active) {
         if (pp_has(instr, PP_VADD))
             quad->pixels[i].vadd = pp_run_adder(quad, i, PP_VADD);
         if (pp_has(instr, PP_SADD))
@@ -144,8 +143,7 @@ uint32_t pp_run(const pp_code *code, const pp_inputs *inputs, const raster_quad 
         execute(&state);
 
         const pp_instr *instr = &state.step->instr;
-        for (unsigned left = state.active; left; left &= left - 1) {
-            unsigned i = lowest_bit(left);
+        FOR_EACH_BIT(i, state.active) {
             const pp_pixel *pixel = &state.pixels[i];
             if (pixel->problem && (quad->coverage & BIT(i)))
                 pp_fault(code, number, pixel->problem);

@@ -59,8 +59,7 @@ static void paint_quad(void *data, const raster_primitive *primitive, const rast
             p->shared = results[lowest_bit(quad->coverage)];
     }
 
-    for (unsigned left = quad->coverage; left; left &= left - 1) {
-        unsigned i = lowest_bit(left);
+    FOR_EACH_BIT(i, quad->coverage) {
         const int32_t pixel[3] = {quad->x + (int32_t)(i % 2), quad->y + (int32_t)(i / 2), 0};
         framebuffer_write(p->window, p->draw->depth, pixel, quad->pixels[i].z,
                           p->has_shared ? &p->shared : &results[i]);

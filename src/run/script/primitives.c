@@ -27,8 +27,7 @@ static inline unsigned merge_quad(const pipeline *p, depth_test test,
                                   const fragment_result *results, size_t result_stride)
 {
     unsigned survivors = 0;
-    for (unsigned rest = quad->coverage; rest; rest &= rest - 1) {
-        unsigned i = lowest_bit(rest);
+    FOR_EACH_BIT(i, quad->coverage) {
         const int32_t pixel[3] = {quad->x + (int32_t)(i % 2), quad->y + (int32_t)(i / 2),
                                   (int32_t)primitive->provoking->layer};
         if (framebuffer_write(p->call->target, test, pixel, quad->pixels[i].z,

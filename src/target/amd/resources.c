@@ -230,11 +230,9 @@ static void gather_loose_uniforms(binder *b)
                 AMD_REFUSE(b->ctx, variable->loc, "with '%s', the uniforms take more than %d bytes",
                            variable->name, MAX_LOOSE_BYTES);
         }
-        for (uint32_t rest = users; rest; rest &= rest - 1) {
-            unsigned stage = lowest_bit(rest);
+        FOR_EACH_BIT(stage, users)
             b->plan->stages[stage].variables[symbol->places[stage].variable->id].offset_bytes =
                 start;
-        }
         VEC_PUSH(&b->ctx->memory, &compiled->loose_uniforms,
                  (amd_loose_uniform){i, start + symbol->first_scalar * scalar_bytes, scalar_bytes});
         all_users |= users;

@@ -64,6 +64,17 @@ static void find_usage(lowering *l, const ir_shader *shader)
     l->usages[shader->stage] = ir_find_usage(&l->ctx->scratch, shader, INTERFACE_MODES);
 }
 
+/* Whether some lookup is one that the sampler may be unable to do as it stands. */
+static bool has_unusual_lookups(const ir_shader *shader)
+{
+    unsigned unusual = BIT(IR_ROLE_PROJECTOR) | BIT(IR_ROLE_COMPARATOR) | BIT(IR_ROLE_DDX);
+    IR_FOR_EACH(instr, shader->entry) {
+        if (instr->op == OP_sample && (instr->texture.roles & unusual))
+            return true;
+    }
+    return false;
+}
+
 static void lower_lookups(lowering *l, ir_shader *shader)
 {
     ir_usage usage = l->usages[IR_STAGE_FRAGMENT];
@@ -75,9 +86,12 @@ static void lower_lookups(lowering *l, ir_shader *shader)
         return;
 
     slot_table units = placed_slots(&l->ctx->scratch, l->linked, IR_STAGE_FRAGMENT);
-    draw_key key = key_by_unit(l->linked, IR_STAGE_FRAGMENT, &l->options->key);
     run_pass(shader, PASS_expand_sampler_indexing);
     run_pass_with(shader, PASS_lower_samplers, (pass_args){.data = &units});
+    if (!has_unusual_lookups(shader))
+        return;
+
+    draw_key key = key_by_unit(l->linked, IR_STAGE_FRAGMENT, &l->options->key);
     run_pass_with(shader, PASS_lower_projection, (pass_args){.mask = BIT(IR_DIM_1D)});
 
     bool has_grown = run_pass_with(shader, PASS_lower_shadow, (pass_args){.key = &key});

@@ -1,6 +1,5 @@
 /* The Mali target from end to end. */
 #include "ir/text.h"
-#include "ir/usage.h"
 #include "link/link.h"
 #include "target/mali/backend.h"
 #include "target/mali/listing.h"
@@ -22,30 +21,6 @@ static void prepare_fragment(ir_shader *shader, pass_args keyed)
     run_pass_with(shader, PASS_lower_window_origin, keyed);
 }
 
-/* Whether it has at most one access to an output: a store, at a known place, that always runs.
- * Most fragment shaders are so, and need no temporary for it. */
-static bool stores_outputs_plainly(const ir_shader *shader)
-{
-    if (shader->stage != IR_STAGE_FRAGMENT)
-        return false;
-
-    uint32_t depth = 0;
-    bool has_stored = false;
-    IR_FOR_EACH(instr, shader->entry) {
-        if (instr->op == OP_load || instr->op == OP_store) {
-            const ir_instr *ref = instr->sources[0].def;
-            if (ref->ref.mode != IR_MODE_OUTPUT)
-                continue;
-            if (instr->op == OP_load || has_stored || depth > 0 || ir_trace(ref).is_indexed)
-                return false;
-            has_stored = true;
-        }
-        depth += instr->op == OP_if || instr->op == OP_loop;
-        depth -= instr->op == OP_end_if || instr->op == OP_end_loop;
-    }
-    return true;
-}
-
 static void prepare(program *linked, const target_options *options)
 {
     mali_check_stages(linked);
@@ -59,9 +34,7 @@ static void prepare(program *linked, const target_options *options)
             prepare_vertex(shader, keyed);
         else
             prepare_fragment(shader, keyed);
-        if (!stores_outputs_plainly(shader) &&
-            run_pass_with(shader, PASS_io_to_temporaries, (pass_args){.mask = BIT(IR_MODE_OUTPUT)}))
-            run_pass(shader, PASS_variables_to_ssa);
+        mali_store_outputs_once(shader);
         if (!options->optimizes)
             optimize_if_it_casts(shader, &options->target->styles[stage]);
     }

@@ -8,6 +8,9 @@
 void mali_check_stages(const program *linked);
 void mali_check_shader(const ir_shader *shader);
 
+/* Leaves one store to each vector of an output, outside all constructs, and no loads of it. */
+void mali_store_outputs_once(ir_shader *shader);
+
 /* Places every symbol, and leaves each stage as its back end takes it. See backend.h. */
 void mali_lower_interfaces(program *linked, const target_options *options, mali_program *layout);
 

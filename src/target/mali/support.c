@@ -71,8 +71,8 @@ static const char *lacking_for_access(const ir_shader *shader, const ir_instr *r
 static const char *lacking_for(const ir_shader *shader, const ir_instr *instr)
 {
     unsigned bits = ir_kind_bits((ir_kind)instr->kind);
-    if (bits == 16 || bits == 64)
-        return bits == 16 ? "16-bit types" : "64-bit types";
+    if (bits == 8 || bits == 16 || bits == 64)
+        return arena_printf(&shader->ctx->scratch, "%u-bit types", bits);
 
     switch (instr->op) {
     case OP_sample:

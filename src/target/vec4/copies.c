@@ -54,8 +54,7 @@ static void emit_channels(selector *s, const home *to, const operand parts[4])
     unsigned constants = 0;
     unsigned pending = 0;
     bool is_float = true;
-    for (unsigned mask = to->mask; mask; mask &= mask - 1) {
-        unsigned channel = lowest_bit(mask);
+    FOR_EACH_BIT(channel, to->mask) {
         if (lies_at(s, parts[channel], to, channel))
             continue;
         if (ir_has(parts[channel].value.def, IR_OP_FLOATS)) {
@@ -141,8 +140,7 @@ void vec4_emit_vec(selector *s, const ir_instr *instr)
 {
     const home *to = &node_of(s, instr)->home;
     operand parts[4];
-    for (unsigned mask = to->mask; mask; mask &= mask - 1) {
-        unsigned channel = lowest_bit(mask);
+    FOR_EACH_BIT(channel, to->mask) {
         if (is_wide(instr->kind))
             vec4_emit_copy(s, to->reg, 2 * channel, instr->sources[channel], 1);
         else

@@ -181,8 +181,7 @@ vec4_source vec4_read_lanes(selector *s, operand from, const uint8_t lanes[4], u
     const home *at = &node_of(s, def)->home;
     bool is_in_place = vec4_is_read_in_place(def);
     vec4_source source = {.reg = is_in_place ? vec4_slot_register(s, def) : at->reg};
-    for (unsigned left = mask; left; left &= left - 1) {
-        unsigned wanted = lowest_bit(left);
+    FOR_EACH_BIT(wanted, mask) {
         unsigned lane = ir_def_lane(from.value, lanes[wanted]);
         unsigned channel = is_in_place ? first_channel(def) + lane : wanted;
         for (unsigned tried = 0;

@@ -135,8 +135,7 @@ static bool accepts_offer(const selector *s, const ir_instr *instr, const node *
 {
     const home *offer = &planned->home;
     unsigned covered = 0;
-    for (unsigned mask = offer->mask; mask; mask &= mask - 1) {
-        unsigned channel = lowest_bit(mask);
+    FOR_EACH_BIT(channel, offer->mask) {
         covered |= BIT(offer->lanes[channel]);
         if (offer->lanes[channel] != channel && !can_choose_channels(instr, planned))
             return false;

@@ -45,8 +45,7 @@ static void emit_scalars(selector *s, const node *planned)
 static void emit_wide(selector *s, const ir_instr *instr, const node *planned)
 {
     const home *to = &planned->home;
-    for (unsigned mask = to->mask; mask; mask &= mask - 1) {
-        unsigned channel = lowest_bit(mask);
+    FOR_EACH_BIT(channel, to->mask) {
         vec4_source sources[VEC4_MAX_SOURCES];
         for (unsigned i = 0; i < VEC4_MAX_SOURCES && planned->operands[i].value.def; i++)
             sources[i] = vec4_read_lane(s, planned->operands[i], to->lanes[channel]);

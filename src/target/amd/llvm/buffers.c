@@ -161,8 +161,7 @@ static void store(writer *w, const ir_instr *instr, location at)
     ir_value value = instr->sources[1];
     ir_kind kind = ir_kind_of(value);
     term words[2 * IR_MAX_LANES + 1] = {0};
-    for (unsigned mask = instr->immediate; mask; mask &= mask - 1) {
-        unsigned lane = lowest_bit(mask);
+    FOR_EACH_BIT(lane, instr->immediate) {
         term scalar = lane_of(w, value, lane);
         unsigned bytes = ir_kind_bits(kind) / 8;
         if (narrow_type(kind))

@@ -176,8 +176,7 @@ static void interleave_sources(writer *w, color_export sources[2])
 {
     term is_odd = ll_instruction(w, "trunc i32 %s to i1", lane_number(w));
     sources[0].mask = sources[1].mask |= sources[0].mask;
-    for (unsigned rest = sources[0].mask; rest; rest &= rest - 1) {
-        unsigned channel = lowest_bit(rest);
+    FOR_EACH_BIT(channel, sources[0].mask) {
         term own[2];
         term neighbours[2];
         for (unsigned i = 0; i < 2; i++) {

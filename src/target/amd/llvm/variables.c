@@ -138,8 +138,7 @@ static void load_row(writer *w, const ir_instr *instr, row at)
 static void store_row(writer *w, const ir_instr *instr, row at)
 {
     ir_value value = instr->sources[1];
-    for (unsigned mask = instr->immediate; mask; mask &= mask - 1) {
-        unsigned lane = lowest_bit(mask);
+    FOR_EACH_BIT(lane, instr->immediate) {
         term words[2];
         unsigned count = split_words(w, ir_kind_of(value), false, lane_of(w, value, lane), words);
         for (unsigned i = 0; i < count; i++)

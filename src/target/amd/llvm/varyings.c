@@ -5,8 +5,7 @@
 
 void fetch_attributes(writer *w)
 {
-    for (uint32_t rest = w->binary->vs.input_mask; rest; rest &= rest - 1) {
-        unsigned location = lowest_bit(rest);
+    FOR_EACH_BIT(location, w->binary->vs.input_mask) {
         bool steps_by_instance = w->plan->compiled->options.instance_rate_inputs & BIT(location);
         term index = steps_by_instance ? ll_add(w, "%instance_id", "%draw1")
                                        : ll_add(w, "%vertex_id", "%draw0");
@@ -91,8 +90,7 @@ static void store(writer *w, const ir_instr *instr, const variable_access *acces
     ir_value value = instr->sources[1];
     bool is_signed = instr->sources[0].def->ref.type->base == IR_INT16;
     term more_words = indexed_words(w, access);
-    for (unsigned mask = instr->immediate; mask; mask &= mask - 1) {
-        unsigned lane = lowest_bit(mask);
+    FOR_EACH_BIT(lane, instr->immediate) {
         uint32_t word = word_of(w, access, access->scalar + lane);
         if (word == AMD_NO_WORD)
             continue;

@@ -73,8 +73,7 @@ static void fill_units(gp_instr *instr, gp_claims claims, const gp_cycle *cycle,
                        const uint8_t lanes[4])
 {
     instr->mul_op = claims.mul_op;
-    for (unsigned units = claims.units; units; units &= units - 1) {
-        unsigned unit = lowest_bit(units);
+    FOR_EACH_BIT(unit, claims.units) {
         gp_work work = cycle->work[unit];
         gp_operand a = operand(work.a, lanes);
         gp_operand b = operand(work.b, lanes);

@@ -6,9 +6,25 @@
 /* Up to here a program is scheduled, so that the error can say by how much it is too long. */
 #define HOPELESS_LENGTH (4 * GP_MAX_INSTRUCTIONS)
 
+/* Without variables, users follow their sources, so one walk backwards counts all. */
+static void count_uses_in_order(gp_graph *graph)
+{
+    gp_node *nodes = graph->nodes.items;
+    for (gp_node *node = nodes + graph->nodes.count - 1; node > nodes; node--) {
+        node->use_count += node->op > NODE_WRITE;
+        for (unsigned i = 0; node->use_count > 0 && i < node->source_count; i++)
+            nodes[node->sources[i]].use_count++;
+    }
+}
+
 /* Nodes with an effect count as used once. A variable needs its writes. */
 static void count_uses(gp_graph *graph)
 {
+    if (graph->variables.count == 0) {
+        count_uses_in_order(graph);
+        return;
+    }
+
     gp_node *nodes = graph->nodes.items;
     gp_id *stack = arena_alloc(graph->memory, array_bytes(graph->nodes.count, sizeof *stack));
     uint32_t depth = 0;

@@ -333,8 +333,7 @@ static void begin_block(list_scheduler *list, const gp_block *block)
         count_uses(s, block->branch);
 }
 
-/* Variables that this block is the last to need give up their registers, now or at their last use.
- */
+/* Variables that this block is the last to need free their registers, now or at their last use. */
 static void end_variables(gp_scheduler *s, const gp_id *next_to_end, gp_id first)
 {
     for (gp_id id = first; id; id = next_to_end[s->nodes[id].place]) {

@@ -304,8 +304,7 @@ static bool translate_arm(translator *t, arm code)
 }
 
 /* An arm with nothing to do but take an edge needs no block. Nothing reads the variables of the
- * join before it is reached, so they are written ahead of the branch, whether or not it is taken.
- */
+ * join before it is reached, so they are written ahead of the branch, taken or not. */
 static bool is_bare(arm code)
 {
     return code.first == code.edge || code.first->op == OP_break;

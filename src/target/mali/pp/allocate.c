@@ -146,8 +146,7 @@ static unsigned rank_of(const pp_allocator *a, uint32_t temp)
     return (4 - lanes) * 3 + (home->length > 8 * lanes ? 0 : is_pinned ? 1 : 2);
 }
 
-/* The temporaries that need a register, in the order in which they get one. Returns their number.
- */
+/* The temporaries that need a register, in the order in which they get one. Returns how many. */
 static uint32_t sort_temps(pp_allocator *a, uint32_t *sorted)
 {
     enum {

@@ -37,9 +37,7 @@ typedef struct pp_allocator {
 /* ranges.c: no temporary has a home yet. */
 pp_allocation pp_find_ranges(pp_graph *graph, const pp_schedule *schedule);
 
-/* allocate.c. The first gives a temporary any free home; the second takes or frees that which is
- * set.
- */
+/* allocate.c. The first gives a temporary any free home; the second takes or frees its own. */
 bool pp_find_home(pp_allocator *a, uint32_t temp);
 void pp_occupy(pp_allocator *a, uint32_t temp, bool is_placed);
 

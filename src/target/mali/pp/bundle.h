@@ -33,8 +33,7 @@ typedef struct pp_situation {
 /* Keeps the branch field for a jump. */
 void pp_reserve_jump(pp_bundle *bundle);
 
-/* A wide store reads its whole register, and the combiner must not write the part that it spares.
- */
+/* A wide store reads its whole register, and the combiner must not write the spare part. */
 static inline bool pp_excludes_combiner(const pp_node *node)
 {
     return node->op == NODE_STORE && node->mask != ALL_LANES && pp_stores_whole_slot(node);

@@ -53,11 +53,6 @@ static void count_costs(evictor *e, const pp_node *node, int64_t weight)
         e->outlooks[node->dest].cost += STORE_COST * weight;
 }
 
-static bool is_evicted(const evictor *e, uint32_t temp)
-{
-    return e->spiller->temps[temp].evicted_at <= e->position;
-}
-
 static resident *find_resident(const evictor *e, uint32_t temp)
 {
     return e->outlooks[temp].seat ? &e->residents.items[e->outlooks[temp].seat - 1] : NULL;
@@ -66,7 +61,9 @@ static resident *find_resident(const evictor *e, uint32_t temp)
 static resident *add_resident(evictor *e, uint32_t temp)
 {
     VEC_PUSH(e->spiller->graph->memory, &e->residents,
-             (resident){.temp = temp, .is_copy = is_evicted(e, temp), .used_at = NEVER});
+             (resident){.temp = temp,
+                        .is_copy = pp_is_evicted(e->spiller, temp, e->position),
+                        .used_at = NEVER});
     e->outlooks[temp].seat = e->residents.count;
     return &VEC_LAST(&e->residents);
 }
@@ -104,15 +101,6 @@ static uint64_t merit(const evictor *e, const resident *r, bool lacks_halves)
     return 1 + (room * span << 16) / (uint64_t)cost;
 }
 
-static bool is_live_in(const pp_stretch *block, uint32_t temp)
-{
-    for (uint32_t i = 0; i < block->live_in.count; i++) {
-        if (block->live_in.items[i].temp == temp)
-            return true;
-    }
-    return false;
-}
-
 /* What goes round a loop must be in the same place at both its ends. */
 static void evict(evictor *e, uint32_t temp)
 {
@@ -120,7 +108,7 @@ static void evict(evictor *e, uint32_t temp)
     uint32_t position = e->position;
     if (e->block->loop_head != NEVER) {
         for (const pp_stretch *head = e->block; head >= s->blocks + e->block->loop_head; head--) {
-            if (head->starts_loop && is_live_in(head, temp))
+            if (head->starts_loop && pp_live_lanes(&head->live_in, temp) != 0)
                 position = head->start;
         }
     }
@@ -150,8 +138,7 @@ static void make_room(evictor *e)
     e->moment++;
 }
 
-/* An instruction loads one row. That is any uniform, or else the operand that is next needed last.
- */
+/* An instruction loads one row. That is any uniform, or else the operand next needed last. */
 static uint32_t choose_loaded(const evictor *e, const pp_node *node, const pp_step *step)
 {
     uint32_t chosen = NO_TEMP;
@@ -160,7 +147,7 @@ static uint32_t choose_loaded(const evictor *e, const pp_node *node, const pp_st
         pp_source source = node->sources[i];
         if (pp_needs_load(source))
             return NO_TEMP;
-        if (source.kind != SOURCE_TEMP || !is_evicted(e, source.index) ||
+        if (source.kind != SOURCE_TEMP || !pp_is_evicted(e->spiller, source.index, e->position) ||
             e->spiller->temps[source.index].fetch || find_resident(e, source.index) ||
             (pp_info(node)->registers & BIT(i)) || step->next_reads[i] < furthest)
             continue;
@@ -189,8 +176,7 @@ static void bring_operands(evictor *e, const pp_node *node, pp_step *step)
     }
 }
 
-/* Whether the next node alone reads the result, and can take it from its field or its multiplier.
- */
+/* Whether the next node alone reads the result, and can take it from a field or a multiplier. */
 static bool stays_inside_instruction(const evictor *e, const pp_node *node, const pp_step *step)
 {
     if (e->position == e->block[1].start || step->next_reads[NODE_SOURCES] != e->position ||
@@ -237,7 +223,7 @@ static void hold_result(evictor *e, const pp_node *node, const pp_step *step)
     bool stores_one_lane = is_brief && pp_is_one_lane(node->mask);
     set_lanes(e, result, stores_one_lane ? node->mask : step->live[NODE_SOURCES]);
     make_room(e);
-    if (is_evicted(e, node->dest))
+    if (pp_is_evicted(e->spiller, node->dest, e->position))
         remove_resident(e, find_resident(e, node->dest));
 }
 
@@ -246,7 +232,7 @@ static void drop_evicted(evictor *e)
 {
     for (uint32_t i = e->residents.count; i-- > 0;) {
         resident *r = &e->residents.items[i];
-        if (!r->is_copy && is_evicted(e, r->temp))
+        if (!r->is_copy && pp_is_evicted(e->spiller, r->temp, e->position))
             remove_resident(e, r);
     }
 }
@@ -282,7 +268,7 @@ void pp_evict(pp_spiller *spiller, int32_t grace)
             remove_resident(&e, &VEC_LAST(&e.residents));
         for (uint32_t k = 0; k < e.block->live_in.count; k++) {
             pp_lanes live = e.block->live_in.items[k];
-            if (!is_evicted(&e, live.temp))
+            if (!pp_is_evicted(spiller, live.temp, e.position))
                 set_lanes(&e, add_resident(&e, live.temp), live.mask);
         }
         for (uint32_t k = 0; k < e.block->nodes.count; k++) {

@@ -5,15 +5,6 @@ enum {
     MOST_HOISTED_MOVES = 4
 };
 
-static bool is_live_in(const pp_block *block, uint32_t temp, unsigned mask)
-{
-    for (uint32_t i = 0; i < block->live_in.count; i++) {
-        if (block->live_in.items[i].temp == temp)
-            return (block->live_in.items[i].mask & mask) != 0;
-    }
-    return false;
-}
-
 static bool only_moves(const pp_block *arm)
 {
     for (uint32_t i = 0; i < arm->nodes.count; i++) {
@@ -31,7 +22,7 @@ static bool can_hoist(const pp_node *node, const pp_node *branch, const pp_block
         if (source.kind == SOURCE_TEMP && source.index == node->dest && (source.reads & node->mask))
             return false;
     }
-    return !is_live_in(other_arm, node->dest, node->mask);
+    return (pp_live_lanes(&other_arm->live_in, node->dest) & node->mask) == 0;
 }
 
 /* As selection leaves them, both arms have no other way in. */
@@ -110,8 +101,7 @@ static bool *find_reached(const pp_graph *graph)
     return reached;
 }
 
-/* Returns a new block to put between the two, if neither way out of the first leads to the second.
- */
+/* Returns a new block to put between the two, if neither way out of `block` is to `following`. */
 static pp_block *fall_through(pp_graph *graph, pp_block *block, const pp_block *following)
 {
     if (!block->taken || block->next == following)

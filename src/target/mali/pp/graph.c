@@ -34,8 +34,8 @@ pp_block *pp_new_block(pp_graph *graph)
 }
 
 /* Moves the lanes that a source reads to a new temporary, with or without its modifiers. */
-static pp_source through_register(pp_graph *graph, pp_node_list *nodes, pp_source source,
-                                  bool applies_modifiers)
+COLD static pp_source through_register(pp_graph *graph, pp_node_list *nodes, pp_source source,
+                                       bool applies_modifiers)
 {
     uint32_t temp = pp_new_temp(graph, source.reads);
     pp_source moved = pp_whole_source(source.kind, source.index);
@@ -51,15 +51,16 @@ static pp_source through_register(pp_graph *graph, pp_node_list *nodes, pp_sourc
 }
 
 /* An instruction loads one row, and holds eight constants. */
-void pp_append(pp_graph *graph, pp_node_list *nodes, pp_node node)
+static void make_sources_reachable(pp_graph *graph, pp_node_list *nodes, pp_node *node)
 {
-    const pp_node_info *info = pp_info(&node);
+    const pp_node_info *info = pp_info(node);
     pp_source loaded = {0};
     unsigned constant_lanes = 0;
-    for (unsigned i = 0; i < node.source_count; i++) {
-        pp_source source = node.sources[i];
-        if (source.kind == SOURCE_NONE)
+    for (unsigned i = 0; i < node->source_count; i++) {
+        pp_source source = node->sources[i];
+        if (source.kind == SOURCE_NONE || (source.kind == SOURCE_TEMP && source.modifiers == 0))
             continue;
+
         bool sheds_modifiers = source.modifiers != 0 && (info->plain & BIT(i));
         bool moves = sheds_modifiers || (source.kind != SOURCE_TEMP && (info->registers & BIT(i)));
         if (!moves && pp_needs_load(source)) {
@@ -71,10 +72,15 @@ void pp_append(pp_graph *graph, pp_node_list *nodes, pp_node node)
             moves = constant_lanes > 8;
         }
         if (moves)
-            node.sources[i] = through_register(graph, nodes, source, sheds_modifiers);
+            node->sources[i] = through_register(graph, nodes, source, sheds_modifiers);
     }
-    if (node.op == NODE_STORE && pp_stores_whole_slot(&node))
-        graph->temps.items[node.sources[0].index].pinned |= node.mask;
-    node.loc = graph->loc;
-    VEC_PUSH(graph->memory, nodes, node);
+}
+
+void pp_append(pp_graph *graph, pp_node_list *nodes, pp_node *node)
+{
+    make_sources_reachable(graph, nodes, node);
+    if (node->op == NODE_STORE && pp_stores_whole_slot(node))
+        graph->temps.items[node->sources[0].index].pinned |= node->mask;
+    VEC_PUSH(graph->memory, nodes, *node);
+    VEC_LAST(nodes).loc = graph->loc;
 }

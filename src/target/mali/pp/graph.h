@@ -269,8 +269,12 @@ void pp_reshape(pp_node *node, unsigned swizzle, unsigned mask);
 uint32_t pp_new_temp(pp_graph *graph, unsigned lanes);
 pp_block *pp_new_block(pp_graph *graph);
 
-/* Appends a node, after moves for the sources that no one instruction could give it. */
-void pp_append(pp_graph *graph, pp_node_list *nodes, pp_node node);
+/* Appends a node, after moves for the sources that no one instruction could give it. It changes
+ * `node` to match. */
+void pp_append(pp_graph *graph, pp_node_list *nodes, pp_node *node);
+
+/* The lanes of a temporary that are in a set. */
+unsigned pp_live_lanes(const pp_live_set *set, uint32_t temp);
 
 /* Fills in the live sets of all blocks. */
 void pp_find_liveness(pp_graph *graph);

@@ -168,6 +168,15 @@ static void trim_block(pp_block *block, uint8_t *live)
         live[block->live_in.items[i].temp] = 0;
 }
 
+unsigned pp_live_lanes(const pp_live_set *set, uint32_t temp)
+{
+    for (uint32_t i = 0; i < set->count; i++) {
+        if (set->items[i].temp == temp)
+            return set->items[i].mask;
+    }
+    return 0;
+}
+
 void pp_find_liveness(pp_graph *graph)
 {
     for (uint32_t i = 0; i < graph->blocks.count; i++) {

@@ -101,7 +101,7 @@ pp_pressure pp_pressure_change(const pp_order *order, const pp_node *node)
 }
 
 /* Makes the node `later` wait for `earlier`, if that is another node of this block. */
-static void add_need(pp_order *order, uint32_t later, uint32_t earlier, bool reads_it)
+static inline void add_need(pp_order *order, uint32_t later, uint32_t earlier, bool reads_it)
 {
     pp_history *history = order->history;
     if (earlier <= history->base || earlier == later)

@@ -5,14 +5,13 @@
  *
  * Of the ready nodes, those that are deep and late go first. But a node may overtake others of the
  * plain order only if the registers suffice at every point that it passes, so filling the units
- * never causes a spill. Only a window of the plain order is looked at, which keeps the time linear.
- */
+ * never causes a spill. Only a window of the plain order is looked at, so the time is linear. */
 #include "target/mali/pp/schedule.h"
 
 #include "target/mali/pp/order.h"
 
 enum {
-    WINDOW = 64,
+    WINDOW = 32,
 
     /* What can feed a node inside its instruction goes before all else. */
     FEEDING_BONUS = 1 << 28,
@@ -117,11 +116,9 @@ static uint32_t feeding_bonus(const pp_node *node)
     return node->op == NODE_SAMPLE ? 2 * FEEDING_BONUS : FEEDING_BONUS;
 }
 
-/* Places a task's node, or a part of it. */
+/* Places a task's node, or a part of it, for which some unit is free. */
 static bool try_node(scheduler *s, const pp_task *task, const pp_node *node)
 {
-    if (pp_free_units(s->bundle, node) == 0)
-        return false;
     pp_pressure change = pp_pressure_change(&s->order, node);
     if (!registers_suffice(s, task, change) ||
         !pp_place(s->graph, s->bundle, node, situation_of(s, task, node)))
@@ -170,7 +167,7 @@ static bool try_one_lane(scheduler *s, pp_task *task)
     FOR_EACH_BIT(lane, task->node->mask) {
         pp_node part = *task->node;
         pp_reshape(&part, PP_IDENTITY_SWIZZLE, BIT(lane));
-        if (try_node(s, task, &part)) {
+        if (pp_free_units(s->bundle, &part) != 0 && try_node(s, task, &part)) {
             pp_node *rest = arena_copy(s->graph->memory, task->node, sizeof *rest);
             pp_reshape(rest, PP_IDENTITY_SWIZZLE, rest->mask & ~BIT(lane));
             task->node = rest;
@@ -204,11 +201,13 @@ static void fill_bundle(scheduler *s)
 {
     for (candidate *c = best_untried(s); c; c = best_untried(s)) {
         c->urgency = 0;
-        try_candidate(s, c);
+        if (pp_free_units(s->bundle, c->task->node) != 0)
+            try_candidate(s, c);
     }
     for (uint32_t i = 0; i < s->candidate_count; i++) {
         candidate *c = &s->candidates[i];
-        if (may_split(c->task->node) && try_one_lane(s, c->task))
+        if (may_split(c->task->node) && try_one_lane(s, c->task) &&
+            pp_free_units(s->bundle, c->task->node) != 0)
             try_candidate(s, c);
     }
     for (candidate *c = s->candidates; c < s->candidates + s->candidate_count; c++)

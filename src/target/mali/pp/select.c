@@ -195,6 +195,8 @@ void pp_select(pp_graph *graph, ir_function *function)
     scope outermost = {.trips = 1};
     scope *inside = &outermost;
     begin_block(&s, pp_new_block(graph), inside);
+    if (!function->shader->has_made[OP_if] && !function->shader->has_made[OP_loop])
+        VEC_RESERVE(graph->memory, &s.block->nodes, function->id_count);
     IR_FOR_EACH(instr, function) {
         graph->loc = instr->loc;
         if (ir_has(instr, IR_OP_CONTROL))

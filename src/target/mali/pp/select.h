@@ -39,7 +39,7 @@ typedef struct pp_selector {
 
 static inline void pp_add_node(pp_selector *s, pp_node node)
 {
-    pp_append(s->graph, &s->block->nodes, node);
+    pp_append(s->graph, &s->block->nodes, &node);
 }
 
 /* select_operand.c */

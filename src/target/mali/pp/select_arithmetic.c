@@ -13,7 +13,7 @@ static pp_node new_node(pp_selector *s, pp_node_op op, unsigned mask)
     return (pp_node){.op = (uint8_t)op, .dest = pp_new_temp(s->graph, mask), .mask = (uint8_t)mask};
 }
 
-static pp_source finish(pp_selector *s, pp_node node)
+static inline pp_source finish(pp_selector *s, pp_node node)
 {
     pp_add_node(s, node);
     return pp_temp_source(node.dest, node.mask);
@@ -41,8 +41,7 @@ static pp_source on_values(pp_selector *s, pp_node_op op, ir_value x, ir_value y
 }
 
 /* The chip flushes a tiny constant to 0, and would so disarm the epsilon in `x < 1e-6` or
- * `max(x, 1e-6)`. Rounded in the right direction, it compares with every fp16 value as it should.
- */
+ * `max(x, 1e-6)`. Rounded in the right direction, it compares rightly with every fp16 value. */
 static pp_source rounded_operand(pp_selector *s, ir_value value, bool rounds_up)
 {
     pp_source source = pp_operand_of(s, value);

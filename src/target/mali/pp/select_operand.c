@@ -31,6 +31,8 @@ static uint16_t literal_lane(ir_value value, unsigned lane)
 pp_source pp_peek(pp_selector *s, ir_value value)
 {
     unsigned positions = ir_lane_mask(value.lanes);
+    if (!is_literal(value) && value.lanes == 1)
+        return pp_scalar(s->values[value.def->id].source, value.swizzle);
     if (!is_literal(value))
         return pp_reswizzle(s->values[value.def->id].source, value.swizzle, positions);
 

@@ -29,22 +29,22 @@ typedef struct rewriter {
     uint32_t position;
 } rewriter;
 
-static bool is_evicted(const rewriter *r, uint32_t temp)
+static inline void append(rewriter *r, pp_node node)
 {
-    return r->spiller->temps[temp].evicted_at <= r->position;
+    pp_append(r->graph, &r->nodes, &node);
 }
 
 static void learn_node(rewriter *r, const pp_node *node)
 {
     for (unsigned i = 0; i < node->source_count; i++) {
         pp_source source = node->sources[i];
-        if (source.kind == SOURCE_TEMP && is_evicted(r, source.index))
+        if (source.kind == SOURCE_TEMP && pp_is_evicted(r->spiller, source.index, r->position))
             r->victims[source.index].late_reads |= source.reads;
     }
     if (!pp_writes_register(node))
         return;
     victim *v = &r->victims[node->dest];
-    if (!is_evicted(r, node->dest)) {
+    if (!pp_is_evicted(r->spiller, node->dest, r->position)) {
         v->first_block = v->written ? v->first_block : r->block;
         v->last_block = r->block;
     }
@@ -60,7 +60,7 @@ static void learn(rewriter *r)
     }
     for (unsigned i = 0; i < OUTPUT_COUNT; i++) {
         pp_lanes output = r->graph->outputs[i];
-        if (output.mask && is_evicted(r, output.temp))
+        if (output.mask && pp_is_evicted(r->spiller, output.temp, r->position))
             r->victims[output.temp].late_reads |= output.mask;
     }
     r->position = 0;
@@ -105,7 +105,7 @@ static uint32_t make_copy(rewriter *r, pp_source source)
         uint32_t home = home_of(r, source.index);
         node = pp_move(pp_new_temp(r->graph, lanes), lanes, pp_whole_source(SOURCE_STACK, home));
     }
-    pp_append(r->graph, &r->nodes, node);
+    append(r, node);
     return node.dest;
 }
 
@@ -128,7 +128,7 @@ static void store(rewriter *r, uint32_t temp, uint32_t holder, unsigned mask)
         return;
     pp_node node = pp_move(home_of(r, temp), mask, pp_whole_source(SOURCE_TEMP, holder));
     node.op = NODE_STORE;
-    pp_append(r->graph, &r->nodes, node);
+    append(r, node);
 }
 
 /* Where several blocks write a temporary, one store does for all if every path passes it. */
@@ -170,10 +170,9 @@ static void write_late(rewriter *r, pp_node node, const pp_step *step)
     uint32_t temp = node.dest;
     unsigned others = pp_is_one_lane(node.mask) ? 0 : step->live[NODE_SOURCES] & ~node.mask;
     node.dest = stand_in(r, temp, node.mask);
-    pp_append(r->graph, &r->nodes, node);
+    append(r, node);
     if (others)
-        pp_append(r->graph, &r->nodes,
-                  pp_move(node.dest, others, pp_whole_source(SOURCE_STACK, home_of(r, temp))));
+        append(r, pp_move(node.dest, others, pp_whole_source(SOURCE_STACK, home_of(r, temp))));
     store(r, temp, node.dest, node.mask | others);
 }
 
@@ -181,18 +180,19 @@ static void rewrite_node(rewriter *r, pp_node node, const pp_step *step)
 {
     r->graph->loc = node.loc;
     bool writes = pp_writes_register(&node);
-    bool writes_late = writes && is_evicted(r, node.dest);
+    bool writes_late = writes && pp_is_evicted(r->spiller, node.dest, r->position);
     if (writes_late && r->spiller->temps[node.dest].fetch)
         return;
     for (unsigned i = 0; i < node.source_count; i++) {
-        if (node.sources[i].kind == SOURCE_TEMP && is_evicted(r, node.sources[i].index))
+        if (node.sources[i].kind == SOURCE_TEMP &&
+            pp_is_evicted(r->spiller, node.sources[i].index, r->position))
             reload(r, &node.sources[i], step->reads_copy & BIT(i), step->makes_copy & BIT(i));
     }
     if (writes_late) {
         write_late(r, node, step);
         return;
     }
-    pp_append(r->graph, &r->nodes, node);
+    append(r, node);
     if (writes && needs_storing(r, node.dest))
         write_early(r, &node, step);
 }
@@ -218,7 +218,7 @@ static void fill_outputs(rewriter *r)
         pp_source source = pp_temp_source(old.temp, old.mask);
         if (r->spiller->temps[old.temp].evicted_at < r->position)
             reload(r, &source, false, false);
-        pp_append(r->graph, &r->nodes, pp_move(r->graph->outputs[i].temp, old.mask, source));
+        append(r, pp_move(r->graph->outputs[i].temp, old.mask, source));
     }
 }
 

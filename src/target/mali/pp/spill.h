@@ -51,11 +51,15 @@ typedef struct pp_spiller {
     pp_usage *temps;
 } pp_spiller;
 
+static inline bool pp_is_evicted(const pp_spiller *spiller, uint32_t temp, uint32_t position)
+{
+    return spiller->temps[temp].evicted_at <= position;
+}
+
 /* spill_survey.c. Puts the nodes in their plain order. The graph needs liveness. */
 pp_spiller pp_new_spiller(pp_graph *graph);
 
-/* evict.c. Adds evictions until the plain order leaves each node its reserve, less `grace` lanes.
- */
+/* evict.c. Adds evictions until the plain order leaves each reserve, less `grace` lanes. */
 void pp_evict(pp_spiller *spiller, int32_t grace);
 void pp_evict_all(pp_spiller *spiller);
 
