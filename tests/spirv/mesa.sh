@@ -12,6 +12,8 @@ known=$(dirname "$0")/mesa-failures.tsv
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export PIGLIT_PLATFORM=surfaceless_egl GALLIUM_DRIVER=llvmpipe LP_NUM_THREADS=0 MESA_SHADER_CACHE_DISABLE=true
+# At a width of 256, its default, llvmpipe 22.3 gets RoundEven of doubles wrong on some processors.
+export LP_NATIVE_VECTOR_WIDTH=128
 
 # Prints why the test fails. The status is 0 for a pass, and 77 if it cannot be swapped.
 run_test() {
