@@ -9,6 +9,11 @@ typedef struct extent {
     uint32_t alignment;
 } extent;
 
+typedef struct laid_out_struct {
+    extent extent;
+    uint32_t *earliest_starts; /* by member: where the one before it ends */
+} laid_out_struct;
+
 static uint32_t align(uint64_t value, uint32_t alignment)
 {
     return saturate_u32((value + alignment - 1) / alignment * alignment);
@@ -61,7 +66,7 @@ static ir_placed_type place_member(ir_placed_type whole, uint32_t index, uint64_
 {
     const ir_member *member = &whole.type->members[index];
     const ir_qualifiers *qualifiers = &member->qualifiers;
-    ir_placed_type placed = {.type = member->type, .rule = whole.rule};
+    ir_placed_type placed = {.type = member->type, .rule = whole.rule, .cache = whole.cache};
     placed.is_row_major =
         (qualifiers->flags & IR_ROW_MAJOR) || (whole.is_row_major && !whole.type->is_block);
     if (ir_has_layout(qualifiers, IR_LAYOUT_MATRIX_STRIDE))
@@ -78,12 +83,15 @@ static ir_placed_type place_member(ir_placed_type whole, uint32_t index, uint64_
     return placed;
 }
 
-static extent struct_extent(ir_placed_type whole)
+/* Fills `earliest_starts`, unless it is null. */
+static extent struct_extent(ir_placed_type whole, uint32_t *earliest_starts)
 {
     extent result = {0, whole.rule == IR_RULE_STD140 ? VEC4_BYTES : 1};
     uint64_t end = 0;
     whole.offset_bytes = 0;
     for (uint32_t i = 0; i < whole.type->length; i++) {
+        if (earliest_starts)
+            earliest_starts[i] = saturate_u32(end);
         extent taken;
         end = place_member(whole, i, end, &taken).offset_bytes;
         end += taken.size;
@@ -95,11 +103,27 @@ static extent struct_extent(ir_placed_type whole)
     return result;
 }
 
+static laid_out_struct cached_struct(ir_placed_type whole)
+{
+    ir_layout_cache *cache = whole.cache;
+    /* The addresses of two types differ by more than is added here. */
+    uint64_t key = pointer_key(whole.type) + (2U * whole.rule + whole.is_row_major);
+    uint32_t position = map_get(&cache->positions, key);
+    if (position != MAP_ABSENT)
+        return cache->structs.items[position];
+
+    uint32_t *starts = ARENA_ARRAY(cache->memory, uint32_t, whole.type->length);
+    laid_out_struct laid_out = {struct_extent(whole, starts), starts};
+    *map_insert(cache->memory, &cache->positions, key) = cache->structs.count;
+    VEC_PUSH(cache->memory, &cache->structs, laid_out);
+    return laid_out;
+}
+
 static extent extent_of(ir_placed_type placed)
 {
     const ir_type *type = placed.type;
     if (type->base == IR_STRUCT)
-        return struct_extent(placed);
+        return placed.cache ? cached_struct(placed).extent : struct_extent(placed, NULL);
     if (type->base == IR_ARRAY) {
         extent element = element_extent(placed);
         return (extent){saturate_u32((uint64_t)element.size * type->length), element.alignment};
@@ -143,20 +167,31 @@ ir_placed_type ir_place_next_member(ir_placed_type whole, ir_placed_type previou
     return place_member(whole, index, start, &taken);
 }
 
+static uint64_t earliest_start(ir_placed_type whole, uint32_t index)
+{
+    if (ir_has_layout(&whole.type->members[index].qualifiers, IR_LAYOUT_OFFSET))
+        return 0;
+    if (whole.cache)
+        return cached_struct(whole).earliest_starts[index];
+
+    uint64_t end = 0;
+    whole.offset_bytes = 0;
+    for (uint32_t i = 0; i < index; i++) {
+        extent taken;
+        end = place_member(whole, i, end, &taken).offset_bytes;
+        end += taken.size;
+    }
+    return end;
+}
+
 ir_placed_type ir_place_part(ir_placed_type whole, uint32_t index)
 {
-    ir_placed_type part = whole;
     if (whole.type->base == IR_STRUCT) {
-        bool is_given = ir_has_layout(&whole.type->members[index].qualifiers, IR_LAYOUT_OFFSET);
-        uint64_t start = 0;
-        for (uint32_t i = is_given ? index : 0; i <= index; i++) {
-            extent taken;
-            part = place_member(whole, i, start, &taken);
-            start = (uint64_t)part.offset_bytes - whole.offset_bytes + taken.size;
-        }
-        return part;
+        extent taken;
+        return place_member(whole, index, earliest_start(whole, index), &taken);
     }
 
+    ir_placed_type part = whole;
     part.type = whole.type->element;
     part.offset_bytes =
         saturate_u32(whole.offset_bytes + (uint64_t)index * ir_part_stride_bytes(whole));

@@ -3,6 +3,7 @@
 #ifndef SHALE_IR_LAYOUT_H
 #define SHALE_IR_LAYOUT_H
 
+#include "base/map.h"
 #include "ir/shader.h"
 
 typedef enum ir_layout_rule {
@@ -11,6 +12,13 @@ typedef enum ir_layout_rule {
     IR_RULE_SCALAR,
 } ir_layout_rule;
 
+/* Lays each structure out once, for code that asks about every access. Set only `memory`. */
+typedef struct ir_layout_cache {
+    arena *memory;
+    map positions; /* in `structs` */
+    VEC(struct laid_out_struct) structs;
+} ir_layout_cache;
+
 /* A block, or a part of one. Sizes and offsets stop at UINT32_MAX. */
 typedef struct ir_placed_type {
     const ir_type *type;
@@ -18,7 +26,8 @@ typedef struct ir_placed_type {
     uint32_t matrix_stride_bytes; /* if a member stated it; otherwise 0 */
     ir_layout_rule rule;
     bool is_row_major;
-    bool is_column; /* of a matrix: if that is row major, the lanes are a row apart */
+    bool is_column;         /* of a matrix: if that is row major, the lanes are a row apart */
+    ir_layout_cache *cache; /* optional; its parts inherit it */
 } ir_placed_type;
 
 /* The block of a variable, at offset 0. Of an array of blocks, any one element. */
@@ -27,7 +36,7 @@ ir_placed_type ir_place_block(const ir_variable *variable);
 /* The block that a buffer reference points to. Its members carry the packing. */
 ir_placed_type ir_place_pointee(const ir_type *block);
 
-/* An element, member, column or lane. For a member it takes time by the members before it. */
+/* An element, member, column or lane. Without a cache, it lays out all that lies before it. */
 ir_placed_type ir_place_part(ir_placed_type whole, uint32_t index);
 
 /* Member `index`, which is not the first, given the one before it. */

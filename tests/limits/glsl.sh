@@ -46,6 +46,11 @@ shader_past type-size structures "struct S0 { float a; }; $(lines 'struct S<N> {
 shader 'struct S { float a; }; uniform S s[16000000];' 'y = s[7].a;' >symbols.frag
 expect 1 'error: .*past the limit of 262144' check --link symbols.frag
 
+shader "$(lines 'void f(float a[<N>]) {}' 1024)" '' >overloads.frag
+expect 0 '' check overloads.frag
+shader "$(lines 'void f(float a[<N>]) {}' 1025)" '' >overloads.frag
+expect 1 'error: f.. is past the limit of 1024 overloads' check overloads.frag
+
 # A loop is not unrolled beyond the target's budget.
 shader '' 'y = x; for (int i = 0; i < 2000000000; i++) y = sin(y);' >loop.frag
 expect 0 '' compile loop.frag --target mali-400 -o code

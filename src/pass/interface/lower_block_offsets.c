@@ -10,6 +10,11 @@ typedef struct address {
     ir_value added_bytes;  /* for those indices, or IR_NONE */
 } address;
 
+typedef struct lowering {
+    uint64_t modes;
+    ir_layout_cache layouts;
+} lowering;
+
 /* What an address is cast to counts as one. */
 static bool is_one_block(const ir_instr *ref)
 {
@@ -23,14 +28,17 @@ static bool leads_into_block(const ir_instr *ref)
     return is_one_block(ref);
 }
 
-static address find_address(ir_builder *b, ir_value ref)
+static address find_address(ir_builder *b, ir_layout_cache *layouts, ir_value ref)
 {
-    if (ref.def->op == OP_cast)
-        return (address){ref, {.type = ref.def->ref.type, .rule = IR_RULE_STD430}, IR_NONE};
-    if (is_one_block(ref.def))
-        return (address){ref, ir_place_block(ref.def->ref.variable), IR_NONE};
+    if (is_one_block(ref.def)) {
+        ir_placed_type block = {.type = ref.def->ref.type, .rule = IR_RULE_STD430};
+        if (ref.def->op != OP_cast)
+            block = ir_place_block(ref.def->ref.variable);
+        block.cache = layouts;
+        return (address){ref, block, IR_NONE};
+    }
 
-    address found = find_address(b, ref.def->sources[0]);
+    address found = find_address(b, layouts, ref.def->sources[0]);
     ir_value index = ref.def->sources[1];
     if (ir_is_constant(index)) {
         found.placed = ir_place_part(found.placed, (uint32_t)ir_constant_bits(index, 0));
@@ -106,15 +114,15 @@ static ir_value refer_to_array(ir_builder *b, address at)
 
 static bool lower(ir_builder *b, ir_instr *instr, void *data)
 {
-    const uint64_t *modes = data;
+    lowering *l = data;
     ir_op op = (ir_op)instr->op;
     if (op != OP_load && op != OP_store && op != OP_atomic && op != OP_array_length)
         return false;
     const ir_instr *ref = instr->sources[0].def;
-    if (!(*modes & BIT(ref->ref.mode)) || !leads_into_block(ref))
+    if (!(l->modes & BIT(ref->ref.mode)) || !leads_into_block(ref))
         return false;
 
-    address at = find_address(b, instr->sources[0]);
+    address at = find_address(b, &l->layouts, instr->sources[0]);
     if (op == OP_load)
         return ir_rewrite_to(b, instr, load(b, at));
     if (op == OP_store) {
@@ -130,5 +138,6 @@ bool lower_block_offsets(ir_shader *shader, pass_args args)
 {
     uint64_t modes =
         args.mask & (BIT(IR_MODE_UNIFORM_BLOCK) | BIT(IR_MODE_PUSH_CONSTANT) | BIT(IR_MODE_BUFFER));
-    return ir_rewrite(shader, lower, &modes);
+    lowering l = {modes, {.memory = &shader->ctx->scratch}};
+    return ir_rewrite(shader, lower, &l);
 }

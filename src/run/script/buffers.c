@@ -81,8 +81,11 @@ static void set_at_cursor(session *s, const ir_type *type, const uint64_t *value
 {
     const program *linked = require_program(s);
     const block_cursor *cursor = &s->cursor;
-    ir_placed_type member = {type,           cursor->offset,       cursor->matrix_stride,
-                             IR_RULE_STD140, cursor->is_row_major, false};
+    ir_placed_type member = {.type = type,
+                             .offset_bytes = cursor->offset,
+                             .matrix_stride_bytes = cursor->matrix_stride,
+                             .rule = IR_RULE_STD140,
+                             .is_row_major = cursor->is_row_major};
     for (uint32_t i = 0; i < linked->blocks.count; i++) {
         const ir_variable *block = linked->blocks.items[i].declaration;
         uint32_t element =

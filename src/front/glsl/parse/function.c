@@ -2,7 +2,8 @@
 #include "front/glsl/parse/parser.h"
 
 enum {
-    MAX_SUBROUTINES = 256
+    MAX_SUBROUTINES = 256,
+    MAX_OVERLOADS = 1024, /* each declaration and each call looks at all of one name */
 };
 
 /* A prototype, with the names of its parameters. */
@@ -201,7 +202,10 @@ static glsl_function *declare_function(glsl_parser *p, glsl_function *function, 
 {
     check_name(p, function, name);
     glsl_function **link = &meaning_of(p, name)->overloads;
-    while (*link && !have_same_parameters(*link, function)) {
+    for (uint32_t count = 1; *link && !have_same_parameters(*link, function); count++) {
+        if (count == MAX_OVERLOADS)
+            fail_at(p->ctx, function->loc, "%s() is past the limit of %d overloads", function->name,
+                    MAX_OVERLOADS);
         (*link)->is_overloaded = function->is_overloaded = true;
         link = &(*link)->next_overload;
     }

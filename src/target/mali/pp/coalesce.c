@@ -31,7 +31,8 @@ typedef struct coalescer {
 } coalescer;
 
 enum {
-    UNPLACED = 4
+    UNPLACED = 4,
+    MAX_SPANS_COMPARED = 512,
 };
 
 static bool is_copy(const pp_node *node)
@@ -98,9 +99,12 @@ static void find_spans(coalescer *c, uint32_t end)
     }
 }
 
-static bool overlap(const span *a, const span *b)
+/* A move that would take long to judge stays, or a shader of many returns takes quadratic time. */
+static bool may_overlap(const span *a, const span *b)
 {
-    while (a && b) {
+    for (unsigned compared = 0; a && b; compared++) {
+        if (compared == MAX_SPANS_COMPARED)
+            return true;
         if (a->to <= b->from)
             a = a->next;
         else if (b->to <= a->from)
@@ -149,7 +153,7 @@ static unsigned spare_lane(const member *host, const member *guest, unsigned lan
     FOR_EACH_BIT(place, choices) {
         if (!host->lanes[place].spans && !(host->pinned & BIT(place)))
             return place;
-        if (best == UNPLACED && !overlap(host->lanes[place].spans, guest->lanes[lane].spans))
+        if (best == UNPLACED && !may_overlap(host->lanes[place].spans, guest->lanes[lane].spans))
             best = place;
     }
     return best;
@@ -170,7 +174,7 @@ static bool merge(coalescer *c, pp_source host_lanes, pp_source guest_lanes, uns
             continue;
         bool is_one_value = host->lanes[place].writes == 1 && guest->lanes[lane].writes == 1;
         if (((guest->pinned & BIT(lane)) && place != lane) ||
-            (!is_one_value && overlap(host->lanes[place].spans, guest->lanes[lane].spans)))
+            (!is_one_value && may_overlap(host->lanes[place].spans, guest->lanes[lane].spans)))
             return false;
         places[lane] = place;
         taken |= BIT(place);
