@@ -3,37 +3,37 @@
 
 typedef struct evaluator {
     glsl_preprocessor *pp;
-    pp_lexeme next;
+    prep_lexeme next;
     bool is_dead; /* in an operand that '&&' or '||' does not evaluate */
     bool has_failed;
 } evaluator;
 
 static void advance(evaluator *e)
 {
-    e->next = pp_next_expanded(e->pp);
+    e->next = prep_next_expanded(e->pp);
 }
 
 static int64_t fail_expecting(evaluator *e, const char *expected)
 {
     if (!e->has_failed)
         error_at(e->pp->ctx, e->next.loc, "expected %s in the directive, but found %s", expected,
-                 pp_describe(e->pp, e->next));
+                 prep_describe(e->pp, e->next));
     e->has_failed = true;
     return 0;
 }
 
 static int64_t evaluate_defined(evaluator *e)
 {
-    e->next = pp_next_written(e->pp);
+    e->next = prep_next_written(e->pp);
     bool is_enclosed = e->next.kind == TOKEN_LEFT_PAREN;
     if (is_enclosed)
-        e->next = pp_next_written(e->pp);
+        e->next = prep_next_written(e->pp);
     if (e->next.kind != LEXEME_NAME)
         return fail_expecting(e, "a macro's name after 'defined'");
 
-    bool is_defined = pp_word_of(e->pp, e->next)->macro != NULL;
+    bool is_defined = prep_word_of(e->pp, e->next)->macro != NULL;
     if (is_enclosed) {
-        e->next = pp_next_written(e->pp);
+        e->next = prep_next_written(e->pp);
         if (e->next.kind != TOKEN_RIGHT_PAREN)
             return fail_expecting(e, "')'");
     }
@@ -43,13 +43,13 @@ static int64_t evaluate_defined(evaluator *e)
 
 static int64_t evaluate_name(evaluator *e)
 {
-    if (pp_is_name(e->pp, e->next, "defined"))
+    if (prep_is_name(e->pp, e->next, "defined"))
         return evaluate_defined(e);
 
     /* GLSL ES 1.00 and 3.00, section 3.4. */
     if (e->pp->dialect->is_es && !e->is_dead) {
         error_at(e->pp->ctx, e->next.loc, "'%s' is not a macro, and GLSL ES does not take it as 0",
-                 pp_spelling(e->pp, e->next));
+                 prep_spelling(e->pp, e->next));
     }
     advance(e);
     return 0;
@@ -59,12 +59,12 @@ static int64_t evaluate_binary(evaluator *e, unsigned weakest);
 
 static int64_t evaluate_operand(evaluator *e)
 {
-    pp_lexeme first = e->next;
+    prep_lexeme first = e->next;
     uint64_t value = 0;
     if (first.kind == LEXEME_NAME)
         return evaluate_name(e);
     if (first.kind == LEXEME_NUMBER) {
-        e->has_failed |= !pp_convert_integer(e->pp, first, &value);
+        e->has_failed |= !prep_convert_integer(e->pp, first, &value);
         advance(e);
         return (int64_t)value;
     }
@@ -72,7 +72,7 @@ static int64_t evaluate_operand(evaluator *e)
         first.kind != TOKEN_TILDE && first.kind != TOKEN_BANG)
         return fail_expecting(e, "an integer");
 
-    pp_nest(e->pp, first.loc);
+    prep_nest(e->pp, first.loc);
     advance(e);
     value =
         (uint64_t)(first.kind == TOKEN_LEFT_PAREN ? evaluate_binary(e, 1) : evaluate_operand(e));
@@ -95,7 +95,7 @@ static int64_t evaluate_operand(evaluator *e)
 }
 
 /* 0 for what is not a binary operator. */
-static unsigned precedence_of(pp_lexeme lexeme)
+static unsigned precedence_of(prep_lexeme lexeme)
 {
     static const uint8_t precedences[TOKEN_KIND_COUNT] = {
         [TOKEN_OR] = 1,          [TOKEN_AND] = 2,           [TOKEN_BAR] = 3,
@@ -108,7 +108,7 @@ static unsigned precedence_of(pp_lexeme lexeme)
     return lexeme.kind < TOKEN_KIND_COUNT ? precedences[lexeme.kind] : 0;
 }
 
-static int64_t divide(evaluator *e, pp_lexeme op, int64_t left, int64_t right)
+static int64_t divide(evaluator *e, prep_lexeme op, int64_t left, int64_t right)
 {
     if (right == 0) {
         if (!e->is_dead && !e->has_failed)
@@ -121,7 +121,7 @@ static int64_t divide(evaluator *e, pp_lexeme op, int64_t left, int64_t right)
 }
 
 /* Arithmetic wraps. */
-static int64_t apply(evaluator *e, pp_lexeme op, int64_t left, int64_t right)
+static int64_t apply(evaluator *e, prep_lexeme op, int64_t left, int64_t right)
 {
     uint64_t x = (uint64_t)left;
     uint64_t y = (uint64_t)right;
@@ -167,7 +167,7 @@ static int64_t evaluate_binary(evaluator *e, unsigned weakest)
 {
     int64_t left = evaluate_operand(e);
     while (!e->has_failed && precedence_of(e->next) >= weakest) {
-        pp_lexeme op = e->next;
+        prep_lexeme op = e->next;
         bool was_dead = e->is_dead;
         e->is_dead |= op.kind == (left != 0 ? TOKEN_OR : TOKEN_AND);
         advance(e);
@@ -178,7 +178,7 @@ static int64_t evaluate_binary(evaluator *e, unsigned weakest)
     return left;
 }
 
-bool pp_evaluate(glsl_preprocessor *pp, pp_lexeme *next, int64_t *value)
+bool prep_evaluate(glsl_preprocessor *pp, prep_lexeme *next, int64_t *value)
 {
     evaluator e = {.pp = pp, .next = *next};
     *value = evaluate_binary(&e, 1);
@@ -188,27 +188,27 @@ bool pp_evaluate(glsl_preprocessor *pp, pp_lexeme *next, int64_t *value)
 
 static bool test_expression(glsl_preprocessor *pp)
 {
-    evaluator e = {.pp = pp, .next = pp_next_expanded(pp)};
+    evaluator e = {.pp = pp, .next = prep_next_expanded(pp)};
     bool is_true = evaluate_binary(&e, 1) != 0;
     if (e.next.kind != TOKEN_END)
         fail_expecting(&e, "an operator");
 
     /* Reading on closes the expansions that are open. */
     while (e.next.kind != TOKEN_END)
-        e.next = pp_next_written(pp);
+        e.next = prep_next_written(pp);
     return is_true && !e.has_failed;
 }
 
 static bool test_defined(glsl_preprocessor *pp, const char *directive)
 {
-    pp_lexeme name = pp_lex(pp);
+    prep_lexeme name = prep_lex(pp);
     if (name.kind != LEXEME_NAME) {
         error_at(pp->ctx, name.loc, "expected a macro's name after #%s, but found %s", directive,
-                 pp_describe(pp, name));
+                 prep_describe(pp, name));
         return false;
     }
-    pp_expect_line_end(pp, directive);
-    return pp_word_of(pp, name)->macro != NULL;
+    prep_expect_line_end(pp, directive);
+    return prep_word_of(pp, name)->macro != NULL;
 }
 
 typedef enum conditional {
@@ -224,11 +224,11 @@ typedef enum conditional {
 static const char conditional_names[NOT_CONDITIONAL][8] = {"if",   "ifdef", "ifndef",
                                                            "elif", "else",  "endif"};
 
-static conditional find_conditional(const glsl_preprocessor *pp, pp_lexeme name)
+static conditional find_conditional(const glsl_preprocessor *pp, prep_lexeme name)
 {
     if (name.kind != LEXEME_NAME)
         return NOT_CONDITIONAL;
-    const char *spelling = pp_word_of(pp, name)->spelling;
+    const char *spelling = prep_word_of(pp, name)->spelling;
     unsigned found = 0;
     while (found < NOT_CONDITIONAL &&
            memcmp(spelling, conditional_names[found], sizeof *conditional_names) != 0)
@@ -245,13 +245,13 @@ static bool continue_condition(glsl_preprocessor *pp, conditional directive, sou
         return true;
     }
     if (directive != CONDITIONAL_ELIF)
-        pp_expect_line_end(pp, name);
+        prep_expect_line_end(pp, name);
     if (directive == CONDITIONAL_ENDIF) {
         pp->conditions.count--;
         return true;
     }
 
-    pp_condition *open = &VEC_LAST(&pp->conditions);
+    prep_condition *open = &VEC_LAST(&pp->conditions);
     if (open->has_else)
         error_at(pp->ctx, loc, "this #%s comes after the #else of its #if", name);
     open->has_else |= directive == CONDITIONAL_ELSE;
@@ -265,8 +265,8 @@ static bool continue_condition(glsl_preprocessor *pp, conditional directive, sou
 static void skip_groups(glsl_preprocessor *pp)
 {
     uint32_t depth = 0;
-    while (pp_skip_to_directive(pp) != NO_LOC) {
-        pp_lexeme name = pp_lex(pp);
+    while (prep_skip_to_directive(pp) != NO_LOC) {
+        prep_lexeme name = prep_lex(pp);
         conditional directive = find_conditional(pp, name);
         if (directive == NOT_CONDITIONAL)
             continue;
@@ -279,7 +279,7 @@ static void skip_groups(glsl_preprocessor *pp)
     }
 }
 
-bool pp_obey_conditional(glsl_preprocessor *pp, pp_lexeme name)
+bool prep_obey_conditional(glsl_preprocessor *pp, prep_lexeme name)
 {
     conditional directive = find_conditional(pp, name);
     if (directive == NOT_CONDITIONAL)
@@ -290,7 +290,7 @@ bool pp_obey_conditional(glsl_preprocessor *pp, pp_lexeme name)
         is_read = directive == CONDITIONAL_IF ? test_expression(pp)
                                               : test_defined(pp, conditional_names[directive]) ==
                                                     (directive == CONDITIONAL_IFDEF);
-        VEC_PUSH(pp->memory, &pp->conditions, (pp_condition){name.loc, is_read, false});
+        VEC_PUSH(pp->memory, &pp->conditions, (prep_condition){name.loc, is_read, false});
     } else {
         is_read = continue_condition(pp, directive, name.loc);
     }

@@ -1,7 +1,7 @@
 /* #define, #undef, and the macros that are there without them. */
 #include "front/glsl/words.h"
 
-pp_lexeme pp_number(glsl_preprocessor *pp, uint32_t value)
+prep_lexeme prep_number(glsl_preprocessor *pp, uint32_t value)
 {
     char digits[10 + SOURCE_PADDING] = {0};
     uint32_t first = 10;
@@ -9,8 +9,8 @@ pp_lexeme pp_number(glsl_preprocessor *pp, uint32_t value)
         digits[--first] = (char)('0' + value % 10);
         value /= 10;
     } while (value > 0);
-    const pp_word *word = pp_intern(pp, digits + first, 10 - first);
-    return (pp_lexeme){.kind = LEXEME_NUMBER, .word = word->id};
+    const prep_word *word = prep_intern(pp, digits + first, 10 - first);
+    return (prep_lexeme){.kind = LEXEME_NUMBER, .word = word->id};
 }
 
 /* 0 if the name is not predefined as a number. */
@@ -37,10 +37,10 @@ static uint32_t predefined_value(const glsl_dialect *dialect, const char *name)
     return glsl_offers_extension(dialect, glsl_find_extension(name));
 }
 
-const pp_macro *pp_predefined(glsl_preprocessor *pp, const char *name)
+const prep_macro *prep_predefined(glsl_preprocessor *pp, const char *name)
 {
-    static const pp_macro line = {.kind = MACRO_LINE};
-    static const pp_macro file = {.kind = MACRO_FILE};
+    static const prep_macro line = {.kind = MACRO_LINE};
+    static const prep_macro file = {.kind = MACRO_FILE};
     if (strcmp(name, "__LINE__") == 0)
         return &line;
     if (strcmp(name, "__FILE__") == 0)
@@ -49,69 +49,70 @@ const pp_macro *pp_predefined(glsl_preprocessor *pp, const char *name)
     uint32_t value = predefined_value(pp->dialect, name);
     if (value == 0)
         return NULL;
-    pp_lexeme number = pp_number(pp, value);
-    pp_macro *macro = ARENA_NEW(pp->memory, pp_macro);
+    prep_lexeme number = prep_number(pp, value);
+    prep_macro *macro = ARENA_NEW(pp->memory, prep_macro);
     macro->body = arena_copy(pp->memory, &number, sizeof number);
     macro->body_count = 1;
     return macro;
 }
 
 /* Reads the name after #define or #undef. */
-static bool read_macro_name(glsl_preprocessor *pp, const char *directive, pp_lexeme *name)
+static bool read_macro_name(glsl_preprocessor *pp, const char *directive, prep_lexeme *name)
 {
-    *name = pp_lex(pp);
+    *name = prep_lex(pp);
     if (name->kind != LEXEME_NAME) {
         error_at(pp->ctx, name->loc, "expected a macro's name after #%s, but found %s", directive,
-                 pp_describe(pp, *name));
+                 prep_describe(pp, *name));
         return false;
     }
-    if (pp_is_name(pp, *name, "defined")) {
+    if (prep_is_name(pp, *name, "defined")) {
         error_at(pp->ctx, name->loc, "'defined' cannot be a macro's name");
         return false;
     }
     return true;
 }
 
-static bool is_predefined(const pp_macro *macro)
+static bool is_predefined(const prep_macro *macro)
 {
     return macro && macro->loc == NO_LOC;
 }
 
 /* Pushes each parameter onto the work stack, and marks its word. */
-static bool read_parameters(glsl_preprocessor *pp, pp_macro *macro)
+static bool read_parameters(glsl_preprocessor *pp, prep_macro *macro)
 {
-    pp_lexeme next = pp_lex(pp);
+    prep_lexeme next = prep_lex(pp);
     if (next.kind == TOKEN_RIGHT_PAREN)
         return true;
     while (next.kind == LEXEME_NAME) {
-        if (pp_word_of(pp, next)->parameter != 0) {
+        if (prep_word_of(pp, next)->parameter != 0) {
             error_at(pp->ctx, next.loc, "the macro already has a parameter named '%s'",
-                     pp_spelling(pp, next));
+                     prep_spelling(pp, next));
             return false;
         }
-        pp_word_of(pp, next)->parameter = ++macro->parameter_count;
+        prep_word_of(pp, next)->parameter = ++macro->parameter_count;
         VEC_PUSH(pp->memory, &pp->work, next);
 
-        next = pp_lex(pp);
+        next = prep_lex(pp);
         if (next.kind == TOKEN_RIGHT_PAREN)
             return true;
         if (next.kind != TOKEN_COMMA) {
             error_at(pp->ctx, next.loc, "expected ',' or ')' after a parameter, but found %s",
-                     pp_describe(pp, next));
+                     prep_describe(pp, next));
             return false;
         }
-        next = pp_lex(pp);
+        next = prep_lex(pp);
     }
-    error_at(pp->ctx, next.loc, "expected a parameter's name, but found %s", pp_describe(pp, next));
+    error_at(pp->ctx, next.loc, "expected a parameter's name, but found %s",
+             prep_describe(pp, next));
     return false;
 }
 
-static bool read_body(glsl_preprocessor *pp, pp_macro *macro, pp_lexeme next)
+static bool read_body(glsl_preprocessor *pp, prep_macro *macro, prep_lexeme next)
 {
     uint32_t first = pp->work.count;
-    for (; next.kind != TOKEN_END; next = pp_lex(pp)) {
-        if (next.kind == LEXEME_NAME && pp_word_of(pp, next)->parameter != 0) {
-            next.word = pp_word_of(pp, next)->parameter - 1;
+    for (; next.kind != TOKEN_END; next = prep_lex(pp)) {
+        if (next.kind == LEXEME_NAME && prep_word_of(pp, next)->parameter != 0) {
+            next.word = prep_word_of(pp, next)->parameter - 1;
             next.kind = LEXEME_PARAMETER;
         }
         if (next.kind == LEXEME_HASH) {
@@ -126,7 +127,7 @@ static bool read_body(glsl_preprocessor *pp, pp_macro *macro, pp_lexeme next)
         return true;
 
     macro->body =
-        arena_copy(pp->memory, pp->work.items + first, macro->body_count * sizeof(pp_lexeme));
+        arena_copy(pp->memory, pp->work.items + first, macro->body_count * sizeof(prep_lexeme));
     if (macro->body[0].kind == LEXEME_PASTE || VEC_LAST(&pp->work).kind == LEXEME_PASTE) {
         error_at(pp->ctx, macro->loc, "'##' cannot start or end a macro's body");
         return false;
@@ -134,14 +135,14 @@ static bool read_body(glsl_preprocessor *pp, pp_macro *macro, pp_lexeme next)
     return true;
 }
 
-static bool read_definition(glsl_preprocessor *pp, pp_macro *macro)
+static bool read_definition(glsl_preprocessor *pp, prep_macro *macro)
 {
     uint32_t first = pp->work.count;
-    pp_lexeme next = pp_lex(pp);
+    prep_lexeme next = prep_lex(pp);
     bool is_sound;
     if (next.kind == TOKEN_LEFT_PAREN && !next.follows_space) {
         macro->kind = MACRO_FUNCTION;
-        is_sound = read_parameters(pp, macro) && read_body(pp, macro, pp_lex(pp));
+        is_sound = read_parameters(pp, macro) && read_body(pp, macro, prep_lex(pp));
     } else {
         is_sound = read_body(pp, macro, next);
     }
@@ -156,7 +157,7 @@ static bool read_definition(glsl_preprocessor *pp, pp_macro *macro)
     return is_sound;
 }
 
-static bool is_same_definition(const pp_macro *a, const pp_macro *b)
+static bool is_same_definition(const prep_macro *a, const prep_macro *b)
 {
     if (a->kind != b->kind || a->parameter_count != b->parameter_count ||
         a->body_count != b->body_count)
@@ -172,17 +173,17 @@ static bool is_same_definition(const pp_macro *a, const pp_macro *b)
     return true;
 }
 
-void pp_define(glsl_preprocessor *pp)
+void prep_define(glsl_preprocessor *pp)
 {
-    pp_lexeme name;
+    prep_lexeme name;
     if (!read_macro_name(pp, "define", &name))
         return;
-    pp_macro *macro = ARENA_NEW(pp->memory, pp_macro);
+    prep_macro *macro = ARENA_NEW(pp->memory, prep_macro);
     macro->loc = name.loc;
     if (!read_definition(pp, macro))
         return;
 
-    pp_word *word = pp_word_of(pp, name);
+    prep_word *word = prep_word_of(pp, name);
     if (strncmp(word->spelling, "GL_", 3) == 0) {
         error_at(pp->ctx, name.loc, "macro names that start with 'GL_' are reserved");
     } else if (!word->macro || is_same_definition(word->macro, macro)) {
@@ -196,34 +197,34 @@ void pp_define(glsl_preprocessor *pp)
     }
 }
 
-void pp_undefine(glsl_preprocessor *pp)
+void prep_undefine(glsl_preprocessor *pp)
 {
-    pp_lexeme name;
+    prep_lexeme name;
     if (!read_macro_name(pp, "undef", &name))
         return;
 
     /* Desktop programs undefine an extension's macro to do without it. */
-    pp_word *word = pp_word_of(pp, name);
+    prep_word *word = prep_word_of(pp, name);
     bool is_fixed = pp->dialect->is_es || word->spelling[0] == '_';
     if (is_predefined(word->macro) && is_fixed)
         error_at(pp->ctx, name.loc, "'%s' is predefined, and cannot be undefined", word->spelling);
     else
         word->macro = NULL;
-    pp_expect_line_end(pp, "undef");
+    prep_expect_line_end(pp, "undef");
 }
 
 /* Each is read as the rest of a #define, in a source of its own so that errors can show it. */
-void pp_define_options(glsl_preprocessor *pp)
+void prep_define_options(glsl_preprocessor *pp)
 {
-    pp_input shader = pp->input;
+    prep_input shader = pp->input;
     pp->is_in_directive = true;
     for (uint32_t i = 0; i < pp->options.define_count; i++) {
         const char *option = pp->options.defines[i];
         size_t split = strcspn(option, "=");
         const char *text = arena_printf(pp->memory, "%.*s %s", (int)split, option,
                                         option[split] == '=' ? option + split + 1 : "1");
-        pp_open(pp, source_add_text(pp->ctx, "<command line>", text, strlen(text), 1));
-        pp_define(pp);
+        prep_open(pp, source_add_text(pp->ctx, "<command line>", text, strlen(text), 1));
+        prep_define(pp);
     }
     pp->is_in_directive = false;
     pp->input = shader;

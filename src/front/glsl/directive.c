@@ -2,12 +2,12 @@
 #include "base/guess.h"
 #include "front/glsl/preprocessor.h"
 
-void pp_expect_line_end(glsl_preprocessor *pp, const char *directive)
+void prep_expect_line_end(glsl_preprocessor *pp, const char *directive)
 {
-    pp_lexeme next = pp_lex(pp);
+    prep_lexeme next = prep_lex(pp);
     if (next.kind != TOKEN_END)
         error_at(pp->ctx, next.loc, "expected the line of #%s to end, but found %s", directive,
-                 pp_describe(pp, next));
+                 prep_describe(pp, next));
 }
 
 static bool is_known_version(uint64_t version, bool is_es)
@@ -39,31 +39,31 @@ static void set_version(glsl_dialect *dialect, uint32_t version, bool is_es, boo
 /* Any fault is fatal, because all that follows depends on the version. */
 static void obey_version(glsl_preprocessor *pp)
 {
-    pp_lexeme number = pp_lex(pp);
+    prep_lexeme number = prep_lex(pp);
     uint64_t version = 0;
-    if (number.kind != LEXEME_NUMBER || strchr(pp_spelling(pp, number), '.'))
+    if (number.kind != LEXEME_NUMBER || strchr(prep_spelling(pp, number), '.'))
         fail_at(pp->ctx, number.loc, "expected a number such as 330 after #version, but found %s",
-                pp_describe(pp, number));
-    if (!pp_convert_integer(pp, number, &version))
+                prep_describe(pp, number));
+    if (!prep_convert_integer(pp, number, &version))
         context_abandon(pp->ctx);
 
-    pp_lexeme profile = pp_lex(pp);
-    bool is_es = pp_is_name(pp, profile, "es");
-    bool is_compatibility = pp_is_name(pp, profile, "compatibility");
+    prep_lexeme profile = prep_lex(pp);
+    bool is_es = prep_is_name(pp, profile, "es");
+    bool is_compatibility = prep_is_name(pp, profile, "compatibility");
     if (profile.kind != TOKEN_END) {
-        if (!is_es && !is_compatibility && !pp_is_name(pp, profile, "core"))
+        if (!is_es && !is_compatibility && !prep_is_name(pp, profile, "core"))
             fail_at(pp->ctx, profile.loc,
                     "expected 'core', 'compatibility' or 'es' after the version, but found %s",
-                    pp_describe(pp, profile));
+                    prep_describe(pp, profile));
         if (version < 150)
             fail_at(pp->ctx, profile.loc, "versions before 150 take no profile");
-        pp_expect_line_end(pp, "version");
+        prep_expect_line_end(pp, "version");
     }
 
     is_es |= version == 100;
     if (!is_known_version(version, is_es)) {
         fail_at(pp->ctx, number.loc, "there is no GLSL %sversion %s; %s", is_es ? "ES " : "",
-                pp_spelling(pp, number),
+                prep_spelling(pp, number),
                 is_known_version(version, true)
                     ? "for GLSL ES, write 'es' after it"
                     : "there are 110 to 150, 330, 400 to 460, 100, and 300 es to 320 es");
@@ -79,7 +79,7 @@ static void keep(glsl_preprocessor *pp, source_loc loc)
         pp->keep_directive(pp->keep_data, loc, start, (size_t)(pp->input.at - start));
 }
 
-void pp_read_version(glsl_preprocessor *pp)
+void prep_read_version(glsl_preprocessor *pp)
 {
     const glsl_options *options = &pp->options;
     uint32_t version = options->default_version;
@@ -87,9 +87,9 @@ void pp_read_version(glsl_preprocessor *pp)
         version = options->default_is_es ? 100 : 110;
     set_version(pp->dialect, version, options->default_is_es, false);
 
-    pp_lexeme first = pp_lex(pp);
+    prep_lexeme first = prep_lex(pp);
     pp->is_in_directive = true;
-    if (first.kind == LEXEME_DIRECTIVE && pp_is_name(pp, pp_lex(pp), "version")) {
+    if (first.kind == LEXEME_DIRECTIVE && prep_is_name(pp, prep_lex(pp), "version")) {
         obey_version(pp);
         keep(pp, first.loc);
     } else {
@@ -121,10 +121,10 @@ static const char *suggest_extension(const glsl_preprocessor *pp, const char *wr
     return guess.distance <= 1 ? guess_text(pp->memory, &guess) : "";
 }
 
-static void set_extension(glsl_preprocessor *pp, pp_lexeme name, glsl_behavior behavior,
+static void set_extension(glsl_preprocessor *pp, prep_lexeme name, glsl_behavior behavior,
                           bool is_required)
 {
-    const char *spelling = pp_spelling(pp, name);
+    const char *spelling = prep_spelling(pp, name);
     glsl_extension extension = glsl_find_extension(spelling);
     void (*complain)(context *, source_loc, const char *, ...) =
         is_required ? error_at : warning_at;
@@ -146,56 +146,56 @@ static void set_extension(glsl_preprocessor *pp, pp_lexeme name, glsl_behavior b
 
 static void obey_extension(glsl_preprocessor *pp, source_loc loc)
 {
-    pp_lexeme name = pp_lex(pp);
-    if (name.kind != LEXEME_NAME || pp_lex(pp).kind != TOKEN_COLON) {
+    prep_lexeme name = prep_lex(pp);
+    if (name.kind != LEXEME_NAME || prep_lex(pp).kind != TOKEN_COLON) {
         error_at(pp->ctx, name.loc, "expected '#extension NAME : BEHAVIOR'");
         return;
     }
 
-    pp_lexeme word = pp_lex(pp);
-    bool is_required = pp_is_name(pp, word, "require");
+    prep_lexeme word = prep_lex(pp);
+    bool is_required = prep_is_name(pp, word, "require");
     glsl_behavior behavior = GLSL_ENABLED;
-    if (pp_is_name(pp, word, "warn")) {
+    if (prep_is_name(pp, word, "warn")) {
         behavior = GLSL_WARNS;
-    } else if (pp_is_name(pp, word, "disable")) {
+    } else if (prep_is_name(pp, word, "disable")) {
         behavior = GLSL_DISABLED;
-    } else if (!is_required && !pp_is_name(pp, word, "enable")) {
+    } else if (!is_required && !prep_is_name(pp, word, "enable")) {
         error_at(pp->ctx, word.loc,
                  "expected 'require', 'enable', 'warn' or 'disable', but found %s",
-                 pp_describe(pp, word));
+                 prep_describe(pp, word));
         return;
     }
-    pp_expect_line_end(pp, "extension");
+    prep_expect_line_end(pp, "extension");
     if (pp->has_seen_code)
         warning_at(pp->ctx, loc, "#extension belongs before all code; some drivers refuse it here");
     set_extension(pp, name, behavior, is_required);
 }
 
 /* Reads "(word)", and gives the word, or TOKEN_END. */
-static pp_lexeme read_pragma_argument(glsl_preprocessor *pp)
+static prep_lexeme read_pragma_argument(glsl_preprocessor *pp)
 {
-    if (pp_lex(pp).kind != TOKEN_LEFT_PAREN)
-        return (pp_lexeme){0};
-    pp_lexeme argument = pp_lex(pp);
-    return pp_lex(pp).kind == TOKEN_RIGHT_PAREN ? argument : (pp_lexeme){0};
+    if (prep_lex(pp).kind != TOKEN_LEFT_PAREN)
+        return (prep_lexeme){0};
+    prep_lexeme argument = prep_lex(pp);
+    return prep_lex(pp).kind == TOKEN_RIGHT_PAREN ? argument : (prep_lexeme){0};
 }
 
 /* Unknown pragmas are ignored, as the specifications ask. */
 static void obey_pragma(glsl_preprocessor *pp, source_loc loc)
 {
-    pp_lexeme first = pp_lex(pp);
-    if (pp_is_name(pp, first, "STDGL") && pp_is_name(pp, pp_lex(pp), "invariant") &&
-        pp_is_name(pp, read_pragma_argument(pp), "all"))
+    prep_lexeme first = prep_lex(pp);
+    if (prep_is_name(pp, first, "STDGL") && prep_is_name(pp, prep_lex(pp), "invariant") &&
+        prep_is_name(pp, read_pragma_argument(pp), "all"))
         pp->dialect->invariant_all = loc;
-    else if (!pp_is_name(pp, first, "debug") && !pp_is_name(pp, first, "optimize"))
+    else if (!prep_is_name(pp, first, "debug") && !prep_is_name(pp, first, "optimize"))
         return;
     if (pp->dialect->is_in_function)
         error_at(pp->ctx, loc, "this pragma must stand outside any function");
 }
 
-static const char *unquote(const glsl_preprocessor *pp, pp_lexeme string)
+static const char *unquote(const glsl_preprocessor *pp, prep_lexeme string)
 {
-    const pp_word *word = pp_word_of(pp, string);
+    const prep_word *word = prep_word_of(pp, string);
     return arena_string(pp->memory, word->spelling + 1, word->length - 2);
 }
 
@@ -209,23 +209,23 @@ static void obey_line(glsl_preprocessor *pp)
 {
     int64_t line;
     int64_t string_number = pp->input.string_number;
-    pp_lexeme next = pp_next_expanded(pp);
-    bool is_sound = pp_evaluate(pp, &next, &line);
+    prep_lexeme next = prep_next_expanded(pp);
+    bool is_sound = prep_evaluate(pp, &next, &line);
     if (is_sound && next.kind == LEXEME_STRING) {
         if (!has_file_names(pp->dialect))
             error_at(pp->ctx, next.loc,
                      "a file name in #line needs '#extension GL_GOOGLE_cpp_style_line_directive : "
                      "enable'");
         pp->input.path = unquote(pp, next);
-        next = pp_next_expanded(pp);
+        next = prep_next_expanded(pp);
     } else if (is_sound && next.kind != TOKEN_END) {
-        is_sound = pp_evaluate(pp, &next, &string_number);
+        is_sound = prep_evaluate(pp, &next, &string_number);
     }
     if (is_sound && next.kind != TOKEN_END)
         error_at(pp->ctx, next.loc, "expected the line of #line to end, but found %s",
-                 pp_describe(pp, next));
+                 prep_describe(pp, next));
     while (next.kind != TOKEN_END)
-        next = pp_next_written(pp);
+        next = prep_next_written(pp);
 
     /* Before GLSL 3.30 the number is that of the directive's own line. */
     uint32_t next_line = (uint32_t)line + !glsl_is_at_least(pp->dialect, 330, 100);
@@ -234,12 +234,12 @@ static void obey_line(glsl_preprocessor *pp)
 
     /* In a section of a larger file, that file's own lines are of more use. */
     if (pp->input.file->first_line <= 1)
-        source_renumber(pp->ctx, pp_loc(pp, pp->input.at), pp->input.path, next_line - 1);
+        source_renumber(pp->ctx, prep_loc(pp, pp->input.at), pp->input.path, next_line - 1);
     pp->input.string_number = (uint32_t)string_number;
 }
 
 /* The name in quotes or angle brackets, or null. */
-static const char *read_header_name(glsl_preprocessor *pp, pp_lexeme first)
+static const char *read_header_name(glsl_preprocessor *pp, prep_lexeme first)
 {
     if (first.kind == LEXEME_STRING)
         return unquote(pp, first);
@@ -254,13 +254,13 @@ static const char *read_header_name(glsl_preprocessor *pp, pp_lexeme first)
 
 static const source_file *find_include(glsl_preprocessor *pp)
 {
-    pp_lexeme first = pp_lex(pp);
+    prep_lexeme first = prep_lex(pp);
     const char *name = read_header_name(pp, first);
     if (!name) {
         error_at(pp->ctx, first.loc, "expected \"file\" or <file> after #include");
         return NULL;
     }
-    pp_expect_line_end(pp, "include");
+    prep_expect_line_end(pp, "include");
     if (!pp->options.include)
         fail_at(pp->ctx, first.loc, "cannot include '%s': this compilation has no access to files",
                 name);
@@ -276,7 +276,7 @@ static const source_file *find_include(glsl_preprocessor *pp)
     return file;
 }
 
-bool pp_close(glsl_preprocessor *pp)
+bool prep_close(glsl_preprocessor *pp)
 {
     while (pp->conditions.count > pp->input.outer_conditions)
         error_at(pp->ctx, VEC_POP(&pp->conditions).loc, "this #if has no #endif");
@@ -292,45 +292,45 @@ static void obey_error(glsl_preprocessor *pp, source_loc loc)
     error_at(pp->ctx, loc, "#error%.*s", (int)strcspn(text, "\r\n"), text);
 }
 
-static void refuse_directive(glsl_preprocessor *pp, pp_lexeme name)
+static void refuse_directive(glsl_preprocessor *pp, prep_lexeme name)
 {
     static const char names[][12] = {"define",    "undef",   "if",    "ifdef",  "ifndef",
                                      "elif",      "else",    "endif", "error",  "pragma",
                                      "extension", "version", "line",  "include"};
-    word_guess guess = {.wrong = pp_spelling(pp, name)};
+    word_guess guess = {.wrong = prep_spelling(pp, name)};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         guess_consider(&guess, names[i]);
-    error_at(pp->ctx, name.loc, "%s is not the name of a directive%s", pp_describe(pp, name),
+    error_at(pp->ctx, name.loc, "%s is not the name of a directive%s", prep_describe(pp, name),
              guess_text(pp->memory, &guess));
 }
 
-void pp_obey_directive(glsl_preprocessor *pp, source_loc loc)
+void prep_obey_directive(glsl_preprocessor *pp, source_loc loc)
 {
     const source_file *included = NULL;
     bool is_kept = false;
     pp->is_in_directive = true;
 
-    pp_lexeme name = pp_lex(pp);
-    if (pp_obey_conditional(pp, name) || name.kind == TOKEN_END) {
+    prep_lexeme name = prep_lex(pp);
+    if (prep_obey_conditional(pp, name) || name.kind == TOKEN_END) {
         /* A '#' alone is a directive that does nothing. */
-    } else if (pp_is_name(pp, name, "define")) {
-        pp_define(pp);
-    } else if (pp_is_name(pp, name, "undef")) {
-        pp_undefine(pp);
-    } else if (pp_is_name(pp, name, "extension")) {
+    } else if (prep_is_name(pp, name, "define")) {
+        prep_define(pp);
+    } else if (prep_is_name(pp, name, "undef")) {
+        prep_undefine(pp);
+    } else if (prep_is_name(pp, name, "extension")) {
         obey_extension(pp, loc);
         is_kept = true;
-    } else if (pp_is_name(pp, name, "pragma")) {
+    } else if (prep_is_name(pp, name, "pragma")) {
         obey_pragma(pp, loc);
         is_kept = true;
-    } else if (pp_is_name(pp, name, "line")) {
+    } else if (prep_is_name(pp, name, "line")) {
         obey_line(pp);
         is_kept = true;
-    } else if (pp_is_name(pp, name, "include")) {
+    } else if (prep_is_name(pp, name, "include")) {
         included = find_include(pp);
-    } else if (pp_is_name(pp, name, "error")) {
+    } else if (prep_is_name(pp, name, "error")) {
         obey_error(pp, loc);
-    } else if (pp_is_name(pp, name, "version")) {
+    } else if (prep_is_name(pp, name, "version")) {
         error_at(pp->ctx, loc, "#version must come first, before all but comments");
     } else {
         refuse_directive(pp, name);
@@ -338,12 +338,12 @@ void pp_obey_directive(glsl_preprocessor *pp, source_loc loc)
 
     /* Only a TOKEN_END that a macro has looked ahead at can still be pending. */
     pp->pending.count = 0;
-    pp_skip_line(pp);
+    prep_skip_line(pp);
     pp->is_in_directive = false;
     if (is_kept)
         keep(pp, loc);
     if (included) {
         VEC_PUSH(pp->memory, &pp->includers, pp->input);
-        pp_open(pp, included);
+        prep_open(pp, included);
     }
 }

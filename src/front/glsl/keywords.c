@@ -57,7 +57,7 @@ static bool is_granted(const glsl_dialect *dialect, const keyword_row *row)
 }
 
 /* After this error the word is taken as what it is elsewhere, which spares further ones. */
-static void report_missing(const glsl_preprocessor *pp, const pp_word *word, glsl_feature feature,
+static void report_missing(const glsl_preprocessor *pp, const prep_word *word, glsl_feature feature,
                            source_loc loc)
 {
     glsl_require_for(pp->dialect, feature, loc, arena_printf(pp->memory, "'%s'", word->spelling));
@@ -70,7 +70,7 @@ static const ir_type *scalar_type(ir_base base)
     return base == IR_ATOMIC_COUNTER ? &ir_atomic_counter_type : ir_scalar_type(base);
 }
 
-static void classify_keyword(glsl_preprocessor *pp, pp_word *word, const keyword_row *row,
+static void classify_keyword(glsl_preprocessor *pp, prep_word *word, const keyword_row *row,
                              source_loc loc)
 {
     if (!is_granted(pp->dialect, row)) {
@@ -98,7 +98,7 @@ static void classify_keyword(glsl_preprocessor *pp, pp_word *word, const keyword
 }
 
 /* A type stays the object that it was before an #extension. */
-static void classify_type(glsl_preprocessor *pp, pp_word *word, const glsl_type_name *type,
+static void classify_type(glsl_preprocessor *pp, prep_word *word, const glsl_type_name *type,
                           const ir_type *earlier, source_loc loc)
 {
     if (type->missing != FEATURE_ALWAYS) {
@@ -112,7 +112,7 @@ static void classify_type(glsl_preprocessor *pp, pp_word *word, const glsl_type_
         word->token.type = ir_opaque_type(pp->memory, type->base, type->shape);
 }
 
-__attribute__((noinline)) static void classify_candidate(glsl_preprocessor *pp, pp_word *word,
+__attribute__((noinline)) static void classify_candidate(glsl_preprocessor *pp, prep_word *word,
                                                          const ir_type *earlier, source_loc loc)
 {
     glsl_type_name type;
@@ -125,7 +125,7 @@ __attribute__((noinline)) static void classify_candidate(glsl_preprocessor *pp, 
     }
 }
 
-void pp_classify_name(glsl_preprocessor *pp, pp_word *word, source_loc loc)
+void prep_classify_name(glsl_preprocessor *pp, prep_word *word, source_loc loc)
 {
     const ir_type *earlier = word->token.kind == TOKEN_TYPE ? word->token.type : NULL;
     word->token = (glsl_token){.kind = TOKEN_IDENTIFIER, .name = word->id};

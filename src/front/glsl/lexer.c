@@ -94,10 +94,10 @@ static const char *join_lines(arena *memory, const source_file *file)
     return text;
 }
 
-void pp_open(glsl_preprocessor *pp, const source_file *file)
+void prep_open(glsl_preprocessor *pp, const source_file *file)
 {
     const char *text = join_lines(pp->memory, file);
-    pp->input = (pp_input){
+    pp->input = (prep_input){
         .file = file,
         .text = text,
         .at = text,
@@ -124,7 +124,7 @@ static const char *skip_comment(glsl_preprocessor *pp, const char *start)
         if (at[-1] == '*')
             return at + 1;
     }
-    fail_at(pp->ctx, pp_loc(pp, start), "this comment is never closed");
+    fail_at(pp->ctx, prep_loc(pp, start), "this comment is never closed");
 }
 
 static inline bool starts_comment(const char *at)
@@ -208,7 +208,7 @@ static const char *scan_stray(const char *start, uint8_t *kind)
 }
 
 /* Reads the lexeme at `start`, which is not white space, and returns its end. */
-static inline const char *scan(glsl_preprocessor *pp, const char *start, pp_lexeme *lexeme)
+static inline const char *scan(glsl_preprocessor *pp, const char *start, prep_lexeme *lexeme)
 {
     unsigned class = class_of(*start);
     const char *at = start + 1;
@@ -229,11 +229,11 @@ static inline const char *scan(glsl_preprocessor *pp, const char *start, pp_lexe
         lexeme->kind = TOKEN_END;
         return start;
     }
-    lexeme->word = pp_intern(pp, start, (size_t)(at - start))->id;
+    lexeme->word = prep_intern(pp, start, (size_t)(at - start))->id;
     return at;
 }
 
-pp_lexeme pp_lex(glsl_preprocessor *pp)
+prep_lexeme prep_lex(glsl_preprocessor *pp)
 {
     const char *at = pp->input.at;
     bool starts_line = at == pp->input.text;
@@ -250,18 +250,18 @@ pp_lexeme pp_lex(glsl_preprocessor *pp)
         }
     }
 
-    pp_lexeme lexeme = {.follows_space = at != pp->input.at, .loc = pp_loc(pp, at)};
+    prep_lexeme lexeme = {.follows_space = at != pp->input.at, .loc = prep_loc(pp, at)};
     pp->input.at = scan(pp, at, &lexeme);
     if (starts_line && lexeme.kind == LEXEME_HASH)
         lexeme.kind = LEXEME_DIRECTIVE;
     return lexeme;
 }
 
-static inline void give_word(const glsl_preprocessor *pp, const pp_word *word, const char *start,
+static inline void give_word(const glsl_preprocessor *pp, const prep_word *word, const char *start,
                              glsl_token *token)
 {
     *token = word->token;
-    token->loc = pp_loc(pp, start);
+    token->loc = prep_loc(pp, start);
 }
 
 static inline void give_punctuator(glsl_preprocessor *pp, glsl_token *token, unsigned kind,
@@ -269,33 +269,33 @@ static inline void give_punctuator(glsl_preprocessor *pp, glsl_token *token, uns
 {
     pp->input.at = end;
     token->kind = (uint8_t)kind;
-    token->loc = pp_loc(pp, start);
+    token->loc = prep_loc(pp, start);
 }
 
 /* The functions from here on end in tail calls, and so need no registers saved unless they meet
  * something new. A word runs from `start` to the input's position. */
 
 static inline void take_word(glsl_preprocessor *pp, glsl_token *token, const char *start,
-                             pp_word *word)
+                             prep_word *word)
 {
     if (word->macro) {
-        pp_lexeme name = {.kind = LEXEME_NAME, .loc = pp_loc(pp, start), .word = word->id};
-        pp_finish_token(pp, name, token);
+        prep_lexeme name = {.kind = LEXEME_NAME, .loc = prep_loc(pp, start), .word = word->id};
+        prep_finish_token(pp, name, token);
         return;
     }
     if (word->epoch != pp->epoch) {
         unsigned kind = class_of(*start) == CLASS_LETTER ? LEXEME_NAME : LEXEME_NUMBER;
-        pp_classify(pp, word, kind, pp_loc(pp, start));
+        prep_classify(pp, word, kind, prep_loc(pp, start));
     }
     give_word(pp, word, start, token);
 }
 
 /* `word` is null if it has not been seen. */
 __attribute__((noinline)) static void take_short_word(glsl_preprocessor *pp, glsl_token *token,
-                                                      const char *start, pp_word *word)
+                                                      const char *start, prep_word *word)
 {
     if (!word)
-        word = pp_add_short(pp, start, (size_t)(pp->input.at - start));
+        word = prep_add_short(pp, start, (size_t)(pp->input.at - start));
     take_word(pp, token, start, word);
 }
 
@@ -304,18 +304,18 @@ __attribute__((noinline)) static void read_long_word(glsl_preprocessor *pp, glsl
 {
     if (class_of(*start) == CLASS_LETTER)
         pp->input.at = scan_name(pp->input.at);
-    take_word(pp, token, start, pp_intern_long(pp, start, (size_t)(pp->input.at - start)));
+    take_word(pp, token, start, prep_intern_long(pp, start, (size_t)(pp->input.at - start)));
 }
 
 static inline void read_word(glsl_preprocessor *pp, glsl_token *token, const char *start,
                              size_t length)
 {
     pp->input.at = start + length;
-    if (length >= sizeof(pp_block)) {
+    if (length >= sizeof(prep_block)) {
         read_long_word(pp, token, start);
         return;
     }
-    pp_word *word = pp_find_short(pp, start, length);
+    prep_word *word = prep_find_short(pp, start, length);
     if (word && word->epoch == pp->epoch && !word->macro)
         give_word(pp, word, start, token);
     else
@@ -335,7 +335,7 @@ __attribute__((noinline)) static void read_other(glsl_preprocessor *pp, glsl_tok
     } else if (class == CLASS_DIGIT || class == CLASS_DOT) {
         read_word(pp, token, at, (size_t)(scan_number(at) - at));
     } else {
-        pp_next_token(pp, token);
+        prep_next_token(pp, token);
     }
 }
 
@@ -344,7 +344,7 @@ __attribute__((noinline)) static void read_other(glsl_preprocessor *pp, glsl_tok
 void glsl_next_token(glsl_preprocessor *pp, glsl_token *token)
 {
     if (pp->pending.count > 0) {
-        pp_next_token(pp, token);
+        prep_next_token(pp, token);
         return;
     }
 
@@ -367,10 +367,10 @@ void glsl_next_token(glsl_preprocessor *pp, glsl_token *token)
         read_other(pp, token, at, class);
 }
 
-bool pp_paste(glsl_preprocessor *pp, pp_lexeme *left, pp_lexeme right)
+bool prep_paste(glsl_preprocessor *pp, prep_lexeme *left, prep_lexeme right)
 {
-    const char *first = pp_spelling(pp, *left);
-    const char *second = pp_spelling(pp, right);
+    const char *first = prep_spelling(pp, *left);
+    const char *second = prep_spelling(pp, right);
     size_t split = strlen(first);
     size_t length = split + strlen(second);
     char *joined = arena_alloc_zeroed(pp->memory, length + SOURCE_PADDING, 1);
@@ -378,14 +378,14 @@ bool pp_paste(glsl_preprocessor *pp, pp_lexeme *left, pp_lexeme right)
     memcpy(joined + split, second, length - split + 1);
 
     /* The joined text stands in for the input, for one lexeme. */
-    pp_input input = pp->input;
-    pp->input = (pp_input){.file = input.file, .at = joined};
-    pp_lexeme pasted = starts_comment(joined) ? (pp_lexeme){0} : pp_lex(pp);
+    prep_input input = pp->input;
+    pp->input = (prep_input){.file = input.file, .at = joined};
+    prep_lexeme pasted = starts_comment(joined) ? (prep_lexeme){0} : prep_lex(pp);
     bool is_whole = pp->input.at == joined + length;
     pp->input = input;
     if (!is_whole)
         return false;
-    *left = (pp_lexeme){pasted.kind, left->follows_space, false, left->loc, pasted.word};
+    *left = (prep_lexeme){pasted.kind, left->follows_space, false, left->loc, pasted.word};
     return true;
 }
 
@@ -397,7 +397,7 @@ static bool is_first_on_line(const char *at, const char *limit, const char *line
     return at == line_start || (at > limit && class_of(at[-1]) == CLASS_NEWLINE);
 }
 
-source_loc pp_skip_to_directive(glsl_preprocessor *pp)
+source_loc prep_skip_to_directive(glsl_preprocessor *pp)
 {
     const char *line_start = NULL; /* the end of a comment that began its line */
     const char *at = pp->input.at;
@@ -415,10 +415,10 @@ source_loc pp_skip_to_directive(glsl_preprocessor *pp)
         }
     }
     pp->input.at = at + (*at == '#');
-    return *at == '#' ? pp_loc(pp, at) : NO_LOC;
+    return *at == '#' ? prep_loc(pp, at) : NO_LOC;
 }
 
-void pp_skip_line(glsl_preprocessor *pp)
+void prep_skip_line(glsl_preprocessor *pp)
 {
     const char *at = pp->input.at;
     while (class_of(*at) != CLASS_NEWLINE && *at != '\0')
@@ -426,9 +426,9 @@ void pp_skip_line(glsl_preprocessor *pp)
     pp->input.at = at;
 }
 
-uint32_t pp_count_lines(glsl_preprocessor *pp)
+uint32_t prep_count_lines(glsl_preprocessor *pp)
 {
-    pp_input *input = &pp->input;
+    prep_input *input = &pp->input;
     const char *bytes = input->file->bytes;
     for (; input->text + input->counted_bytes < input->at; input->counted_bytes++) {
         const char *at = bytes + input->counted_bytes;

@@ -68,13 +68,13 @@ static integer read_integer(const char *at)
     return number;
 }
 
-bool pp_convert_integer(glsl_preprocessor *pp, pp_lexeme number, uint64_t *value)
+bool prep_convert_integer(glsl_preprocessor *pp, prep_lexeme number, uint64_t *value)
 {
-    integer read = read_integer(pp_spelling(pp, number));
+    integer read = read_integer(prep_spelling(pp, number));
     *value = read.value;
     if (!read.suffix || read.overflows)
         error_at(pp->ctx, number.loc, "%s is not an integer that a directive can use",
-                 pp_describe(pp, number));
+                 prep_describe(pp, number));
     return read.suffix && !read.overflows;
 }
 
@@ -94,7 +94,7 @@ static void check_range(const glsl_dialect *dialect, const integer *number, cons
     }
 }
 
-static const suffix_row *convert_float(const pp_word *word, uint64_t *bits)
+static const suffix_row *convert_float(const prep_word *word, uint64_t *bits)
 {
     double value = 0;
     size_t length = parse_float(word->spelling, word->length, 32, &value);
@@ -118,8 +118,8 @@ static const char *advice_on_number(const char *spelling, const char *after_digi
     return "";
 }
 
-void pp_convert_literal(const glsl_dialect *dialect, const pp_word *word, source_loc loc,
-                        glsl_token *token)
+void prep_convert_literal(const glsl_dialect *dialect, const prep_word *word, source_loc loc,
+                          glsl_token *token)
 {
     const char *after_digits = word->spelling;
     while (digit_value(*after_digits) < 10)

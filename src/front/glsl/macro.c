@@ -5,7 +5,7 @@
  * of expanded. An argument is expanded alone by pushing it above a TOKEN_END. */
 #include "front/glsl/preprocessor.h"
 
-void pp_nest(glsl_preprocessor *pp, source_loc loc)
+void prep_nest(glsl_preprocessor *pp, source_loc loc)
 {
     if (++pp->depth > pp->ctx->limits.nesting)
         fail_at(pp->ctx, loc, "this is nested past the limit 'nesting' of %u levels",
@@ -20,33 +20,33 @@ static void spend(glsl_preprocessor *pp, uint32_t count, source_loc loc)
     pp->expanded_count += count;
 }
 
-pp_lexeme pp_next_written(glsl_preprocessor *pp)
+prep_lexeme prep_next_written(glsl_preprocessor *pp)
 {
     while (pp->pending.count > 0) {
-        pp_lexeme lexeme = VEC_POP(&pp->pending);
+        prep_lexeme lexeme = VEC_POP(&pp->pending);
         if (lexeme.kind == LEXEME_MACRO_END) {
-            pp_word_of(pp, lexeme)->is_expanding = false;
+            prep_word_of(pp, lexeme)->is_expanding = false;
             continue;
         }
-        lexeme.is_painted |= lexeme.kind == LEXEME_NAME && pp_word_of(pp, lexeme)->is_expanding;
+        lexeme.is_painted |= lexeme.kind == LEXEME_NAME && prep_word_of(pp, lexeme)->is_expanding;
         return lexeme;
     }
     for (;;) {
-        pp_lexeme lexeme = pp_lex(pp);
+        prep_lexeme lexeme = prep_lex(pp);
         if (lexeme.kind == LEXEME_DIRECTIVE)
-            pp_obey_directive(pp, lexeme.loc);
-        else if (lexeme.kind != TOKEN_END || pp->is_in_directive || !pp_close(pp))
+            prep_obey_directive(pp, lexeme.loc);
+        else if (lexeme.kind != TOKEN_END || pp->is_in_directive || !prep_close(pp))
             return lexeme;
     }
 }
 
 /* The lexemes will be read next, in order, and then `closer`. */
-static pp_lexeme *push(glsl_preprocessor *pp, const pp_lexeme *lexemes, uint32_t count,
-                       pp_lexeme closer)
+static prep_lexeme *push(glsl_preprocessor *pp, const prep_lexeme *lexemes, uint32_t count,
+                         prep_lexeme closer)
 {
     spend(pp, count + 1, closer.loc);
     VEC_RESERVE(pp->memory, &pp->pending, pp->pending.count + count + 1);
-    pp_lexeme *pushed = pp->pending.items + pp->pending.count + 1;
+    prep_lexeme *pushed = pp->pending.items + pp->pending.count + 1;
     pushed[-1] = closer;
     for (uint32_t i = 0; i < count; i++)
         pushed[count - 1 - i] = lexemes[i];
@@ -54,39 +54,39 @@ static pp_lexeme *push(glsl_preprocessor *pp, const pp_lexeme *lexemes, uint32_t
     return pushed;
 }
 
-static pp_lexeme *push_expansion(glsl_preprocessor *pp, pp_lexeme name, const pp_lexeme *lexemes,
-                                 uint32_t count)
+static prep_lexeme *push_expansion(glsl_preprocessor *pp, prep_lexeme name,
+                                   const prep_lexeme *lexemes, uint32_t count)
 {
-    pp_word *word = pp_word_of(pp, name);
+    prep_word *word = prep_word_of(pp, name);
     trace_macro(pp->ctx, name.loc, word->spelling, word->macro->loc);
     word->is_expanding = true;
     name.kind = LEXEME_MACRO_END;
     return push(pp, lexemes, count, name);
 }
 
-static void add_work(glsl_preprocessor *pp, pp_lexeme lexeme)
+static void add_work(glsl_preprocessor *pp, prep_lexeme lexeme)
 {
     VEC_PUSH(pp->memory, &pp->work, lexeme);
 }
 
-static const pp_span NOT_EXPANDED = {UINT32_MAX, UINT32_MAX};
+static const prep_span NOT_EXPANDED = {UINT32_MAX, UINT32_MAX};
 
 /* Reads up to the closing parenthesis. Each argument is added to `arguments`. */
-static bool collect_arguments(glsl_preprocessor *pp, pp_lexeme name)
+static bool collect_arguments(glsl_preprocessor *pp, prep_lexeme name)
 {
     uint32_t first = pp->work.count;
     uint32_t depth = 0;
     for (;;) {
-        pp_lexeme lexeme = pp_next_written(pp);
+        prep_lexeme lexeme = prep_next_written(pp);
         if (lexeme.kind == TOKEN_END) {
             error_at(pp->ctx, name.loc, "the arguments of the macro '%s' lack their ')'",
-                     pp_spelling(pp, name));
+                     prep_spelling(pp, name));
             VEC_PUSH(pp->memory, &pp->pending, lexeme);
             return false;
         }
         if (depth == 0 && (lexeme.kind == TOKEN_COMMA || lexeme.kind == TOKEN_RIGHT_PAREN)) {
             VEC_PUSH(pp->memory, &pp->arguments,
-                     (pp_argument){{first, pp->work.count}, NOT_EXPANDED});
+                     (prep_argument){{first, pp->work.count}, NOT_EXPANDED});
             if (lexeme.kind == TOKEN_RIGHT_PAREN)
                 return true;
             first = pp->work.count;
@@ -98,27 +98,27 @@ static bool collect_arguments(glsl_preprocessor *pp, pp_lexeme name)
     }
 }
 
-static bool check_argument_count(glsl_preprocessor *pp, pp_lexeme name, const pp_macro *macro,
+static bool check_argument_count(glsl_preprocessor *pp, prep_lexeme name, const prep_macro *macro,
                                  uint32_t count)
 {
-    pp_span last = VEC_LAST(&pp->arguments).written;
+    prep_span last = VEC_LAST(&pp->arguments).written;
     if (macro->parameter_count == 0 && count == 1 && last.first == last.end)
         return true;
     if (count != macro->parameter_count) {
         error_at(pp->ctx, name.loc, "the macro '%s' takes %u argument%s, not %u",
-                 pp_spelling(pp, name), macro->parameter_count,
+                 prep_spelling(pp, name), macro->parameter_count,
                  macro->parameter_count == 1 ? "" : "s", count);
         note_at(pp->ctx, macro->loc, "it is defined here");
     }
     return count == macro->parameter_count;
 }
 
-static bool names_macro(const glsl_preprocessor *pp, pp_lexeme lexeme)
+static bool names_macro(const glsl_preprocessor *pp, prep_lexeme lexeme)
 {
-    return lexeme.kind == LEXEME_NAME && pp_word_of(pp, lexeme)->macro && !lexeme.is_painted;
+    return lexeme.kind == LEXEME_NAME && prep_word_of(pp, lexeme)->macro && !lexeme.is_painted;
 }
 
-static pp_span expand_argument(glsl_preprocessor *pp, pp_span written, source_loc loc)
+static prep_span expand_argument(glsl_preprocessor *pp, prep_span written, source_loc loc)
 {
     uint32_t plain = written.first;
     while (plain < written.end && !names_macro(pp, pp->work.items[plain]))
@@ -126,16 +126,18 @@ static pp_span expand_argument(glsl_preprocessor *pp, pp_span written, source_lo
     if (plain == written.end)
         return written;
 
-    pp_nest(pp, loc);
-    push(pp, pp->work.items + written.first, written.end - written.first, (pp_lexeme){.loc = loc});
+    prep_nest(pp, loc);
+    push(pp, pp->work.items + written.first, written.end - written.first,
+         (prep_lexeme){.loc = loc});
     uint32_t first = pp->work.count;
-    for (pp_lexeme next = pp_next_expanded(pp); next.kind != TOKEN_END; next = pp_next_expanded(pp))
+    for (prep_lexeme next = prep_next_expanded(pp); next.kind != TOKEN_END;
+         next = prep_next_expanded(pp))
         add_work(pp, next);
     pp->depth--;
-    return (pp_span){first, pp->work.count};
+    return (prep_span){first, pp->work.count};
 }
 
-static bool is_pasted(const pp_macro *macro, uint32_t index)
+static bool is_pasted(const prep_macro *macro, uint32_t index)
 {
     return macro->pastes &&
            ((index > 0 && macro->body[index - 1].kind == LEXEME_PASTE) ||
@@ -145,33 +147,33 @@ static bool is_pasted(const pp_macro *macro, uint32_t index)
 /* Joins the lexeme at `position` of the work stack to the one before it. */
 static void paste_at(glsl_preprocessor *pp, uint32_t position)
 {
-    pp_lexeme *right = &pp->work.items[position];
-    pp_lexeme *left = right - 1;
-    if (!pp_paste(pp, left, *right)) {
+    prep_lexeme *right = &pp->work.items[position];
+    prep_lexeme *left = right - 1;
+    if (!prep_paste(pp, left, *right)) {
         error_at(pp->ctx, left->loc, "'##' cannot make one token of %s and %s",
-                 pp_describe(pp, *left), pp_describe(pp, *right));
+                 prep_describe(pp, *left), prep_describe(pp, *right));
         return;
     }
 
     /* Pasting can double a token's length without adding to their number. */
-    spend(pp, (uint32_t)(strlen(pp_spelling(pp, *left)) / 4), left->loc);
+    spend(pp, (uint32_t)(strlen(prep_spelling(pp, *left)) / 4), left->loc);
     pp->work.count--;
     memmove(right, right + 1, (pp->work.count - position) * sizeof *right);
 }
 
 /* Adds the body to the work stack, with the arguments in place of the parameters. */
-static void substitute(glsl_preprocessor *pp, const pp_macro *macro, uint32_t first_argument,
+static void substitute(glsl_preprocessor *pp, const prep_macro *macro, uint32_t first_argument,
                        source_loc loc)
 {
     uint32_t operand = 0; /* where the left operand of a '##' starts */
     for (uint32_t i = 0; i < macro->body_count; i++) {
-        pp_lexeme lexeme = macro->body[i];
+        prep_lexeme lexeme = macro->body[i];
         uint32_t position = pp->work.count;
         if (lexeme.kind == LEXEME_PASTE)
             continue;
         if (lexeme.kind == LEXEME_PARAMETER) {
-            const pp_argument *argument = &pp->arguments.items[first_argument + lexeme.word];
-            pp_span span = is_pasted(macro, i) ? argument->written : argument->expanded;
+            const prep_argument *argument = &pp->arguments.items[first_argument + lexeme.word];
+            prep_span span = is_pasted(macro, i) ? argument->written : argument->expanded;
             spend(pp, span.end - span.first, loc);
             for (uint32_t from = span.first; from < span.end; from++)
                 add_work(pp, pp->work.items[from]);
@@ -187,7 +189,7 @@ static void substitute(glsl_preprocessor *pp, const pp_macro *macro, uint32_t fi
     }
 }
 
-static void replace(glsl_preprocessor *pp, pp_lexeme name, const pp_macro *macro,
+static void replace(glsl_preprocessor *pp, prep_lexeme name, const prep_macro *macro,
                     uint32_t first_argument)
 {
     for (uint32_t i = 0; i < macro->body_count; i++) {
@@ -195,7 +197,7 @@ static void replace(glsl_preprocessor *pp, pp_lexeme name, const pp_macro *macro
             continue;
         uint32_t index = first_argument + macro->body[i].word;
         if (pp->arguments.items[index].expanded.first == NOT_EXPANDED.first) {
-            pp_span expanded = expand_argument(pp, pp->arguments.items[index].written, name.loc);
+            prep_span expanded = expand_argument(pp, pp->arguments.items[index].written, name.loc);
             pp->arguments.items[index].expanded = expanded;
         }
     }
@@ -205,9 +207,9 @@ static void replace(glsl_preprocessor *pp, pp_lexeme name, const pp_macro *macro
 }
 
 /* False if no parenthesis follows, so that the name is only a name. */
-static bool call_macro(glsl_preprocessor *pp, pp_lexeme name, const pp_macro *macro)
+static bool call_macro(glsl_preprocessor *pp, prep_lexeme name, const prep_macro *macro)
 {
-    pp_lexeme next = pp_next_written(pp);
+    prep_lexeme next = prep_next_written(pp);
     if (next.kind != TOKEN_LEFT_PAREN) {
         VEC_PUSH(pp->memory, &pp->pending, next);
         return false;
@@ -220,21 +222,21 @@ static bool call_macro(glsl_preprocessor *pp, pp_lexeme name, const pp_macro *ma
     return true;
 }
 
-static bool start_expansion(glsl_preprocessor *pp, pp_lexeme name)
+static bool start_expansion(glsl_preprocessor *pp, prep_lexeme name)
 {
-    const pp_macro *macro = pp_word_of(pp, name)->macro;
+    const prep_macro *macro = prep_word_of(pp, name)->macro;
     uint32_t work_count = pp->work.count;
     bool is_started = true;
     if (macro->kind == MACRO_FUNCTION) {
         is_started = call_macro(pp, name, macro);
     } else if (macro->kind != MACRO_OBJECT) {
-        pp_lexeme number =
-            pp_number(pp, macro->kind == MACRO_FILE ? pp->input.string_number : pp_count_lines(pp));
+        prep_lexeme number = prep_number(pp, macro->kind == MACRO_FILE ? pp->input.string_number
+                                                                       : prep_count_lines(pp));
         push_expansion(pp, name, &number, 1)->loc = name.loc;
     } else if (macro->pastes) {
         replace(pp, name, macro, 0);
     } else {
-        pp_lexeme *pushed = push_expansion(pp, name, macro->body, macro->body_count);
+        prep_lexeme *pushed = push_expansion(pp, name, macro->body, macro->body_count);
         for (uint32_t i = 0; i < macro->body_count; i++)
             pushed[i].loc = name.loc;
     }
@@ -242,14 +244,14 @@ static bool start_expansion(glsl_preprocessor *pp, pp_lexeme name)
     return is_started;
 }
 
-pp_lexeme pp_expand(glsl_preprocessor *pp, pp_lexeme lexeme)
+prep_lexeme prep_expand(glsl_preprocessor *pp, prep_lexeme lexeme)
 {
     while (names_macro(pp, lexeme) && start_expansion(pp, lexeme))
-        lexeme = pp_next_written(pp);
+        lexeme = prep_next_written(pp);
     return lexeme;
 }
 
-pp_lexeme pp_next_expanded(glsl_preprocessor *pp)
+prep_lexeme prep_next_expanded(glsl_preprocessor *pp)
 {
-    return pp_expand(pp, pp_next_written(pp));
+    return prep_expand(pp, prep_next_written(pp));
 }

@@ -7,7 +7,7 @@ typedef struct text_writer {
     const source_file *file; /* these two say which line is being written */
     uint32_t offset;
     bool is_line_empty;
-    pp_lexeme last;
+    prep_lexeme last;
 } text_writer;
 
 static void end_line(text_writer *writer)
@@ -46,13 +46,13 @@ static void write_directive(void *data, source_loc loc, const char *text, size_t
 
 /* Brackets and separators never merge with a neighbour. Other pairs may, unless they touched in the
  * source too. */
-static bool needs_space(const glsl_preprocessor *pp, pp_lexeme left, pp_lexeme right)
+static bool needs_space(const glsl_preprocessor *pp, prep_lexeme left, prep_lexeme right)
 {
-    const char *first = pp_spelling(pp, left);
+    const char *first = prep_spelling(pp, left);
     const char *separators = "()[]{},;";
     if (right.follows_space)
         return true;
-    if (strchr(separators, *first) || strchr(separators, *pp_spelling(pp, right)))
+    if (strchr(separators, *first) || strchr(separators, *prep_spelling(pp, right)))
         return false;
     return left.loc + strlen(first) != right.loc || left.loc == NO_LOC;
 }
@@ -61,17 +61,17 @@ void glsl_preprocess_to_text(context *ctx, const source_file *file, ir_stage sta
                              const glsl_options *options, buffer *out)
 {
     glsl_dialect dialect;
-    glsl_preprocessor *pp = pp_create(ctx, file, stage, options, &dialect);
+    glsl_preprocessor *pp = prep_create(ctx, file, stage, options, &dialect);
     text_writer writer = {.pp = pp, .out = out, .file = file, .is_line_empty = true};
     pp->keep_directive = write_directive;
     pp->keep_data = &writer;
-    pp_read_version(pp);
-    pp_define_options(pp);
+    prep_read_version(pp);
+    prep_define_options(pp);
 
     for (;;) {
-        pp_lexeme written = pp_next_written(pp);
+        prep_lexeme written = prep_next_written(pp);
         uint32_t expanded_count = pp->expanded_count;
-        pp_lexeme lexeme = pp_expand(pp, written);
+        prep_lexeme lexeme = prep_expand(pp, written);
         move_to(&writer, lexeme.loc);
         if (lexeme.kind == TOKEN_END)
             break;
@@ -81,7 +81,7 @@ void glsl_preprocess_to_text(context *ctx, const source_file *file, ir_stage sta
             lexeme.loc = NO_LOC;
         if (!writer.is_line_empty && needs_space(pp, writer.last, lexeme))
             buffer_putc(out, ' ');
-        buffer_puts(out, pp_spelling(pp, lexeme));
+        buffer_puts(out, prep_spelling(pp, lexeme));
         writer.is_line_empty = false;
         writer.last = lexeme;
     }
