@@ -97,6 +97,17 @@ END
 expect 0 'exp dual_src_blend1 .* done' compile two.frag --target amd:gfx1100 -S
 expect 1 'two.frag:7:.*up to byte 32, but the layout has 16' \
     compile two.frag --target amd:polaris10 --push-constants 16 -o two.o
+
+# Each array is within the limit on types, but not all of them in one buffer.
+cat >loose.frag <<END
+#version 450
+uniform float $(seq -s , -f 'a%g[16000000]' 17);
+flat in int index;
+out float sum;
+void main() { sum = $(seq -s + -f 'a%g[index]' 17); }
+END
+expect 1 "loose.frag:2:.*with 'a17', the uniforms take more than" compile loose.frag --target amd:polaris10 -o a.o
+
 expect 1 'only waves of 64 lanes' compile a.frag --target amd:polaris10 --wave32 -o a.o
 expect 2 'the chips are tahiti' compile a.frag --target amd:rage128 -o a.o
 expect 2 'digit up to 9' compile a.frag --target amd:tahiti --col-format 0xa -o a.o

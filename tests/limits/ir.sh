@@ -30,6 +30,10 @@ ir_past instructions calls \
     $'function f0()\nend\n'"$(lines 'function f<N>()\ncall f<M>()\ncall f<M>()\nend' 40)" 'call f40()'
 ir_past instructions copy $'global @a: float[16000000]\nglobal @b: float[16000000]' 'copy @a, @b'
 
+# A block may be empty, also where it is not the first member.
+ir empty $'block $B\nend\nstruct $S\na: float\nb: $B\nend\nuniform @u: $S read' ''
+expect 0 '' compile empty.ir --target tgsi -o code
+
 repeat ' ' 17000000 >large.ir
 past source large.ir
 
