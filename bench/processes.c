@@ -1,6 +1,7 @@
 /* What a whole process costs: start-up, peak memory, and the gain from a second thread. */
 #include "measure.h"
 
+#include <math.h>
 #include <unistd.h>
 
 static const char small_shader[] = "#version 450\n"
@@ -62,7 +63,7 @@ static void compare_peak_memory(bench *run, const char *glslc, line_list rows)
                                      measure_peak_megabytes(run->ctx, theirs), false});
 }
 
-static double time_threads(bench *run, line_list rows, const char *threads)
+static const char **many_files_command(bench *run, line_list rows, const char *threads)
 {
     enum {
         ROUNDS = 4
@@ -74,7 +75,25 @@ static double time_threads(bench *run, line_list rows, const char *threads)
     memcpy(arguments, first, sizeof first);
     for (uint32_t i = 0; i < ROUNDS * rows.count; i++)
         arguments[COUNT_OF(first) + i] = path_of_row(run, rows.items[i % rows.count].text);
-    return measure_process(run->ctx, arguments, 7).elapsed_milliseconds;
+    return arguments;
+}
+
+/* The two take turns, so that a slow spell of the machine falls on both. */
+static void compare_threads(bench *run, line_list rows)
+{
+    enum {
+        TURNS = 15
+    };
+    const char **alone = many_files_command(run, rows, "-j1");
+    const char **paired = many_files_command(run, rows, "-j2");
+    double one = INFINITY;
+    double two = INFINITY;
+    for (unsigned turn = 0; turn < TURNS; turn++) {
+        one = fmin(one, measure_process(run->ctx, alone, 1).elapsed_milliseconds);
+        two = fmin(two, measure_process(run->ctx, paired, 1).elapsed_milliseconds);
+    }
+    add_comparison(
+        run, (comparison){"Many files with -j 2, elapsed", "shale -j 1", " ms", two, one, false});
 }
 
 void bench_processes(bench *run)
@@ -88,8 +107,5 @@ void bench_processes(bench *run)
         buffer_puts(&run->notes, "\nglslc is missing: with micromamba on the path, `make bench` "
                                  "installs it from conda-forge.\n");
     }
-
-    double two = time_threads(run, rows, "-j2");
-    add_comparison(run, (comparison){"Many files with -j 2, elapsed", "shale -j 1", " ms", two,
-                                     time_threads(run, rows, "-j1"), false});
+    compare_threads(run, rows);
 }

@@ -12,7 +12,7 @@
 typedef struct survey {
     const command_line *line;
     unit_list units;
-    json_t **records;
+    json_t **records; /* null if no table follows */
     json_t *baseline;
     budget allowed;
     atomic_size_t over_budget_count;
@@ -56,7 +56,6 @@ static bool survey_unit(context *ctx, const task *current)
                          ? measure(ctx, current, target_name, &steps)
                          : json_file_record(steps.name, first_error(ctx));
     json_object_set_new(record, "target", json_text(target_name));
-    all->records[current->index] = record;
 
     bool has_compiled = json_object_get(record, "stages") != NULL;
     bool is_over_budget = has_compiled && !keeps_budget(ctx, &all->allowed, record);
@@ -64,6 +63,10 @@ static bool survey_unit(context *ctx, const task *current)
     print_diagnostics(ctx, current->errors);
     if (current->line->writes_json)
         json_print_line(record, current->out);
+    if (all->records)
+        all->records[current->index] = record;
+    else
+        json_decref(record);
     return has_compiled && !is_over_budget;
 }
 
@@ -73,24 +76,32 @@ static void read_baseline(context *ctx, void *data)
     load_baseline(ctx, all->line->baseline_path, all->baseline);
 }
 
-static exit_status run_survey(survey *all)
+static void print_summary(const survey *all, size_t count)
 {
     const command_line *line = all->line;
-    all->units = list_units(line, true);
-    size_t count = (size_t)all->units.count * line->targets.count;
-    all->records = ARENA_ARRAY(line->memory, json_t *, count);
-    size_t failure_count = run_tasks(line, count, survey_unit, all);
-
     json_t *records = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(records, all->records[i]);
     if (line->baseline_path)
         print_comparison(all->baseline, records, line->writes_json ? stderr : stdout);
-    else if (!line->writes_json)
+    else
         print_table(line, records);
     if (line->budgets.count > 0 && !line->writes_json)
         printf("%zu over budget\n", (size_t)all->over_budget_count);
     json_decref(records);
+}
+
+static exit_status run_survey(survey *all)
+{
+    const command_line *line = all->line;
+    all->units = list_units(line, true);
+    size_t count = (size_t)all->units.count * line->targets.count;
+    bool has_summary = line->baseline_path || !line->writes_json;
+    if (has_summary)
+        all->records = ARENA_ARRAY(line->memory, json_t *, count);
+    size_t failure_count = run_tasks(line, count, survey_unit, all);
+    if (has_summary)
+        print_summary(all, count);
     return failure_count == 0 ? STATUS_SUCCESS : STATUS_BAD_INPUT;
 }
 
