@@ -41,6 +41,10 @@ cc -Isrc -Iinclude tests/portability/digest.c -o $work/optimized -L"$optimized" 
     -lshale -pthread
 compare "the optimised library" env LC_ALL=C $work/optimized 1
 
+# Inlining changes the size of frames.
+tests/portability/stack.sh $work/optimized
+echo "the stack is enough for the optimised library"
+
 build clang clang "-O1 -g1 -DNDEBUG -fsanitize=thread"
 compare "clang, 8 threads" env LC_ALL=C setarch -R $work/clang/tests/portability/digest 8
 

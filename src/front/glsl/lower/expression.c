@@ -38,20 +38,29 @@ static bool is_in_memory(const glsl_expr *expr)
            (expr->kind == EXPR_VARIABLE && !expr->variable->bound);
 }
 
+static glsl_operand lower_vector_lane(glsl_lowering *l, const glsl_expr *expr)
+{
+    const glsl_expr *index = expr->operands[1];
+    ir_value vector = glsl_lower_value(l, expr->operands[0]);
+    ir_value lane =
+        glsl_is_constant(index) ? lower_constant(l, index).parts[0] : glsl_lower_value(l, index);
+    return (glsl_operand){{ir_extract_lane(builder_for(l, expr), vector, lane)}};
+}
+
+static glsl_operand lower_matrix_column(glsl_lowering *l, const glsl_expr *expr)
+{
+    uint64_t column = *glsl_evaluate(&l->evaluator, expr->operands[1]);
+    return (glsl_operand){{glsl_lower_operand(l, expr->operands[0]).parts[column]}};
+}
+
 static glsl_operand lower_index(glsl_lowering *l, const glsl_expr *expr)
 {
     const glsl_expr *whole = expr->operands[0];
     const glsl_expr *index = expr->operands[1];
-    if (ir_type_is_value(whole->type)) {
-        ir_value vector = glsl_lower_value(l, whole);
-        ir_value lane = glsl_is_constant(index) ? lower_constant(l, index).parts[0]
-                                                : glsl_lower_value(l, index);
-        return (glsl_operand){{ir_extract_lane(builder_for(l, expr), vector, lane)}};
-    }
-    if (ir_type_is_matrix(whole->type) && glsl_is_constant(index) && !is_in_memory(whole)) {
-        uint64_t column = *glsl_evaluate(&l->evaluator, index);
-        return (glsl_operand){{glsl_lower_operand(l, whole).parts[column]}};
-    }
+    if (ir_type_is_value(whole->type))
+        return lower_vector_lane(l, expr);
+    if (ir_type_is_matrix(whole->type) && glsl_is_constant(index) && !is_in_memory(whole))
+        return lower_matrix_column(l, expr);
     return lower_load(l, expr);
 }
 
