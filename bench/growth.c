@@ -23,6 +23,7 @@ static const shape shapes[] = {
      "if (x.x < u.y) { x = sqrt(x) + texture2D(picture, x.zw); if (x.y < 0.) discard; }", ""},
     {"early returns", "",
      "if (x.x < @.5) { gl_FragColor = texture2D(picture, x.xy); return; } x = x.yzwx + u;", ""},
+    {"short loops", "", "for (int i = 0; i < 2; i++) x = x * x.yzwx + u;", ""},
     {"names", "", "vec4 name@ = x + u; x = name@ * x.wxyz;", ""},
     {"lookups", "", "x += texture2D(picture, x.xy);", ""},
     {"functions", "vec4 f@(vec4 a) { return a * a.yzwx + u; }", "x = f@(x);", ""},

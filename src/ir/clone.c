@@ -97,3 +97,20 @@ void ir_clone(const ir_cloner *cloner, const ir_instr *first, const ir_instr *la
             return;
     }
 }
+
+static void forget_phis(const ir_cloner *cloner, const ir_join *join)
+{
+    for (uint32_t i = 0; i < join->phis.count; i++)
+        cloner->values[join->phis.items[i]->id] = IR_NONE;
+}
+
+void ir_forget_clones(const ir_cloner *cloner, const ir_instr *first, const ir_instr *last)
+{
+    for (const ir_instr *instr = first; instr != last->next; instr = instr->next) {
+        cloner->values[instr->id] = IR_NONE;
+        if (instr->op == OP_if || instr->op == OP_loop) {
+            forget_phis(cloner, &instr->construct->head);
+            forget_phis(cloner, &instr->construct->exit);
+        }
+    }
+}

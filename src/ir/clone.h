@@ -21,4 +21,7 @@ ir_value ir_cloned_value(const ir_cloner *cloner, ir_value original);
  * their loop. */
 void ir_clone(const ir_cloner *cloner, const ir_instr *first, const ir_instr *last);
 
+/* Removes the entries of a run, and of the phis of each construct that begins in it. */
+void ir_forget_clones(const ir_cloner *cloner, const ir_instr *first, const ir_instr *last);
+
 #endif

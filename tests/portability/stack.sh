@@ -49,6 +49,7 @@ $(levels '#define A<N> A<M>')
 shader conditions "#if $(repeat '(')1$(repeat ')')
 #endif" ''
 shader long_sum '' "y = x$(repeat ' * x + x' $length);"
+shader long_indices 'uniform int a[2];' "int i = n; $(repeat 'i = a[i]; y += float(i);' $length)"
 shader long_branches '' "$(repeat 'if (x > y) return; y += x;' $length)"
 shader long_loop '' "while (x > y) { $(repeat 'if (x == y) continue; y += x;' $length) }"
 shader long_switch '' "switch (n) { $(seq -f 'case %g: y += x;' $length) }"

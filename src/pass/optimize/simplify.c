@@ -79,8 +79,8 @@ static ir_value compute_once(ir_builder *b, const ir_instr *instr)
 
 static bool is_zero_lane(ir_value value, unsigned lane)
 {
-    if (value.def->op == OP_vec)
-        return is_zero_lane(value.def->sources[ir_def_lane(value, lane)], 0);
+    for (; value.def->op == OP_vec; lane = 0)
+        value = value.def->sources[ir_def_lane(value, lane)];
     return ir_is_constant(value) && ir_constant_float(value, lane) == 0;
 }
 

@@ -20,13 +20,22 @@ static uint64_t scalar_operations(const ir_construct *loop)
     return total;
 }
 
-static void unroll(ir_function *function, ir_construct *loop, ir_trips trips)
+/* Empty between loops. They share it, since a new one for each would take quadratic time. */
+typedef struct value_table {
+    ir_value *values;
+    uint32_t count;
+} value_table;
+
+static void unroll(ir_function *function, ir_construct *loop, ir_trips trips, value_table *table)
 {
     arena *scratch = &function->shader->ctx->scratch;
+    if (table->count < function->id_count) {
+        table->count = MAX(function->id_count, 2 * table->count);
+        table->values = ARENA_ARRAY(scratch, ir_value, table->count);
+    }
     arena_mark mark = arena_save(scratch);
     ir_builder b = ir_build_before(function, loop->end);
-    ir_cloner cloner = {.builder = &b,
-                        .values = ARENA_ARRAY(scratch, ir_value, function->id_count)};
+    ir_cloner cloner = {.builder = &b, .values = table->values};
 
     const ir_instr *first = loop->begin->next;
     const ir_instr *last = loop->end->previous;
@@ -41,6 +50,7 @@ static void unroll(ir_function *function, ir_construct *loop, ir_trips trips)
             cloner.values[loop->head.phis.items[i]->id] = carried[i];
         ir_clone(&cloner, first, trip < trips.count ? last : trips.exit->end);
     }
+    ir_forget_clones(&cloner, loop->begin, last);
 
     ir_jump(&b, OP_break, loop);
     ir_collapse_join(function, loop->begin);
@@ -53,6 +63,7 @@ static bool unroll_function(ir_function *function, pass_args args)
     bool changed = false;
     uint32_t depth = 0;
     uint32_t waiting_depth = 0; /* loops up to here hold fresh copies, of unknown cost */
+    value_table table = {0};
 
     IR_FOR_EACH(instr, function) {
         depth += instr->op == OP_loop;
@@ -72,7 +83,7 @@ static bool unroll_function(ir_function *function, pass_args args)
         ir_trips trips = ir_count_trips(loop);
         loop->trip_count = trips.count;
         if (trips.exit && (trips.count <= 1 || trips.count * cost <= args.limit)) {
-            unroll(function, loop, trips);
+            unroll(function, loop, trips, &table);
             waiting_depth = depth;
             changed = true;
         }

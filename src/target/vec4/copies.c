@@ -7,7 +7,7 @@ static bool lies_at(const selector *s, operand from, const home *to, unsigned ch
     const ir_instr *def = from.value.def;
     if (def->op == OP_undef)
         return !to->phi;
-    if (vec4_is_read_in_place(def) || from.negates || from.is_absolute ||
+    if (vec4_is_read_in_place(s, def) || from.negates || from.is_absolute ||
         vec4_is_indirect(to->reg.index))
         return false;
     const home *at = &node_of(s, def)->home;
@@ -154,7 +154,7 @@ void vec4_emit_vec(selector *s, const ir_instr *instr)
 static bool is_endangered(const selector *s, ir_value value, const ir_instr *phi)
 {
     const ir_instr *def = vec4_find_operand(s, value, 'u').value.def;
-    if (vec4_is_read_in_place(def))
+    if (vec4_is_read_in_place(s, def))
         return def->source_count > 0;
     return def->op == OP_phi && def->phi.join == phi->phi.join &&
            (def != phi || is_wide(def->kind));

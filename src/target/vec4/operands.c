@@ -179,7 +179,7 @@ vec4_source vec4_read_lanes(selector *s, operand from, const uint8_t lanes[4], u
     }
 
     const home *at = &node_of(s, def)->home;
-    bool is_in_place = vec4_is_read_in_place(def);
+    bool is_in_place = vec4_is_read_in_place(s, def);
     vec4_source source = {.reg = is_in_place ? vec4_slot_register(s, def) : at->reg};
     FOR_EACH_BIT(wanted, mask) {
         unsigned lane = ir_def_lane(from.value, lanes[wanted]);
@@ -214,8 +214,8 @@ vec4_source vec4_read_lane(selector *s, operand from, unsigned lane)
             vec4_read_words(s, (uint32_t[4]){(uint32_t)bits, (uint32_t)(bits >> 32)}, 3, false);
     } else {
         unsigned channel = first_channel(def) + 2 * ir_def_lane(from.value, lane);
-        source = (vec4_source){.reg = vec4_is_read_in_place(def) ? vec4_slot_register(s, def)
-                                                                 : node_of(s, def)->home.reg,
+        source = (vec4_source){.reg = vec4_is_read_in_place(s, def) ? vec4_slot_register(s, def)
+                                                                    : node_of(s, def)->home.reg,
                                .swizzle = {channel % 4, (channel + 1) % 4}};
         source.reg.index.offset += (int32_t)(channel / 4);
     }

@@ -71,8 +71,12 @@ static bool is_cast(const ir_instr *instr)
 
 operand vec4_find_operand(const selector *s, ir_value value, char type)
 {
+    /* Unoptimised code can have chains of any length. What is left of one becomes a MOV. */
+    enum {
+        MAX_STEPS = 16
+    };
     operand found = {.value = value};
-    for (;; found.value = source_of(found.value, 0)) {
+    for (unsigned step = 0; step < MAX_STEPS; step++) {
         const ir_instr *def = found.value.def;
         bool has_modifiers = def->kind == IR_F32 && (type == 'f' || type == 'u');
         if (def->op == OP_fneg && has_modifiers)
@@ -80,8 +84,10 @@ operand vec4_find_operand(const selector *s, ir_value value, char type)
         else if (def->op == OP_fabs && has_modifiers && speaks(s->be, VEC4_TGSI))
             found.is_absolute = true;
         else if (!is_cast(def))
-            return found;
+            break;
+        found.value = source_of(found.value, 0);
     }
+    return found;
 }
 
 static bool is_zero(ir_value value)

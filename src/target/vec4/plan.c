@@ -2,10 +2,16 @@
  * that one of them offers. */
 #include "target/vec4/select.h"
 
-bool vec4_is_read_in_place(const ir_instr *instr)
+static bool is_load_by_slot(const ir_instr *instr)
 {
-    return ir_has(instr, IR_OP_FLOATS) || instr->op == OP_load_input ||
-           instr->op == OP_load_uniform || instr->op == OP_load_system;
+    return instr->op == OP_load_input || instr->op == OP_load_uniform;
+}
+
+bool vec4_is_read_in_place(const selector *s, const ir_instr *instr)
+{
+    if (is_load_by_slot(instr))
+        return !node_of(s, instr)->is_copied;
+    return ir_has(instr, IR_OP_FLOATS) || instr->op == OP_load_system;
 }
 
 void vec4_split_index(const ir_instr *instr, ir_value *index, ir_value *dimension)
@@ -47,14 +53,28 @@ ir_value vec4_peel_offset(const selector *s, ir_value index, int32_t *offset)
     return rest.def ? index : IR_NONE;
 }
 
+/* What an address register gets for an index; IR_NONE if it needs none. */
+static ir_value find_address(const selector *s, ir_value index)
+{
+    int32_t offset = 0;
+    index = vec4_peel_offset(s, index, &offset);
+    return index.def ? vec4_find_operand(s, index, 'i').value : IR_NONE;
+}
+
+static void find_slot_addresses(const selector *s, const ir_instr *instr, ir_value addresses[2])
+{
+    vec4_split_index(instr, &addresses[0], &addresses[1]);
+    addresses[0] = find_address(s, addresses[0]);
+    addresses[1] = find_address(s, addresses[1]);
+}
+
 static void mark_read(selector *s, ir_value value, unsigned mask);
 
 static void mark_index(selector *s, ir_value index)
 {
-    int32_t offset = 0;
-    index = vec4_peel_offset(s, index, &offset);
-    if (index.def)
-        mark_read(s, vec4_find_operand(s, index, 'i').value, 1);
+    ir_value address = find_address(s, index);
+    if (address.def)
+        mark_read(s, address, 1);
 }
 
 static void mark_slot_index(selector *s, const ir_instr *instr)
@@ -71,7 +91,7 @@ static void mark_read(selector *s, ir_value value, unsigned mask)
 {
     if (ir_has(value.def, IR_OP_FLOATS))
         return;
-    if (vec4_is_read_in_place(value.def))
+    if (vec4_is_read_in_place(s, value.def))
         mark_slot_index(s, value.def);
 
     node *read = node_of(s, value.def);
@@ -285,7 +305,7 @@ static void plan_instr(selector *s, const ir_instr *instr)
     } else if (instr->op == OP_store_output || instr->op == OP_store_scratch) {
         plan_store(s, instr);
     } else if (!ir_has(instr, IR_OP_EFFECT | IR_OP_CONTROL) &&
-               (planned->read_mask == 0 || vec4_is_read_in_place(instr))) {
+               (planned->read_mask == 0 || vec4_is_read_in_place(s, instr))) {
         planned->home.mask = 0;
     } else if (ir_has(instr, IR_OP_LANEWISE) || instr->op == OP_fdot || instr->op == OP_ddx ||
                instr->op == OP_ddy) {
@@ -295,7 +315,7 @@ static void plan_instr(selector *s, const ir_instr *instr)
             settle_home(s, instr, planned);
         if (instr->op == OP_vec)
             plan_vec(s, instr, planned);
-        else if (instr->op == OP_load_scratch)
+        else if (instr->op == OP_load_scratch || planned->is_copied)
             mark_slot_index(s, instr);
         else
             plan_other(s, instr);
@@ -307,7 +327,7 @@ static void count_uses(selector *s, const ir_instr *instr)
     bool is_modifier = instr->op == OP_fneg;
     for (uint32_t i = 0; i < instr->source_count && !is_modifier; i++) {
         const ir_instr *def = instr->sources[i].def;
-        while (def->op == OP_fneg)
+        if (def->op == OP_fneg)
             def = def->sources[0].def;
         if (ir_has(def, IR_OP_FLOATS))
             continue;
@@ -316,13 +336,31 @@ static void count_uses(selector *s, const ir_instr *instr)
     }
 }
 
+/* Read in place, each load of a chain such as `i = next[i]` would repeat all those before it. */
+static void copy_indexed_indices(selector *s, const ir_instr *load)
+{
+    ir_value addresses[2];
+    find_slot_addresses(s, load, addresses);
+    for (unsigned i = 0; i < 2; i++) {
+        const ir_instr *def = addresses[i].def;
+        if (!def || !is_load_by_slot(def))
+            continue;
+        ir_value inner[2];
+        find_slot_addresses(s, def, inner);
+        node_of(s, def)->is_copied = inner[0].def || inner[1].def;
+    }
+}
+
 void vec4_plan_selection(selector *s)
 {
     ir_function *function = s->be->shader->entry;
     for (uint32_t id = 0; id < function->id_count; id++)
         s->nodes[id].op = VEC4_OP_COUNT;
-    IR_FOR_EACH(instr, function)
+    IR_FOR_EACH(instr, function) {
         count_uses(s, instr);
+        if (is_load_by_slot(instr))
+            copy_indexed_indices(s, instr);
+    }
     s->block = 1;
     IR_FOR_EACH_REVERSE(instr, function)
         plan_instr(s, instr);

@@ -89,7 +89,7 @@ static void emit_arithmetic(selector *s, const ir_instr *instr, const node *plan
     emit_planned(s, planned, to->reg, to->mask, sources);
 }
 
-static void emit_scratch_load(selector *s, const ir_instr *load)
+static void emit_slot_load(selector *s, const ir_instr *load)
 {
     const home *to = &node_of(s, load)->home;
     vec4_source source = vec4_read(vec4_slot_register(s, load));
@@ -180,8 +180,8 @@ void vec4_select(backend *be)
             emit_arithmetic(&s, instr, planned);
         else if (instr->op == OP_vec)
             vec4_emit_vec(&s, instr);
-        else if (instr->op == OP_load_scratch)
-            emit_scratch_load(&s, instr);
+        else if (instr->op == OP_load_scratch || planned->is_copied)
+            emit_slot_load(&s, instr);
         else
             vec4_emit_resource_instr(&s, instr);
     }

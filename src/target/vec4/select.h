@@ -34,6 +34,7 @@ typedef struct node {
     uint32_t block;
     uint32_t last_read_block; /* so far, going backwards */
     uint8_t read_mask;
+    bool is_copied; /* a load that is indexed, and is an index too: it gets a home */
 
     vec4_op op; /* VEC4_OP_COUNT unless it is arithmetic */
     bool saturates;
@@ -77,7 +78,7 @@ void vec4_choose_pattern(selector *s, const ir_instr *instr, node *chosen);
 void vec4_plan_selection(selector *s);
 
 /* Whether it is read where it lies, and needs no code. */
-bool vec4_is_read_in_place(const ir_instr *instr);
+bool vec4_is_read_in_place(const selector *s, const ir_instr *instr);
 
 /* The parts of the index of a load or store by slot. Either may be absent. */
 void vec4_split_index(const ir_instr *instr, ir_value *index, ir_value *dimension);
