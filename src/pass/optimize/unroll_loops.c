@@ -20,22 +20,13 @@ static uint64_t scalar_operations(const ir_construct *loop)
     return total;
 }
 
-/* Empty between loops. They share it, since a new one for each would take quadratic time. */
-typedef struct value_table {
-    ir_value *values;
-    uint32_t count;
-} value_table;
-
-static void unroll(ir_function *function, ir_construct *loop, ir_trips trips, value_table *table)
+/* `values` is the cloner's table, and is empty before and after. */
+static void unroll(ir_function *function, ir_construct *loop, ir_trips trips, ir_value *values)
 {
     arena *scratch = &function->shader->ctx->scratch;
-    if (table->count < function->id_count) {
-        table->count = MAX(function->id_count, 2 * table->count);
-        table->values = ARENA_ARRAY(scratch, ir_value, table->count);
-    }
     arena_mark mark = arena_save(scratch);
     ir_builder b = ir_build_before(function, loop->end);
-    ir_cloner cloner = {.builder = &b, .values = table->values};
+    ir_cloner cloner = {.builder = &b, .values = values};
 
     const ir_instr *first = loop->begin->next;
     const ir_instr *last = loop->end->previous;
@@ -63,7 +54,9 @@ static bool unroll_function(ir_function *function, pass_args args)
     bool changed = false;
     uint32_t depth = 0;
     uint32_t waiting_depth = 0; /* loops up to here hold fresh copies, of unknown cost */
-    value_table table = {0};
+
+    /* One table serves all loops, since none of those that are unrolled sees a fresh copy. */
+    ir_value *values = NULL;
 
     IR_FOR_EACH(instr, function) {
         depth += instr->op == OP_loop;
@@ -83,7 +76,9 @@ static bool unroll_function(ir_function *function, pass_args args)
         ir_trips trips = ir_count_trips(loop);
         loop->trip_count = trips.count;
         if (trips.exit && (trips.count <= 1 || trips.count * cost <= args.limit)) {
-            unroll(function, loop, trips, &table);
+            if (!values)
+                values = ARENA_ARRAY(&function->shader->ctx->scratch, ir_value, function->id_count);
+            unroll(function, loop, trips, values);
             waiting_depth = depth;
             changed = true;
         }
