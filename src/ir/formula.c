@@ -58,8 +58,7 @@ static bool take_load(ir_formula *formula, const ir_instr *ref)
 
 static const ir_formula *formula_of(arena *memory, ir_value scalar, uint32_t *budget)
 {
-    while (scalar.def->op == OP_vec)
-        scalar = scalar.def->sources[ir_def_lane(scalar, 0)];
+    scalar = ir_lane_origin(scalar, 0);
     const ir_instr *def = scalar.def;
     if (*budget == 0)
         return NULL;

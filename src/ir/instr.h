@@ -294,6 +294,15 @@ static inline ir_value ir_lane(ir_value value, unsigned lane)
     return (ir_value){value.def, 1, (uint8_t)ir_def_lane(value, lane)};
 }
 
+/* The same lane where it was made, behind any vecs that gathered it. */
+static inline ir_value ir_lane_origin(ir_value value, unsigned lane)
+{
+    ir_value scalar = ir_lane(value, lane);
+    while (scalar.def->op == OP_vec)
+        scalar = scalar.def->sources[ir_def_lane(scalar, 0)];
+    return scalar;
+}
+
 static inline ir_value ir_lanes(ir_value value, unsigned first, unsigned count)
 {
     return ir_make_value(value.def, count, (unsigned)value.swizzle >> 2 * first);

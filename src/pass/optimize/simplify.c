@@ -79,9 +79,8 @@ static ir_value compute_once(ir_builder *b, const ir_instr *instr)
 
 static bool is_zero_lane(ir_value value, unsigned lane)
 {
-    for (; value.def->op == OP_vec; lane = 0)
-        value = value.def->sources[ir_def_lane(value, lane)];
-    return ir_is_constant(value) && ir_constant_float(value, lane) == 0;
+    ir_value scalar = ir_lane_origin(value, lane);
+    return ir_is_constant(scalar) && ir_constant_float(scalar, 0) == 0;
 }
 
 static ir_value drop_zero_terms(ir_builder *b, const ir_instr *dot)

@@ -38,12 +38,8 @@ spv_id spv_pure(spv_writer *w, SpvOp op, const uint32_t *operands, size_t count)
 spv_lanes spv_lanes_of(ir_value value)
 {
     spv_lanes lanes = {.count = value.lanes};
-    for (unsigned i = 0; i < value.lanes; i++) {
-        ir_value scalar = ir_lane(value, i);
-        while (scalar.def->op == OP_vec)
-            scalar = scalar.def->sources[ir_def_lane(scalar, 0)];
-        lanes.scalars[i] = scalar;
-    }
+    for (unsigned i = 0; i < value.lanes; i++)
+        lanes.scalars[i] = ir_lane_origin(value, i);
     return lanes;
 }
 

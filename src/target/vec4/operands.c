@@ -126,7 +126,7 @@ static uint16_t find_array(const vec4_program *code, vec4_file file, const ir_io
 
 static vec4_file file_of(const ir_instr *instr)
 {
-    if (instr->op == OP_load_input || instr->op == OP_load_uniform)
+    if (is_input_or_uniform(instr))
         return instr->op == OP_load_input ? VEC4_FILE_IN : VEC4_FILE_CONST;
     return instr->io.variable->mode == IR_MODE_OUTPUT ? VEC4_FILE_OUT : VEC4_FILE_TEMP;
 }
@@ -159,7 +159,7 @@ vec4_register vec4_slot_register(selector *s, const ir_instr *instr)
 
 static unsigned first_channel(const ir_instr *def)
 {
-    return def->op == OP_load_input || def->op == OP_load_uniform ? def->io.component : 0;
+    return is_input_or_uniform(def) ? def->io.component : 0;
 }
 
 static vec4_source modified(vec4_source source, operand from)

@@ -2,14 +2,9 @@
  * that one of them offers. */
 #include "target/vec4/select.h"
 
-static bool is_load_by_slot(const ir_instr *instr)
-{
-    return instr->op == OP_load_input || instr->op == OP_load_uniform;
-}
-
 bool vec4_is_read_in_place(const selector *s, const ir_instr *instr)
 {
-    if (is_load_by_slot(instr))
+    if (is_input_or_uniform(instr))
         return !node_of(s, instr)->is_copied;
     return ir_has(instr, IR_OP_FLOATS) || instr->op == OP_load_system;
 }
@@ -79,11 +74,12 @@ static void mark_index(selector *s, ir_value index)
 
 static void mark_slot_index(selector *s, const ir_instr *instr)
 {
-    ir_value index;
-    ir_value dimension;
-    vec4_split_index(instr, &index, &dimension);
-    mark_index(s, index);
-    mark_index(s, dimension);
+    ir_value addresses[2];
+    find_slot_addresses(s, instr, addresses);
+    for (unsigned i = 0; i < 2; i++) {
+        if (addresses[i].def)
+            mark_read(s, addresses[i], 1);
+    }
 }
 
 /* What is read in place has its index read each time. */
@@ -343,7 +339,7 @@ static void copy_indexed_indices(selector *s, const ir_instr *load)
     find_slot_addresses(s, load, addresses);
     for (unsigned i = 0; i < 2; i++) {
         const ir_instr *def = addresses[i].def;
-        if (!def || !is_load_by_slot(def))
+        if (!def || !is_input_or_uniform(def))
             continue;
         ir_value inner[2];
         find_slot_addresses(s, def, inner);
@@ -358,7 +354,7 @@ void vec4_plan_selection(selector *s)
         s->nodes[id].op = VEC4_OP_COUNT;
     IR_FOR_EACH(instr, function) {
         count_uses(s, instr);
-        if (is_load_by_slot(instr))
+        if (is_input_or_uniform(instr))
             copy_indexed_indices(s, instr);
     }
     s->block = 1;

@@ -61,6 +61,11 @@ static inline bool is_wide(ir_kind kind)
     return kind == IR_F64 || kind == IR_I64;
 }
 
+static inline bool is_input_or_uniform(const ir_instr *instr)
+{
+    return instr->op == OP_load_input || instr->op == OP_load_uniform;
+}
+
 static inline node *node_of(const selector *s, const ir_instr *instr)
 {
     return &s->nodes[instr->id];
